@@ -1,0 +1,1 @@
+"""The ``crypto-ext`` command: runs, times and benchmarks RISC-V programs."""
