@@ -1,0 +1,53 @@
+"""Finds where a function starts in a linked program."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from .errors import Error
+from .toolchain import call
+
+_PF_X = 1
+
+
+def function_offsets(program: Path, function: str) -> list[int]:
+    """Where the functions of that name start, counted from the first executable segment.
+
+    A C++ name may be mangled, or qualified, with or without its parameter list.
+    """
+    # ThinLTO renames a static function that it shares between files.
+    pattern = re.compile(re.escape(function) + r"(\(.*\)[ a-z&]*)?(\.llvm\.\d+)?")
+    for options in ([], ["--demangle"]):
+        elf = _read(program, *options)
+        symbols = [entry["Symbol"] for entry in elf["Symbols"] + elf["DynamicSymbols"]]
+        named = [s for s in symbols if pattern.fullmatch(s["Name"]["Name"].partition("@")[0])]
+        if named:
+            break
+    else:
+        cause = "it may have been inlined" if elf["Symbols"] else "the program is stripped"
+        raise Error(f"{program} has no function '{function}'; {cause}")
+
+    defined = [s for s in named if s["Section"]["Name"] != "Undefined"]
+    if not defined:
+        raise Error(
+            f"{program} takes '{function}' from a shared library; "
+            "link it statically, or time a function that calls it"
+        )
+    # A label in assembly may have no type.
+    entries = {s["Value"] for s in defined if s["Type"]["Name"] in ("Function", "None")}
+    if not entries:
+        raise Error(f"'{function}' in {program} is not an ordinary function")
+    segments = [entry["ProgramHeader"] for entry in elf["ProgramHeaders"]]
+    code_start = min(
+        s["VirtualAddress"]
+        for s in segments
+        if s["Type"]["Name"] == "PT_LOAD" and s["Flags"]["Value"] & _PF_X
+    )
+    return sorted((entry - code_start) % 2**64 for entry in entries)
+
+
+def _read(program: Path, *options: str) -> Any:
+    tables = ["--program-headers", "--symbols", "--dyn-symbols"]
+    command = ["llvm-readobj-19", "--elf-output-style=JSON", *tables, *options]
+    return json.loads(call([*command, program.absolute()], f"{program}: cannot read symbols"))[0]

@@ -1,0 +1,40 @@
+// The instruction trace that the QEMU plugin writes and the timer reads.
+//
+// A trace is the magic, a u32 version and a u8 XLEN, followed by records. Each
+// record is one byte of kind and then the fields listed below, little-endian
+// and unpadded. Records refer to nothing but the instruction before them, so
+// neither side keeps a table.
+
+#ifndef XCRYPT_TRACE_FORMAT_H
+#define XCRYPT_TRACE_FORMAT_H
+
+#define XCRYPT_TRACE_MAGIC "XCTRACE"
+#define XCRYPT_TRACE_VERSION 1
+
+enum TraceRecord {
+  // u64 pc of the next instruction, when it does not follow the last one.
+  TraceJump = 1,
+  // u32 encoding; a compressed instruction is zero-extended.
+  TraceInstruction,
+  // u64 rs1, u64 rs2, as they were before the custom instruction just recorded.
+  TraceSources,
+  // u8 size, u64 address of an access by the instruction just recorded.
+  TraceLoad,
+  TraceStore,
+  // These bracket each outermost call of the traced function, or the whole
+  // program. Outside them only custom instructions and ecall are recorded,
+  // because they change state that outlasts a call.
+  TraceEnter,
+  TraceLeave,
+  // The program has ended. A trace without this or TraceFailure was cut short.
+  TraceEnd,
+  // u8 length, text: why the trace would mislead. Nothing follows.
+  TraceFailure,
+};
+
+// The length in bytes of the RISC-V instruction with this encoding.
+static inline unsigned instructionSize(unsigned Encoding) {
+  return (Encoding & 3) == 3 ? 4 : 2;
+}
+
+#endif // XCRYPT_TRACE_FORMAT_H
