@@ -1,0 +1,25 @@
+set(riscv_dir ${LLVM_OVERLAY}/llvm/lib/Target/RISCV)
+
+add_custom_command(
+  OUTPUT Encodings.json
+  COMMAND ${LLVM_TABLEGEN} --dump-json -I ${riscv_dir} -I ${LLVM_OVERLAY}/llvm/include
+          ${CMAKE_CURRENT_SOURCE_DIR}/Encodings.td -o Encodings.json -d Encodings.d
+  DEPENDS Encodings.td
+  DEPFILE ${CMAKE_CURRENT_BINARY_DIR}/Encodings.d
+  VERBATIM)
+add_custom_command(
+  OUTPUT Fields.inc
+  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/generate_fields.py
+          Encodings.json Fields.inc
+  DEPENDS generate_fields.py ${CMAKE_CURRENT_BINARY_DIR}/Encodings.json
+  VERBATIM)
+
+add_library(xcrypt-exec MODULE
+  Decode.cpp Guest.cpp Hart.cpp Plugin.cpp SBoxes.cpp Signals.cpp Fields.inc)
+set_target_properties(xcrypt-exec PROPERTIES
+  CXX_STANDARD 17
+  CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+target_include_directories(xcrypt-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(xcrypt-exec SYSTEM PRIVATE ${QEMU_PLUGIN_INCLUDE_DIR})
+target_link_libraries(xcrypt-exec PRIVATE PkgConfig::GLIB)

@@ -1,0 +1,102 @@
+//===- Guest.cpp - The guest's registers and memory -----------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Guest.h"
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <sys/uio.h>
+#include <unistd.h>
+
+using namespace xcrypt;
+
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN,
+              "guest values are copied without swapping their bytes");
+
+static std::array<qemu_plugin_register *, 32> Registers;
+/// The host address of guest address 0.
+static uintptr_t HostBase;
+
+/// This thread's buffer for the plugin API, which holds \p Size bytes.
+static GByteArray *getBuffer(size_t Size) {
+  static thread_local std::unique_ptr<GByteArray, void (*)(GByteArray *)>
+      Buffer(g_byte_array_sized_new(guest::PageSize), g_byte_array_unref);
+  Buffer->len = Size;
+  return Buffer.get();
+}
+
+static GByteArray *getWordBuffer(uint64_t Value) {
+  GByteArray *Buffer = getBuffer(guest::XLen / 8);
+  std::memcpy(Buffer->data, &Value, sizeof Value);
+  return Buffer;
+}
+
+void guest::attach(const qemu_plugin_insn *Insn) {
+  // The list is in GDB's order, which starts with x0 to x31.
+  GArray *List = qemu_plugin_get_registers();
+  for (unsigned I = 0; I != Registers.size(); ++I)
+    Registers[I] = g_array_index(List, qemu_plugin_reg_descriptor, I).handle;
+  g_array_unref(List);
+  HostBase = reinterpret_cast<uintptr_t>(qemu_plugin_insn_haddr(Insn)) -
+             qemu_plugin_insn_vaddr(Insn);
+}
+
+uint64_t guest::readRegister(unsigned Number) {
+  if (Number == 0)
+    return 0;
+  GByteArray *Buffer = getBuffer(0);
+  qemu_plugin_read_register(Registers[Number], Buffer);
+  uint64_t Value;
+  std::memcpy(&Value, Buffer->data, sizeof Value);
+  return truncateToXLen(Value);
+}
+
+void guest::writeRegister(unsigned Number, uint64_t Value) {
+  if (Number != 0)
+    qemu_plugin_write_register(Registers[Number], getWordBuffer(Value));
+}
+
+bool guest::isReadable(uint64_t Address) {
+  // The plugin API does not tell a page's protection, but QEMU gives the host
+  // page the same.
+  char Byte;
+  iovec To{&Byte, 1}, From{reinterpret_cast<void *>(HostBase + Address), 1};
+  if (process_vm_readv(gettid(), &To, 1, &From, 1, 0) == 1)
+    return true;
+  if (errno != EFAULT) {
+    std::perror("xcrypt-exec: cannot check a lookup: process_vm_readv");
+    std::_Exit(EXIT_FAILURE);
+  }
+  return false;
+}
+
+bool guest::read(uint64_t Address, void *Data, size_t Size) {
+  GByteArray *Buffer = getBuffer(0);
+  if (!qemu_plugin_read_memory_vaddr(Address, Buffer, Size))
+    return false;
+  std::memcpy(Data, Buffer->data, Size);
+  return true;
+}
+
+std::optional<uint64_t> guest::readWord(uint64_t Address) {
+  uint64_t Value = 0;
+  return read(Address, &Value, XLen / 8) ? std::optional(Value) : std::nullopt;
+}
+
+void guest::writeWord(uint64_t Address, uint64_t Value) {
+  qemu_plugin_write_memory_vaddr(Address, getWordBuffer(Value));
+}
+
+void guest::discardTranslation(uint64_t Address) {
+  // QEMU takes any write for a change of the code.
+  GByteArray *Buffer = getBuffer(0);
+  if (qemu_plugin_read_memory_vaddr(Address, Buffer, 1))
+    qemu_plugin_write_memory_vaddr(Address, Buffer);
+}

@@ -1,0 +1,50 @@
+//===- Guest.h - The guest's registers and memory ---------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_EXEC_GUEST_H
+#define XCRYPT_EXEC_GUEST_H
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <qemu-plugin.h>
+
+namespace xcrypt::guest {
+
+constexpr uint64_t PageSize = 4096;
+
+/// 32 or 64. Set when the plugin is installed.
+inline unsigned XLen;
+
+inline uint64_t truncateToXLen(uint64_t Value) {
+  return XLen == 32 ? uint32_t(Value) : Value;
+}
+
+/// Finds the registers and the address space, given any instruction that is
+/// being translated. Must precede everything below.
+void attach(const qemu_plugin_insn *Insn);
+
+/// The calling thread's register x\p Number, zero-extended.
+uint64_t readRegister(unsigned Number);
+void writeRegister(unsigned Number, uint64_t Value);
+
+/// Whether a load from \p Address would succeed. Costs a host system call.
+bool isReadable(uint64_t Address);
+
+/// Reads as a debugger does: fails on unmapped memory, but not on PROT_NONE.
+bool read(uint64_t Address, void *Data, size_t Size);
+
+/// Reads and writes an XLEN-wide word, as a debugger does.
+std::optional<uint64_t> readWord(uint64_t Address);
+void writeWord(uint64_t Address, uint64_t Value);
+
+/// Makes QEMU translate the code at \p Address again before it next runs.
+void discardTranslation(uint64_t Address);
+
+} // namespace xcrypt::guest
+
+#endif // XCRYPT_EXEC_GUEST_H

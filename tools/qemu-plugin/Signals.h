@@ -1,0 +1,45 @@
+//===- Signals.h - The kernel's share of XCrypt -----------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Saves the on-chip tables when a signal is delivered, restores them on
+// sigreturn, and raises the fault of a lookup.
+//
+// QEMU does not tell a plugin about a delivery, so this watches the entry of
+// every function that was ever installed as a handler. The tables would
+// overflow a small alternate stack; they stay on the host, and the signal frame
+// holds a ticket for them in uc_flags, which QEMU zeroes on delivery and then
+// ignores.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_EXEC_SIGNALS_H
+#define XCRYPT_EXEC_SIGNALS_H
+
+#include <cstdint>
+
+namespace xcrypt::signals {
+
+/// Must precede everything below.
+void initialize();
+
+/// The guest is about to pass \p Action to rt_sigaction.
+void noteAction(uint64_t Action);
+
+bool isHandler(uint64_t Address);
+
+/// The guest is at the start of a handler, which it may also just have called.
+void enterHandler();
+
+/// The guest is about to call rt_sigreturn.
+void leaveHandler();
+
+/// Raises SIGSEGV for a read of \p Address by the instruction at \p PC.
+[[noreturn]] void raiseFault(uint64_t PC, uint64_t Address);
+
+} // namespace xcrypt::signals
+
+#endif // XCRYPT_EXEC_SIGNALS_H
