@@ -8,6 +8,7 @@ from .elf import read_executable
 from .errors import Error
 from .toolchain import LIB, LIBEXEC, built
 
+EXEC_PLUGIN = LIB / "libxcrypt-exec.so"
 _STANDARD_EXTENSIONS = ("zba", "zbb", "zbs", "zbkb", "zbkc", "zkn")
 
 
@@ -21,7 +22,7 @@ def plugin_option(text: str | Path) -> str:
 
 
 def qemu_command(program: Path, args: Sequence[str], plugins: Sequence[str] = ()) -> list[str]:
-    """The command that runs `program`; `plugins` are ``-plugin`` values to load first."""
+    """The command that runs `program`; `plugins` are ``-plugin`` values that observe it."""
     executable = read_executable(program)
     if not os.access(program, os.X_OK):
         raise Error(f"{program}: not executable; run 'chmod +x' on it")
@@ -29,7 +30,8 @@ def qemu_command(program: Path, args: Sequence[str], plugins: Sequence[str] = ()
     command = [str(built(LIBEXEC / f"qemu-riscv{executable.xlen}")), "-cpu", cpu]
     if executable.interpreter:
         command += ["-L", _sysroot(program, executable.xlen, executable.interpreter)]
-    for plugin in [*plugins, f"file={plugin_option(built(LIB / 'libxcrypt-exec.so'))}"]:
+    # QEMU calls plugins in reverse order, and none after one that steps over an instruction.
+    for plugin in [f"file={plugin_option(built(EXEC_PLUGIN))}", *plugins]:
         command += ["-plugin", plugin]
     return [*command, "--", str(program), *args]
 
