@@ -3,26 +3,39 @@
 using namespace llvm;
 using namespace xcrypt;
 
-unsigned AddressLSUnit::dispatch(const mca::InstRef &IR) {
-  if (IR.getInstruction()->getMayLoad())
+unsigned AddressLSUnit::admit(const mca::Instruction &Inst,
+                              ProducerCallback OnProducer) {
+  if (Inst.getMayLoad())
     acquireLQSlot();
-  if (IR.getInstruction()->getMayStore())
+  if (Inst.getMayStore())
     acquireSQSlot();
 
   unsigned GroupID = createMemoryGroup();
   mca::MemoryGroup &Group = getGroup(GroupID);
   Group.addInstruction();
+  auto WaitFor = [&](const Write &Earlier) {
+    if (!isValidGroupID(Earlier.GroupID))
+      return;
+    getGroup(Earlier.GroupID).addSuccessor(&Group, /*IsDataDependent=*/true);
+    OnProducer(*Earlier.Writer);
+  };
 
   const Footprint &Touched = Announced.front();
   if (Touched.WaitsForAllStores)
-    for (const Write &Store : getWrites(Space::Memory))
-      waitFor(Store, Group);
+    for_each(getWrites(Space::Memory), WaitFor);
   for (const Range &Read : Touched.Reads)
-    waitForWriters(Read, Group);
+    forEachProducer(Read, WaitFor);
   for (const Range &Cells : Touched.Writes)
-    getWrites(Cells.In).push_back({Cells, GroupID});
+    getWrites(Cells.In).push_back({Cells, GroupID, &Inst});
   Announced.pop_front();
   return GroupID;
+}
+
+unsigned AddressLSUnit::dispatch(const mca::InstRef &IR) {
+  const mca::Instruction &Inst = *IR.getInstruction();
+  if (unsigned GroupID = Inst.getLSUTokenID())
+    return GroupID;
+  return admit(Inst, [](const mca::Instruction &) {});
 }
 
 std::deque<AddressLSUnit::Write> &AddressLSUnit::getWrites(Space In) {
@@ -32,28 +45,23 @@ std::deque<AddressLSUnit::Write> &AddressLSUnit::getWrites(Space In) {
   return List;
 }
 
-void AddressLSUnit::waitFor(const Write &Earlier, mca::MemoryGroup &Reader) {
-  // A group is deleted once it has executed.
-  if (isValidGroupID(Earlier.GroupID))
-    getGroup(Earlier.GroupID).addSuccessor(&Reader, /*IsDataDependent=*/true);
-}
-
-/// One bit for each of the first 64 cells of \p Read that \p Other covers.
+/// One bit for each cell of \p Read, which has at most 64, that \p Other
+/// covers.
 static uint64_t getOverlap(const Range &Read, const Range &Other) {
   uint64_t Begin = std::max(Read.Begin, Other.Begin);
-  uint64_t End =
-      std::min(Read.Begin + std::min(Read.Size, 64U), Other.Begin + Other.Size);
+  uint64_t End = std::min(Read.Begin + Read.Size, Other.Begin + Other.Size);
   return Begin < End ? maxUIntN(End - Begin) << (Begin - Read.Begin) : 0;
 }
 
-void AddressLSUnit::waitForWriters(const Range &Read,
-                                   mca::MemoryGroup &Reader) {
+/// Finds the last write to each cell of \p Read.
+void AddressLSUnit::forEachProducer(
+    const Range &Read, function_ref<void(const Write &)> Callback) {
   uint64_t Unresolved = getOverlap(Read, Read);
   for (const Write &Earlier : reverse(getWrites(Read.In))) {
     uint64_t Produced = getOverlap(Read, Earlier.Cells) & Unresolved;
     if (!Produced)
       continue;
-    waitFor(Earlier, Reader);
+    Callback(Earlier);
     Unresolved &= ~Produced;
     if (!Unresolved)
       return;

@@ -20,11 +20,20 @@ namespace xcrypt {
 class AddressLSUnit final : public llvm::mca::LSUnit {
 public:
   using LSUnit::LSUnit;
+  using ProducerCallback =
+      llvm::function_ref<void(const llvm::mca::Instruction &)>;
 
   /// Every memory operation is announced, in program order, before MCA sees it.
   void announce(Footprint Touched) { Announced.push_back(std::move(Touched)); }
 
+  /// Makes \p Inst, the next announced operation, wait for its producers that
+  /// have not executed, and reports each. Returns its memory group.
+  unsigned admit(const llvm::mca::Instruction &Inst,
+                 ProducerCallback OnProducer);
+
+  /// Admits the instruction unless it has a group already.
   unsigned dispatch(const llvm::mca::InstRef &IR) override;
+
   /// The base class only keeps statistics here, by visiting every group.
   void cycleEvent() override {}
 
@@ -32,10 +41,12 @@ private:
   struct Write {
     Range Cells;
     unsigned GroupID;
+    /// Valid while the group is, which is until it has executed.
+    const llvm::mca::Instruction *Writer;
   };
 
-  void waitForWriters(const Range &Read, llvm::mca::MemoryGroup &Reader);
-  void waitFor(const Write &Earlier, llvm::mca::MemoryGroup &Reader);
+  void forEachProducer(const Range &Read,
+                       llvm::function_ref<void(const Write &)> Callback);
   std::deque<Write> &getWrites(Space In);
 
   std::deque<Footprint> Announced;

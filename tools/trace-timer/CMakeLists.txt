@@ -6,6 +6,7 @@ add_executable(xcrypt-time
   Models.cpp
   SBoxUnit.cpp
   TraceReader.cpp
+  WakeupStage.cpp
   xcrypt-time.cpp)
 target_include_directories(xcrypt-time PRIVATE ../trace-plugin)
 target_link_libraries(xcrypt-time PRIVATE llvm-api)

@@ -2,6 +2,7 @@
 
 #include "MCTargetDesc/RISCVMCTargetDesc.h"
 #include "Models.h"
+#include "WakeupStage.h"
 #include "llvm/MCA/Stages/DispatchStage.h"
 #include "llvm/MCA/Stages/EntryStage.h"
 #include "llvm/MCA/Stages/ExecuteStage.h"
@@ -29,7 +30,8 @@ Core::Core(const Decoder &MC, StringRef Name,
   // A listener added before the stages hears of cycles and nothing else.
   Pipeline.addEventListener(this);
 
-  // These are the stages of mca::Context, which cannot take another LSUnit.
+  // Apart from the wake-up, these are the stages of mca::Context, which cannot
+  // take another LSUnit.
   const MCSchedModel &Model = STI->getSchedModel();
   Pipeline.appendStage(std::make_unique<mca::EntryStage>(Source));
   if (!Model.isOutOfOrder()) {
@@ -41,7 +43,11 @@ Core::Core(const Decoder &MC, StringRef Name,
   Scheduler.emplace(Model, LSU);
   Pipeline.appendStage(std::make_unique<mca::DispatchStage>(
       *STI, MC.getRegisterInfo(), Model.IssueWidth, *Window, Registers));
-  Pipeline.appendStage(std::make_unique<mca::ExecuteStage>(*Scheduler));
+  auto Wakeup = std::make_unique<WakeupStage>(MC.getRegisterInfo(), LSU);
+  auto Execute = std::make_unique<mca::ExecuteStage>(*Scheduler);
+  Execute->addListener(Wakeup.get());
+  Pipeline.appendStage(std::move(Wakeup));
+  Pipeline.appendStage(std::move(Execute));
   Pipeline.appendStage(
       std::make_unique<mca::RetireStage>(*Window, Registers, LSU));
 }

@@ -1,0 +1,55 @@
+#include "WakeupStage.h"
+
+using namespace llvm;
+using namespace xcrypt;
+
+Error WakeupStage::execute(mca::InstRef &IR) {
+  mca::Instruction &Inst = *IR.getInstruction();
+  Token Self = Inst.getRCUTokenID();
+  if (Self >= Entries.size())
+    Entries.resize(Self + 1);
+
+  unsigned NumProducers = 0;
+  auto WaitFor = [&](Token Producer) {
+    Entries[Producer].Consumers.push_back(Self);
+    ++NumProducers;
+  };
+  for (const mca::ReadState &Read : Inst.getUses())
+    if (std::optional<Token> Writer = getWriter(Read.getRegisterID()))
+      WaitFor(*Writer);
+  for (const mca::WriteState &Write : Inst.getDefs())
+    getWriter(Write.getRegisterID()) = Self;
+  if (Inst.isMemOp())
+    Inst.setLSUTokenID(LSU.admit(Inst, [&](const mca::Instruction &Producer) {
+      WaitFor(Producer.getRCUTokenID());
+    }));
+
+  Entries[Self].IR = IR;
+  Entries[Self].NumProducersLeft = NumProducers;
+  return NumProducers ? Error::success() : moveToTheNextStage(IR);
+}
+
+// The execute stage reports what has finished before it issues, so a consumer
+// woken here can still issue in this cycle.
+void WakeupStage::onEvent(const mca::HWInstructionEvent &Event) {
+  if (Event.Type != mca::HWInstructionEvent::Executed)
+    return;
+  const mca::Instruction &Inst = *Event.IR.getInstruction();
+  Token Self = Inst.getRCUTokenID();
+  for (const mca::WriteState &Write : Inst.getDefs())
+    if (auto &Writer = getWriter(Write.getRegisterID()); Writer == Self)
+      Writer.reset();
+  for (Token Consumer : Entries[Self].Consumers)
+    if (--Entries[Consumer].NumProducersLeft == 0)
+      wake(Entries[Consumer].IR);
+  Entries[Self].Consumers.clear();
+}
+
+void WakeupStage::wake(mca::InstRef &IR) {
+  // The scheduler would have counted these latencies down by now.
+  for (mca::ReadState &Read : IR.getInstruction()->getUses())
+    while (Read.isPending())
+      Read.cycleEvent();
+  IR.getInstruction()->update();
+  cantFail(moveToTheNextStage(IR));
+}
