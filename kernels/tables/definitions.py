@@ -1,0 +1,167 @@
+"""The ciphers' constant tables, each computed from its definition."""
+
+import hashlib
+import math
+import struct
+from collections.abc import Iterable, Sequence
+from functools import cache, reduce
+from itertools import count, islice
+from operator import xor
+
+Table = list[int]
+
+
+def rotl(value: int, amount: int, width: int = 32) -> int:
+    amount %= width
+    return (value << amount | value >> (width - amount)) & ((1 << width) - 1)
+
+
+def word(lowest_byte_first: Iterable[int]) -> int:
+    return int.from_bytes(bytes(lowest_byte_first), "little")
+
+
+def nibbles(digits: str) -> list[Table]:
+    return [[int(digit, 16) for digit in row] for row in digits.split()]
+
+
+def gf_mul(a: int, b: int, modulus: int) -> int:
+    """The product in GF(2^8) with this reduction polynomial."""
+    product = 0
+    while b:
+        if b & 1:
+            product ^= a
+        a = a << 1 ^ (modulus if a & 0x80 else 0)
+        b >>= 1
+    return product
+
+
+def gf_powers(base: int, modulus: int) -> Table:
+    powers = [1]
+    while len(powers) < 255:
+        powers.append(gf_mul(powers[-1], base, modulus))
+    return powers
+
+
+def gf_column(column: Sequence[int], entries: Iterable[int], modulus: int) -> Table:
+    """A matrix column times each entry, as words whose lowest byte is the top row."""
+    return [word(gf_mul(entry, factor, modulus) for factor in column) for entry in entries]
+
+
+@cache
+def aes_sbox() -> Table:
+    powers = gf_powers(3, 0x11B)
+    inverse = {0: 0} | {power: powers[-i] for i, power in enumerate(powers)}
+    return [reduce(xor, (rotl(inverse[x], i, 8) for i in range(5)), 0x63) for x in range(256)]
+
+
+@cache
+def aes_inverse_sbox() -> Table:
+    return [aes_sbox().index(x) for x in range(256)]
+
+
+def aes_round_tables(*, inverse: bool) -> list[Table]:
+    """SubBytes and MixColumns of the byte in each row, or their inverses."""
+    if inverse:
+        first = gf_column((14, 9, 13, 11), aes_inverse_sbox(), 0x11B)
+    else:
+        first = gf_column((2, 1, 1, 3), aes_sbox(), 0x11B)
+    return [[rotl(entry, 8 * row) for entry in first] for row in range(4)]
+
+
+DES_SBOXES = (
+    "E4D12FB83A6C5907 0F74E2D1A6CB9538 41E8D62BFC973A50 FC8249175B3EA06D",
+    "F18E6B34972DC05A 3D47F28EC01A69B5 0E7BA4D158C6932F D8A13F42B67C05E9",
+    "A09E63F51DC7B428 D709346A285ECBF1 D6498F30B12C5AE7 1AD069874FE3B52C",
+    "7DE3069A1285BC4F D8B56F03472C1AE9 A690CB7DF13E5284 3F06A1D8945BC72E",
+    "2C417AB6853FD0E9 EB2C47D150FA3986 421BAD78F9C5630E B8C71E2D6F09A453",
+    "C1AF92680D34E75B AF427C9561DE0B38 9EF528C3704A1DB6 432C95FABE17608D",
+    "4B2EF08D3C975A61 D0B7491AE35C2F86 14BDC37EAF680592 6BD814A7950FE23C",
+    "D2846FB1A93E50C7 1FD8A374C56B0E92 7B419CE206ADF358 21E74A8DFC90356B",
+)
+DES_P = (
+    *(16, 7, 20, 21, 29, 12, 28, 17, 1, 15, 23, 26, 5, 18, 31, 10),
+    *(2, 8, 24, 14, 32, 27, 3, 9, 19, 13, 30, 6, 22, 11, 4, 25),
+)
+
+
+def des_sp_tables() -> list[Table]:
+    """Each S-box followed by the permutation P, rotated left by one bit as the halves are."""
+
+    def entry(box: int, index: int) -> int:
+        row, column = (index >> 4 & 2) | (index & 1), index >> 1 & 15
+        output = int(DES_SBOXES[box].split()[row][column], 16) << (28 - 4 * box)
+        return rotl(sum((output >> (32 - bit) & 1) << (31 - i) for i, bit in enumerate(DES_P)), 1)
+
+    return [[entry(box, index) for index in range(64)] for box in range(8)]
+
+
+def pi_fraction(words: int) -> Table:
+    """The fraction of pi in 32-bit words, by Machin's formula."""
+    guard = 64
+    one = 1 << (32 * words + guard)
+
+    def arccot(x: int) -> int:
+        total, power, term = 0, one // x, 0
+        while power:
+            total += (-1) ** term * (power // (2 * term + 1))
+            power //= x * x
+            term += 1
+        return total
+
+    pi = (16 * arccot(5) - 4 * arccot(239)) >> guard
+    return [pi >> (32 * i) & 0xFFFFFFFF for i in reversed(range(words))]
+
+
+@cache
+def mars_sbox() -> Table:
+    sbox: Table = []
+    for i in range(0, 512, 5):
+        seed = struct.pack("<4I", i, 0xB7E15162, 0x243F6A88, 0x02917D59)
+        sbox += struct.unpack("<5I", hashlib.sha1(seed).digest())
+    for half in (0, 256):
+        for i in range(half, half + 256):
+            for j in range(i + 1, half + 256):
+                if (sbox[i] ^ sbox[j]).to_bytes(4).count(0) >= 2:
+                    sbox[i] = 3 * sbox[i] & 0xFFFFFFFF
+    return sbox[:512]
+
+
+def twofish_q() -> list[Table]:
+    def permute(x: int, boxes: list[Table]) -> int:
+        a, b = divmod(x, 16)
+        for high, low in (boxes[:2], boxes[2:]):
+            a, b = high[a ^ b], low[a ^ rotl(b, -1, 4) ^ (8 * a & 15)]
+        return 16 * b + a
+
+    q0 = nibbles("817D6F320B59ECA4 ECB81235F4A6709D BA5E6D90C8F32471 D7F4126E9B3085CA")
+    q1 = nibbles("28BDF76E31940AC5 1E2B4C376DA5F908 4C75169A0ED82B3F B951C3DE647F208A")
+    return [[permute(x, boxes) for x in range(256)] for boxes in (q0, q1)]
+
+
+def twofish_mds() -> list[Table]:
+    rows = map(bytes.fromhex, ("01EF5B5B", "5BEFEF01", "EF5B01EF", "EF01EF5B"))
+    return [gf_column(column, range(256), 0x169) for column in zip(*rows, strict=True)]
+
+
+def sosemanuk_alpha(*exponents: int) -> Table:
+    """Each byte times these powers of beta, from the lowest byte up."""
+    beta = gf_powers(2, 0x1A9)
+    return gf_column([beta[exponent] for exponent in exponents], range(256), 0x1A9)
+
+
+def md5_sines() -> Table:
+    return [int(abs(math.sin(i)) * 2**32) for i in range(1, 65)]
+
+
+def prime_root_fractions(degree: int, primes: int) -> Table:
+    """The first 64 fraction bits of the square or cube roots of the first primes."""
+
+    def fraction(prime: int) -> int:
+        root = 0
+        for bit in reversed(range(72)):
+            if (root | 1 << bit) ** degree <= prime << (64 * degree):
+                root |= 1 << bit
+        return root % 2**64
+
+    all_primes = (n for n in count(2) if all(n % d for d in range(2, n)))
+    return [fraction(prime) for prime in islice(all_primes, primes)]
