@@ -6,10 +6,10 @@ import signal
 import sys
 from types import FrameType
 
-from .commands import run
+from .commands import bench, explain, mca, run, time
 from .errors import Error
 
-_COMMANDS = {"run": run}
+_COMMANDS = {"run": run, "time": time, "mca": mca, "bench": bench, "explain": explain}
 
 
 def _parser() -> argparse.ArgumentParser:

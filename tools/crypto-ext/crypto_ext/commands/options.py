@@ -1,9 +1,17 @@
 """Options that several subcommands share."""
 
 import argparse
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import Error
+from ..target import PROFILES, SUB_EXTENSIONS, require_known
+
+EXT_HELP = (
+    f"a profile ({', '.join(PROFILES)}; default: full), "
+    f"or sub-extensions to use together ({', '.join(SUB_EXTENSIONS)})"
+)
 
 
 def add_program(parser: argparse.ArgumentParser) -> None:
@@ -25,3 +33,42 @@ def program_and_arguments(args: argparse.Namespace) -> tuple[Path, list[str]]:
 def after_separator(words: list[str]) -> list[str]:
     """The rest of a command line, without the ``--`` that may introduce it."""
     return words[1:] if words[:1] == ["--"] else words
+
+
+def split_list(values: Sequence[str]) -> list[str]:
+    """The words of an option that may be repeated and may hold a comma list."""
+    words = [word.strip() for value in values for word in value.split(",")]
+    if "" in words:
+        raise Error(f"'{','.join(values)}' has an empty item")
+    return words
+
+
+def choose(what: str, values: Sequence[str], valid: Sequence[str]) -> list[str]:
+    chosen: list[str] = []
+    for word in split_list(values):
+        chosen += valid if word == "all" else [require_known(what, word, valid)]
+    return list(dict.fromkeys(chosen))
+
+
+def choose_exts(value: str) -> list[str]:
+    """Values for -mcrypto-ext=: each profile in `value`, then its sub-extensions as one."""
+    valid = PROFILES + SUB_EXTENSIONS
+    words = [require_known("extension", word, valid) for word in split_list([value])]
+    combined = ",".join(name for name in SUB_EXTENSIONS if name in words)
+    return [word for word in words if word in PROFILES] + ([combined] if combined else [])
+
+
+def add_cflags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cflags",
+        default="",
+        metavar="FLAGS",
+        help="more compiler flags for both builds, as in --cflags='-O3 -DSMALL'",
+    )
+
+
+def cflags(args: argparse.Namespace) -> list[str]:
+    try:
+        return shlex.split(args.cflags)
+    except ValueError as error:
+        raise Error(f"--cflags: {error}") from None

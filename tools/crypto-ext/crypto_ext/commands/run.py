@@ -14,7 +14,6 @@ import signal
 from ..emulator import qemu_command
 from .options import add_program, program_and_arguments
 
-
 USAGE = "%(prog)s [-h] PROGRAM [ARGS...]"
 
 

@@ -1,0 +1,1 @@
+"""Builds, checks and times the suites: everything behind ``crypto-ext bench``."""

@@ -1,0 +1,137 @@
+"""Measures the comparisons of a plan."""
+
+import functools
+import shutil
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import Error
+from ..parallel import run_all
+from .builder import build_programs
+from .plan import Build, Comparison
+from .sampler import Sample, Sampler
+from .session import Script, make_script
+from .store import digest
+
+
+@dataclass(frozen=True)
+class Row:
+    """The fields, in order, of the JSON and CSV output."""
+
+    suite: str
+    kernel: str
+    mcpu: str
+    xlen: int
+    baseline: str
+    ext: str
+    bytes: int
+    baseline_instructions: int
+    instructions: int
+    baseline_cycles: int
+    cycles: int
+    baseline_mcpu: str
+    direction: str
+
+    @property
+    def speedup(self) -> float:
+        return self.baseline_cycles / self.cycles
+
+
+@dataclass(frozen=True)
+class Results:
+    rows: list[Row]
+    # Each reason, with the programs whose rows it cost.
+    failures: dict[str, list[str]]
+
+
+def measure(
+    comparisons: Sequence[Comparison], cflags: Sequence[str], workers: int, keep: Path | None
+) -> Results:
+    """`keep` gets a copy of every program, with the input that it was run on."""
+    script_for = functools.cache(make_script)
+    scripts = {c: script_for(c.algorithm, c.size, c.decrypt) for c in comparisons}
+    runs = [(build, scripts[c]) for c in comparisons for build in (c.baseline, c.extended)]
+    with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
+        programs = build_programs((build for build, _ in runs), cflags, Path(scratch), workers)
+        if keep:
+            _keep(scripts, programs, keep)
+        samples = _sample(runs, programs, workers)
+
+    rows = []
+    failures: dict[str, list[str]] = defaultdict(list)
+    for comparison, script in scripts.items():
+        baseline = samples[comparison.baseline, script]
+        extended = samples[comparison.extended, script]
+        if isinstance(baseline, Error):
+            failures[str(baseline)].append(comparison.baseline.name)
+        elif isinstance(extended, Error):
+            failures[str(extended)].append(comparison.extended.name)
+        elif extended.output != baseline.output:
+            reason = "wrong output: the session differs from the baseline's"
+            failures[reason].append(comparison.extended.name)
+        else:
+            rows.append(_row(comparison, baseline, extended))
+    return Results(rows, {reason: list(dict.fromkeys(names)) for reason, names in failures.items()})
+
+
+def _sample(
+    runs: Sequence[tuple[Build, Script]], programs: dict[Build, Path | Error], workers: int
+) -> dict[tuple[Build, Script], Sample | Error]:
+    """Builds whose programs came out identical share one trace."""
+    samples: dict[tuple[Build, Script], Sample | Error] = {}
+    first_copy: dict[str, Path] = {}
+    sharers: dict[tuple[Path, Script], list[Build]] = defaultdict(list)
+    for build, script in dict.fromkeys(runs):
+        if isinstance(program := programs[build], Error):
+            samples[build, script] = program
+        else:
+            program = first_copy.setdefault(digest(program.read_bytes()), program)
+            sharers[program, script].append(build)
+
+    sampler = Sampler()
+
+    def trace(job: tuple[Path, Script]) -> dict[str, Sample]:
+        return sampler.sample(*job, sorted({build.target.core for build in sharers[job]}))
+
+    for job, result in run_all("Timing", trace, sharers, workers).items():
+        for build in sharers[job]:
+            sample = result if isinstance(result, Error) else result[build.target.core]
+            samples[build, job[1]] = sample
+    return samples
+
+
+def _keep(
+    scripts: dict[Comparison, Script], programs: dict[Build, Path | Error], directory: Path
+) -> None:
+    for build, program in programs.items():
+        if isinstance(program, Path):
+            shutil.copy(program, directory / build.name)
+    for comparison, script in scripts.items():
+        name = f"{comparison.extended.kernel}.{_direction(comparison)}.{comparison.size}.input"
+        (directory / name).write_bytes(script.steps)
+
+
+def _direction(comparison: Comparison) -> str:
+    return "decrypt" if comparison.decrypt else "encrypt"
+
+
+def _row(comparison: Comparison, baseline: Sample, extended: Sample) -> Row:
+    build = comparison.extended
+    return Row(
+        suite=build.suite.name,
+        kernel=build.kernel,
+        mcpu=build.target.core,
+        xlen=build.target.xlen,
+        baseline=build.target.baseline,
+        ext=build.ext,
+        bytes=comparison.size,
+        baseline_instructions=baseline.instructions,
+        instructions=extended.instructions,
+        baseline_cycles=baseline.cycles,
+        cycles=extended.cycles,
+        baseline_mcpu=comparison.baseline.target.core,
+        direction=_direction(comparison),
+    )

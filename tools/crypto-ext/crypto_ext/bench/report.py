@@ -1,0 +1,75 @@
+"""Formats measured rows as a table, as JSON and as CSV."""
+
+import csv
+import io
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, fields
+from statistics import geometric_mean
+
+from ..columns import format_columns
+from .measure import Row
+
+_HEADINGS = [
+    ["", "", *["instructions"] * 2, *["cycles"] * 2, *["B/kcycle"] * 2, ""],
+    ["suite", "kernel", *["baseline", "extended"] * 3, "speedup"],
+]
+
+
+def by_setting(rows: Sequence[Row]) -> dict[str, dict[str, list[Row]]]:
+    """Groups the rows under a title for all that they share, and then by suite."""
+    groups: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        other_core = f" on {row.baseline_mcpu}" if row.baseline_mcpu != row.mcpu else ""
+        title = (
+            f"{row.mcpu}, RV{row.xlen}: {row.ext} against {row.baseline}{other_core}, "
+            f"{row.direction}ing {row.bytes} bytes"
+        )
+        groups[title][row.suite].append(row)
+    return groups
+
+
+def mean_speedup(rows: Sequence[Row]) -> float:
+    return geometric_mean(row.speedup for row in rows)
+
+
+def as_table(rows: Sequence[Row]) -> str:
+    sections = []
+    for title, suites in by_setting(rows).items():
+        cells = list(_HEADINGS)
+        for suite, members in suites.items():
+            cells += [_cells(row) for row in members]
+            if len(members) > 1:
+                cells.append([suite, "geomean", *[""] * 6, f"{mean_speedup(members):.2f}x"])
+        sections.append("\n".join([title, *format_columns(cells, "<<>>>>>>>"), ""]))
+    return "\n".join(sections)
+
+
+def _cells(row: Row) -> list[str]:
+    counts = (row.baseline_instructions, row.instructions, row.baseline_cycles, row.cycles)
+    return [
+        row.suite,
+        row.kernel,
+        *(f"{count:,}" for count in counts),
+        *(f"{1000 * row.bytes / cycles:.1f}" for cycles in (row.baseline_cycles, row.cycles)),
+        f"{row.speedup:.2f}x",
+    ]
+
+
+def as_json(rows: Sequence[Row]) -> str:
+    return json.dumps({"rows": [asdict(row) for row in rows]}, indent=2) + "\n"
+
+
+def as_csv(rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*(field.name for field in fields(Row)), "speedup"])
+    for row in rows:
+        writer.writerow([*map(_inert, astuple(row)), f"{row.speedup:.4f}"])
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """Keeps a spreadsheet from taking a suite's name for a formula."""
+    return f"'{cell}" if str(cell).startswith(tuple("=+-@\t\r")) else cell

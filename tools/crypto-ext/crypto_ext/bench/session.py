@@ -1,0 +1,117 @@
+"""The steps that the harness takes a kernel through, and the outputs that they must give."""
+
+import hashlib
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from ..errors import Error
+from .algorithms import Algorithm, Answer, Kind
+from .store import digest
+
+TIMED_FUNCTION = "bench_session"
+# The harness runs two sessions, of which the first is not counted.
+WARMUP_CALLS = 1
+
+# Tables move on chip after some number of calls or of bytes, so the warm-up has plenty of both.
+_SHORT_CALLS = 256
+_SHORT_CALL_BYTES = 16
+
+
+class _Operation(IntEnum):
+    """As in suites/harness/main.c."""
+
+    SET_UP_ENCRYPTION = 0
+    SET_UP_DECRYPTION = 1
+    PROCESS = 2
+    SESSIONS = 3
+
+
+@dataclass(frozen=True)
+class Script:
+    """The harness's standard input, and what is known of its standard output."""
+
+    steps: bytes
+    # The output starts with these, each under a name for the error message.
+    answers: tuple[tuple[str, bytes], ...]
+    output_size: int
+
+    def check(self, output: bytes) -> str:
+        """Compares the known answers, and returns a digest of the whole output."""
+        if len(output) != self.output_size:
+            raise Error(
+                f"wrong output: {len(output)} bytes instead of {self.output_size}; "
+                "a driver must not print to standard output"
+            )
+        position = 0
+        for name, expected in self.answers:
+            actual = output[position : position + len(expected)]
+            if actual != expected:
+                raise Error(f"wrong output for {name}: {actual.hex()}, not {expected.hex()}")
+            position += len(expected)
+        return digest(output)
+
+
+def make_script(algorithm: Algorithm, size: int, decrypt: bool) -> Script:
+    """The known answers in both directions, the warm-up, and last the timed session."""
+    steps, answers = [], []
+    for number, answer in enumerate(algorithm.answers, 1):
+        for name, setup, calls in _trials(algorithm, answer):
+            steps.append(setup)
+            for data, expected in calls:
+                steps.append(_step(_Operation.PROCESS, data, len(expected)))
+                answers.append((f"known answer {number} ({name})", expected))
+    output_size = sum(len(expected) for _, expected in answers)
+
+    key, iv = _noise("key", algorithm.key_size), _noise("iv", algorithm.iv_size)
+    steps.append(_setup(key, iv, decrypt))
+    short = algorithm.whole_blocks(_SHORT_CALL_BYTES)
+    for call in range(_SHORT_CALLS):
+        steps.append(_step(_Operation.PROCESS, _noise(call, short), algorithm.output_size(short)))
+    steps.append(_step(_Operation.SESSIONS, _noise("session", size), algorithm.output_size(size)))
+    output_size += _SHORT_CALLS * algorithm.output_size(short)
+    output_size += (WARMUP_CALLS + 1) * algorithm.output_size(size)
+    return Script(b"".join(steps), tuple(answers), output_size)
+
+
+def _trials(
+    algorithm: Algorithm, answer: Answer
+) -> Iterator[tuple[str, bytes, list[tuple[bytes, bytes]]]]:
+    """Turns a published vector into runs of calls: (name, setup, [(input, output)])."""
+    if algorithm.kind is Kind.HASH:
+        yield "digest", _setup(b"", b"", False), [(answer.input, answer.output)] * 2
+        return
+    if algorithm.kind is Kind.BLOCK:
+        # The vector says E(P) = C. In CBC mode the plaintext P ^ IV, P ^ C, P ^ C therefore
+        # gives C, C, C, which checks the chaining too, within a call and from one to the next.
+        iv = _noise("iv", algorithm.block_size)
+        cipher = answer.output * 3
+        plain = _xor(answer.input * 3, (iv + cipher)[: len(cipher)])
+        split = 2 * len(answer.output)
+    else:
+        iv = answer.iv
+        plain = _noise("plain", len(answer.output))
+        cipher = _xor(plain, answer.output)
+        split = algorithm.whole_blocks(len(plain) // 2)
+    calls = [(plain[part], cipher[part]) for part in (slice(split), slice(split, None))]
+    calls = [call for call in calls if call[0]]
+    yield "encryption", _setup(answer.key, iv, False), calls
+    yield "decryption", _setup(answer.key, iv, True), [(c, p) for p, c in calls]
+
+
+def _setup(key: bytes, iv: bytes, decrypt: bool) -> bytes:
+    operation = _Operation.SET_UP_DECRYPTION if decrypt else _Operation.SET_UP_ENCRYPTION
+    return _step(operation, key + iv, len(key))
+
+
+def _step(operation: _Operation, data: bytes, argument: int) -> bytes:
+    return struct.pack("<III", operation, len(data), argument) + data
+
+
+def _noise(seed: object, size: int) -> bytes:
+    return hashlib.shake_128(str(seed).encode()).digest(size)
+
+
+def _xor(left: bytes, right: bytes) -> bytes:
+    return bytes(a ^ b for a, b in zip(left, right, strict=True))

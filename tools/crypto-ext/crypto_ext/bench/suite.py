@@ -1,0 +1,179 @@
+"""Reads a suite's manifest. docs/tools.md describes the format."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from string import Template
+
+from ..debian import SourcePackage
+from ..errors import Error
+from ..target import XLENS
+from ..toolchain import ROOT
+from .algorithms import Algorithm, read_algorithms, standard_algorithms
+from .manifest import Table, read_manifest
+
+SUITES = ROOT / "suites"
+MANIFEST = "suite.toml"
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """Like those of Suite, the strings still hold their $variables."""
+
+    algorithm: Algorithm
+    driver: str
+    defines: tuple[str, ...]
+    sources: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Suite:
+    directory: Path
+    package: SourcePackage | None
+    generate_commands: tuple[tuple[str, ...], ...]
+    generate_inputs: tuple[str, ...]
+    includes: tuple[str, ...]
+    flags: tuple[str, ...]
+    link_flags: tuple[str, ...]
+    sources: tuple[str, ...]
+    # Standard extensions that take the place of -mcrypto-ext.
+    extensions: tuple[str, ...]
+    # The suite whose build without the flag this one is compared with, if not itself.
+    baseline: "Suite | None"
+    # Why a word size cannot be built.
+    unsupported: dict[int, str] = field(hash=False)
+    kernels: dict[str, Kernel] = field(hash=False)
+
+    @property
+    def name(self) -> str:
+        return self.directory.name
+
+
+def shipped_suites() -> list[str]:
+    """Our own suites first, then the libraries."""
+    names = [path.parent.name for path in SUITES.glob(f"*/{MANIFEST}")]
+    return sorted(names, key=lambda name: (name != "kernels", name not in ("hand", "zkn"), name))
+
+
+def load_suite(name_or_path: str) -> Suite:
+    path = SUITES / name_or_path if name_or_path in shipped_suites() else Path(name_or_path)
+    if path.is_dir():
+        path /= MANIFEST
+        if not path.is_file():
+            raise Error(f"{path.parent} is not a suite: it has no {MANIFEST}")
+    elif not path.is_file():
+        raise Error(
+            f"unknown suite '{name_or_path}'; choose from {', '.join(shipped_suites())}, "
+            f"or give the path of a folder with a {MANIFEST}"
+        )
+    return _suite(read_manifest(path))
+
+
+def _suite(top: Table) -> Suite:
+    top.allow(
+        *("version", "package", "generate", "includes", "flags", "link_flags", "sources"),
+        *("driver", "extensions", "baseline", "unsupported", "algorithms", "kernels"),
+    )
+    variables = ["root", "suite", "xlen"]
+    if package := _package(top):
+        variables.append("source")
+    generate = top.table("generate")
+    generate.allow("commands", "inputs")
+    inputs = _templates(generate, "inputs", variables)
+    commands = _commands(generate, variables)
+    if commands:
+        variables.append("generated")
+
+    baseline = _baseline(top)
+    return Suite(
+        directory=top.path.parent.resolve(),
+        package=package,
+        generate_commands=commands,
+        generate_inputs=inputs,
+        includes=_templates(top, "includes", variables),
+        flags=_templates(top, "flags", variables),
+        link_flags=_templates(top, "link_flags", variables),
+        sources=_templates(top, "sources", variables),
+        extensions=top.array("extensions", str),
+        baseline=baseline,
+        unsupported=_unsupported(top.table("unsupported")),
+        kernels=_kernels(top, baseline, variables),
+    )
+
+
+def _package(top: Table) -> SourcePackage | None:
+    if "package" not in top.values:
+        return None
+    table = top.table("package")
+    table.allow("name", "version")
+    for key in ("name", "version"):
+        if not re.fullmatch(r"[a-z0-9][A-Za-z0-9.+~:-]*", table.get(key, str)):
+            raise table.error(key, f"not a Debian package {key}")
+    return SourcePackage(table.get("name", str), table.get("version", str))
+
+
+def _commands(generate: Table, variables: list[str]) -> tuple[tuple[str, ...], ...]:
+    commands = {f"commands[{i}]": c for i, c in enumerate(generate.array("commands", list))}
+    table = Table(generate.path, generate.prefix, commands)
+    for key, command in commands.items():
+        if not command:
+            raise table.error(key, "is empty")
+    return tuple(_templates(table, key, variables) for key in commands)
+
+
+def _baseline(top: Table) -> Suite | None:
+    if "baseline" not in top.values:
+        return None
+    name = top.get("baseline", str)
+    if name not in shipped_suites():
+        raise top.error("baseline", f"must be one of {', '.join(shipped_suites())}")
+    suite = load_suite(name)
+    return suite.baseline or suite
+
+
+def _unsupported(table: Table) -> dict[int, str]:
+    xlens = {f"rv{xlen}": xlen for xlen in XLENS}
+    table.allow(*xlens)
+    return {xlens[key]: table.get(key, str) for key in table.values}
+
+
+def _kernels(top: Table, baseline: Suite | None, variables: list[str]) -> dict[str, Kernel]:
+    own = read_algorithms(top)
+    for name in own.keys() & standard_algorithms().keys():
+        raise top.error(f"algorithms.{name}", "is built in; remove it or choose another name")
+    algorithms = standard_algorithms() | own
+
+    kernels = {}
+    for name, table in top.named_tables("kernels").items():
+        table.allow("driver", "defines", "sources")
+        if name not in algorithms:
+            raise top.error(
+                f"kernels.{name}",
+                f"add [algorithms.{name}] with its sizes and known answers, "
+                f"or use one of {', '.join(algorithms)}",
+            )
+        if baseline and name not in baseline.kernels:
+            raise top.error(f"kernels.{name}", f"the baseline suite {baseline.name} lacks it")
+        owner = top if "driver" in top.values and "driver" not in table.values else table
+        driver = _template(owner, "driver", owner.get("driver", str), variables)
+        kernels[name] = Kernel(
+            algorithms[name],
+            driver,
+            _templates(table, "defines", variables),
+            _templates(table, "sources", variables),
+        )
+    if not kernels:
+        raise top.error("kernels", "missing; add a [kernels.NAME] table")
+    return {name: kernels[name] for name in algorithms if name in kernels}
+
+
+def _templates(table: Table, key: str, variables: list[str]) -> tuple[str, ...]:
+    return tuple(_template(table, key, text, variables) for text in table.array(key, str))
+
+
+def _template(table: Table, key: str, text: str, variables: list[str]) -> str:
+    template = Template(text)
+    if not template.is_valid() or not set(template.get_identifiers()) <= set(variables):
+        known = ", ".join(f"${name}" for name in variables)
+        raise table.error(key, f"'{text}' may only use {known}, and $$ for a dollar sign")
+    return text

@@ -1,0 +1,42 @@
+"""The compiler options of the two sides of a comparison."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .errors import Error
+
+BASELINES = {"base": (), "rotates": ("zbkb",), "bitmanip": ("zba", "zbb", "zbs", "zbkb")}
+PROFILES = ("none", "burke", "pax", "full")
+SUB_EXTENSIONS = ("rot", "sbox", "xbox", "mulmod", "ptlu", "ptlux")
+XLENS = (32, 64)
+
+_TRIPLE = {32: "riscv32-unknown-elf", 64: "riscv64-linux-gnu"}
+_BASE_ISA = {32: "rv32imc", 64: "rv64gc"}
+
+
+@dataclass(frozen=True)
+class Target:
+    xlen: int
+    baseline: str
+    core: str
+    # The value of -mcrypto-ext=, or None to leave the flag out.
+    ext: str | None = None
+    # Standard extensions on top of the baseline's.
+    extensions: tuple[str, ...] = ()
+
+    def flags(self) -> tuple[str, ...]:
+        extensions = dict.fromkeys([*BASELINES[self.baseline], *self.extensions])
+        return (
+            f"--target={_TRIPLE[self.xlen]}",
+            f"-march={'_'.join([_BASE_ISA[self.xlen], *extensions])}",
+            f"-mtune={self.core}",
+            "-mno-scalar-strict-align",
+            "-O2",
+            *([f"-mcrypto-ext={self.ext}"] if self.ext else []),
+        )
+
+
+def require_known(what: str, name: str, valid: Sequence[str]) -> str:
+    if name not in valid:
+        raise Error(f"unknown {what} '{name}'; choose from {', '.join(valid)}")
+    return name
