@@ -6,8 +6,8 @@
 // functions that start OFFSET bytes into the program's first executable
 // segment, callees included.
 //
-// Load it after the plugin that executes custom instructions. QEMU calls plugins
-// in reverse order of loading, and that one leaves its callback through
+// Load it after the plugin that executes custom instructions. QEMU calls
+// plugins in reverse order of loading, and that one leaves its callback through
 // qemu_plugin_set_pc, so later callbacks never run.
 //
 // Only the program's first thread is traced. When that would leave out work

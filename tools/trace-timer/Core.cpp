@@ -1,6 +1,5 @@
 #include "Core.h"
 
-#include "MCTargetDesc/RISCVMCTargetDesc.h"
 #include "Models.h"
 #include "WakeupStage.h"
 #include "llvm/MCA/Stages/DispatchStage.h"
@@ -53,16 +52,11 @@ Core::Core(const Decoder &MC, StringRef Name,
 }
 
 Expected<std::unique_ptr<mca::Instruction>> Core::build(const MCInst &Inst) {
-  // InstrBuilder describes an opcode once, from its first instance, and leaves
-  // out the operands that were x0 there. Show it an instance without x0 first.
-  MCInst General = Inst;
-  for (MCOperand &Operand : General)
-    if (Operand.isReg() && Operand.getReg() == RISCV::X0)
-      Operand.setReg(RISCV::X1);
-  if (errorToBool(Builder.createInstruction(General, {}).takeError()))
+  auto Result = Builder.createInstruction(Inst, {});
+  if (errorToBool(Result.takeError()))
     return createStringError(Name + " has no model for '" + MC.print(Inst) +
                              "'");
-  return Builder.createInstruction(Inst, {});
+  return std::move(*Result);
 }
 
 void Core::warm(const Effects &Done) {
