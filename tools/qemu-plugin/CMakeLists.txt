@@ -16,10 +16,8 @@ add_custom_command(
 
 add_library(xcrypt-exec MODULE
   Decode.cpp Guest.cpp Hart.cpp Plugin.cpp SBoxes.cpp Signals.cpp Fields.inc)
-set_target_properties(xcrypt-exec PROPERTIES
-  CXX_STANDARD 17
-  CXX_VISIBILITY_PRESET hidden
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+set_target_properties(xcrypt-exec PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_compile_options(xcrypt-exec PRIVATE -O2)
 target_include_directories(xcrypt-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(xcrypt-exec SYSTEM PRIVATE ${QEMU_PLUGIN_INCLUDE_DIR})
 target_link_libraries(xcrypt-exec PRIVATE PkgConfig::GLIB)
