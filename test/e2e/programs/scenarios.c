@@ -356,13 +356,27 @@ SCENARIO(tables_take_no_room_on_an_alternate_stack) {
   CHECK(holds(7) && handled == 1);
 }
 
+static char *timer_page;
+
+HANDLER(repair_either) {
+  if (info->address == timer_page)
+    protect(timer_page, READ_WRITE);
+  else
+    repair(number, info, context);
+}
+
+// It has a fault of its own, perhaps before the interrupted one is handled.
 HANDLER(tick) {
   fill(99);
+  protect(timer_page, NO_ACCESS);
+  CHECK(CACHED(timer_page, 0, 0) == 0);
   ++phase;
 }
 
 SCENARIO(timer_may_interrupt_anything) {
   char *end = map_guarded();
+  timer_page = map(0, PAGE, NO_ACCESS);
+  on_signal(SEGV, repair_either);
   on_signal(ALRM, tick);
   set_timer(500);
   for (unsigned long i = 0; phase < 400; ++i) {
