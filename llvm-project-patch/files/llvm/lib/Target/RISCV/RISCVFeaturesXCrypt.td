@@ -1,0 +1,54 @@
+//===- RISCVFeaturesXCrypt.td - XCrypt features ------------*- tablegen -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The XCrypt vendor extensions, and the options that control their automatic
+// selection. The options are features so that they travel with each function,
+// through LTO too, and so that the inliner respects an opt-out.
+//
+//===----------------------------------------------------------------------===//
+
+class XCryptExtension<string name, string desc,
+                      list<SubtargetFeature> implies = []>
+    : RISCVExtension<!tolower(name), 1, 0, "'" # name # "' (" # desc # ")",
+                     implies>;
+
+class HasXCrypt<SubtargetFeature feature>
+    : Predicate<"Subtarget->" # !subst("Has", "has", NAME) # "()">,
+      AssemblerPredicate<(all_of feature), feature.Desc>;
+
+def FeatureVendorXCryptRot
+    : XCryptExtension<"XCryptRot", "Rotate Fused with Exclusive Or">;
+def FeatureVendorXCryptSBox
+    : XCryptExtension<"XCryptSBox", "Byte-Indexed Table Loads">;
+def FeatureVendorXCryptXBox
+    : XCryptExtension<"XCryptXBox", "Bit Gather">;
+def FeatureVendorXCryptMulMod
+    : XCryptExtension<"XCryptMulMod", "Multiplication Modulo 65537">;
+def FeatureVendorXCryptPTLU
+    : XCryptExtension<"XCryptPTLU", "Parallel Lookups in On-Chip Tables">;
+def FeatureVendorXCryptPTLUX
+    : XCryptExtension<"XCryptPTLUX", "Parallel Lookups with Exclusive Or",
+                      [FeatureVendorXCryptPTLU]>;
+def FeatureVendorXCrypt
+    : XCryptExtension<"XCrypt", "General Instructions for Symmetric Ciphers",
+                      [FeatureVendorXCryptRot, FeatureVendorXCryptSBox,
+                       FeatureVendorXCryptXBox, FeatureVendorXCryptMulMod,
+                       FeatureVendorXCryptPTLU, FeatureVendorXCryptPTLUX]>;
+
+def HasVendorXCryptRot : HasXCrypt<FeatureVendorXCryptRot>;
+def HasVendorXCryptSBox : HasXCrypt<FeatureVendorXCryptSBox>;
+def HasVendorXCryptXBox : HasXCrypt<FeatureVendorXCryptXBox>;
+def HasVendorXCryptMulMod : HasXCrypt<FeatureVendorXCryptMulMod>;
+def HasVendorXCryptPTLU : HasXCrypt<FeatureVendorXCryptPTLU>;
+def HasVendorXCryptPTLUX : HasXCrypt<FeatureVendorXCryptPTLUX>;
+
+def FeatureCryptoIdioms
+    : SubtargetFeature<"crypto-idioms", "ForceCryptoIdioms", "true",
+                       "Rewrite cipher idioms even without an XCrypt extension">;
+def FeatureNoCryptoIdioms
+    : SubtargetFeature<"no-crypto-idioms", "NoCryptoIdioms", "true",
+                       "Do not rewrite cipher idioms">;

@@ -1,0 +1,243 @@
+//===- RISCVXCryptISel.cpp - XCrypt instruction selection -----------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The intrinsics take whole registers, so IR that works on 32-bit words extends
+// their operands and truncates their results. These hooks make both free.
+//
+//===----------------------------------------------------------------------===//
+
+#include "RISCVXCryptISel.h"
+#include "MCTargetDesc/RISCVMCTargetDesc.h"
+#include "MCTargetDesc/RISCVXCryptInfo.h"
+#include "llvm/CodeGen/SelectionDAG.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
+
+using namespace llvm;
+using namespace llvm::RISCVXCrypt;
+
+namespace {
+
+struct IntrinsicDesc {
+  Intrinsic::ID ID;
+  unsigned Opcode;
+  StringLiteral Extension;
+  bool NeedsRV64 = false;
+};
+
+constexpr IntrinsicDesc Intrinsics[] = {
+    {Intrinsic::xcrypt_rolx, RISCV::CX_ROLX, "xcryptrot"},
+    {Intrinsic::xcrypt_xrol, RISCV::CX_XROL, "xcryptrot"},
+    {Intrinsic::xcrypt_rolxw, RISCV::CX_ROLXW, "xcryptrot", true},
+    {Intrinsic::xcrypt_xrolw, RISCV::CX_XROLW, "xcryptrot", true},
+    {Intrinsic::xcrypt_sbox, RISCV::CX_SBOX, "xcryptsbox"},
+    {Intrinsic::xcrypt_sboxa_b, RISCV::CX_SBOXA_B, "xcryptsbox"},
+    {Intrinsic::xcrypt_sboxa_h, RISCV::CX_SBOXA_H, "xcryptsbox"},
+    {Intrinsic::xcrypt_sboxa_w, RISCV::CX_SBOXA_W, "xcryptsbox"},
+    {Intrinsic::xcrypt_sboxa_d, RISCV::CX_SBOXA_D, "xcryptsbox", true},
+    {Intrinsic::xcrypt_sboxsync, RISCV::CX_SBOXSYNC, "xcryptsbox"},
+    {Intrinsic::xcrypt_xbox, RISCV::CX_XBOX, "xcryptxbox"},
+    {Intrinsic::xcrypt_mulmod, RISCV::CX_MULMOD, "xcryptmulmod"},
+    {Intrinsic::xcrypt_ptlu, RISCV::CX_PTLU, "xcryptptlu"},
+    {Intrinsic::xcrypt_ptlus, RISCV::CX_PTLUS, "xcryptptlu"},
+    {Intrinsic::xcrypt_ptlw, RISCV::CX_PTLW, "xcryptptlu"},
+    {Intrinsic::xcrypt_ptlchk, RISCV::CX_PTLCHK, "xcryptptlu"},
+    {Intrinsic::xcrypt_ptltag, RISCV::CX_PTLTAG, "xcryptptlu"},
+    {Intrinsic::xcrypt_ptlclr, RISCV::CX_PTLCLR, "xcryptptlu"},
+    {Intrinsic::xcrypt_ptlux, RISCV::CX_PTLUX, "xcryptptlux"},
+};
+
+/// An intrinsic node, seen as the instruction that it will become.
+struct IntrinsicNode {
+  const IntrinsicDesc *Desc;
+  unsigned FirstSource, NumSources;
+  SmallVector<int64_t, 4> Imms;
+
+  std::optional<BadOperand> verifyImmediates(unsigned XLen) const {
+    return verify(*getForm(Desc->Opcode), Imms, XLen);
+  }
+};
+
+} // namespace
+
+static const IntrinsicDesc *findIntrinsic(unsigned ID) {
+  const IntrinsicDesc *It =
+      find_if(Intrinsics, [=](const IntrinsicDesc &D) { return D.ID == ID; });
+  return It == std::end(Intrinsics) ? nullptr : It;
+}
+
+static SmallVector<int64_t, 4> getImmediates(const SDNode *N) {
+  SmallVector<int64_t, 4> Imms;
+  for (SDValue Op : N->op_values())
+    if (Op.getOpcode() == ISD::TargetConstant)
+      Imms.push_back(cast<ConstantSDNode>(Op)->getSExtValue());
+  return Imms;
+}
+
+static SmallVector<int64_t, 4> getImmediates(const MachineInstr &MI) {
+  SmallVector<int64_t, 4> Imms;
+  for (const MachineOperand &Op : MI.explicit_uses())
+    if (Op.isImm())
+      Imms.push_back(Op.getImm());
+  return Imms;
+}
+
+static std::optional<IntrinsicNode> matchIntrinsic(const SDNode *N) {
+  unsigned Opcode = N->getOpcode();
+  if (Opcode != ISD::INTRINSIC_WO_CHAIN && Opcode != ISD::INTRINSIC_W_CHAIN &&
+      Opcode != ISD::INTRINSIC_VOID)
+    return std::nullopt;
+  unsigned First = Opcode == ISD::INTRINSIC_WO_CHAIN ? 1 : 2;
+  const IntrinsicDesc *Desc =
+      findIntrinsic(N->getConstantOperandVal(First - 1));
+  if (!Desc)
+    return std::nullopt;
+  unsigned NumImms = getNumImmediates(*getForm(Desc->Opcode));
+  IntrinsicNode Node{Desc, First, N->getNumOperands() - First - NumImms, {}};
+  for (SDValue Op : N->ops().take_back(NumImms))
+    Node.Imms.push_back(cast<ConstantSDNode>(Op)->getSExtValue());
+  return Node;
+}
+
+bool RISCVXCrypt::getMemIntrinsicInfo(TargetLowering::IntrinsicInfo &Info,
+                                      const CallInst &Call,
+                                      unsigned IntrinsicID) {
+  const IntrinsicDesc *Desc = findIntrinsic(IntrinsicID);
+  if (!Desc || Call.doesNotAccessMemory() || !Call.onlyReadsMemory())
+    return false;
+
+  Info.opc = ISD::INTRINSIC_W_CHAIN;
+  Info.memVT = MVT::getVT(Call.getType());
+  Info.size = MemoryLocation::UnknownSize;
+  Info.align = Align(1);
+  Info.flags = MachineMemOperand::MOLoad;
+  if (getForm(Desc->Opcode) == Form::SBox)
+    Info.ptrVal = Call.getArgOperand(0);
+  else
+    Info.fallbackAddressSpace = 0;
+  // The idiom passes mark lookups in tables that never change.
+  if (Call.hasMetadata(LLVMContext::MD_invariant_load))
+    Info.flags |=
+        MachineMemOperand::MOInvariant | MachineMemOperand::MODereferenceable;
+  return true;
+}
+
+/// Why the intrinsic cannot be selected, or nothing if it can.
+static std::optional<std::string> diagnose(const SDNode *N,
+                                           const IntrinsicNode &Node,
+                                           const SelectionDAG &DAG,
+                                           unsigned XLen) {
+  const IntrinsicDesc &Desc = *Node.Desc;
+  if (!DAG.getSubtarget().checkFeatures(("+" + Desc.Extension).str()))
+    return ("requires the " + Desc.Extension + " extension").str();
+  if (Desc.NeedsRV64 && XLen != 64)
+    return "requires RV64";
+  for (SDValue Op : N->ops().slice(Node.FirstSource, Node.NumSources))
+    if (Op.getValueType() != MVT::getIntegerVT(XLen))
+      return ("operands must have type i" + Twine(XLen)).str();
+  if (std::optional<BadOperand> Bad = Node.verifyImmediates(XLen))
+    return Bad->Message;
+  return std::nullopt;
+}
+
+SDValue RISCVXCrypt::combineIntrinsic(SDNode *N,
+                                      TargetLowering::DAGCombinerInfo &DCI) {
+  std::optional<IntrinsicNode> Node = matchIntrinsic(N);
+  if (!Node)
+    return SDValue();
+  SelectionDAG &DAG = DCI.DAG;
+  const TargetLowering &TLI = DAG.getTargetLoweringInfo();
+  unsigned XLen = DAG.getDataLayout().getPointerSizeInBits();
+
+  if (DCI.isBeforeLegalize()) {
+    if (std::optional<std::string> Why = diagnose(N, *Node, DAG, XLen)) {
+      DAG.getContext()->diagnose(DiagnosticInfoUnsupported(
+          DAG.getMachineFunction().getFunction(),
+          Intrinsic::getBaseName(Node->Desc->ID) + ": " + *Why,
+          N->getDebugLoc()));
+      SmallVector<SDValue, 2> Results;
+      for (EVT VT : N->values())
+        Results.push_back(VT == MVT::Other ? N->getOperand(0)
+                                           : DAG.getUNDEF(VT));
+      return DCI.CombineTo(N, Results);
+    }
+  }
+
+  for (unsigned Source = 0; Source != Node->NumSources; ++Source) {
+    APInt Used(XLen, getUsedBits(Node->Desc->Opcode, Source, Node->Imms, XLen));
+    if (Used.isAllOnes() || Used.isZero())
+      continue;
+    unsigned OpNo = Node->FirstSource + Source;
+    SDValue Op = N->getOperand(OpNo);
+    if (TLI.SimplifyDemandedBits(Op, Used, DCI)) {
+      if (N->getOpcode() != ISD::DELETED_NODE)
+        DCI.AddToWorklist(N);
+      return SDValue(N, 0);
+    }
+
+    // Several lookups usually share one extended word.
+    SDValue Simpler = TLI.SimplifyMultipleUseDemandedBits(Op, Used, DAG);
+    if (!Simpler && ISD::isExtOpcode(Op.getOpcode()) &&
+        Op.getOpcode() != ISD::ANY_EXTEND &&
+        Used.isIntN(Op.getOperand(0).getScalarValueSizeInBits()))
+      Simpler = DAG.getNode(ISD::ANY_EXTEND, SDLoc(Op), Op.getValueType(),
+                            Op.getOperand(0));
+    if (!Simpler || Simpler == Op)
+      continue;
+    SmallVector<SDValue, 8> Ops(N->op_values());
+    Ops[OpNo] = Simpler;
+    DCI.AddToWorklist(Op.getNode());
+    SDNode *Updated = DAG.UpdateNodeOperands(N, Ops);
+    DCI.AddToWorklist(Updated);
+    return SDValue(Updated, 0);
+  }
+  return SDValue();
+}
+
+static ResultWidth getWidth(SDValue Op) {
+  unsigned XLen = Op.getScalarValueSizeInBits();
+  std::optional<IntrinsicNode> Node = matchIntrinsic(Op.getNode());
+  if (!Node || XLen < 32 || Node->verifyImmediates(XLen))
+    return {XLen};
+  return getResultWidth(Node->Desc->Opcode, Node->Imms, XLen);
+}
+
+unsigned RISCVXCrypt::getNumLeadingZeros(SDValue Op) {
+  ResultWidth Width = getWidth(Op);
+  return Width.IsSigned ? 0 : Op.getScalarValueSizeInBits() - Width.Bits;
+}
+
+unsigned RISCVXCrypt::getNumSignBits(SDValue Op) {
+  ResultWidth Width = getWidth(Op);
+  return std::max<unsigned>(1, Op.getScalarValueSizeInBits() - Width.Bits +
+                                   Width.IsSigned);
+}
+
+bool RISCVXCrypt::usesOnlyLowBits(const SDNode *User, unsigned OpNo,
+                                  unsigned Bits) {
+  unsigned Opcode = User->getMachineOpcode();
+  return getForm(Opcode) && OpNo < 2 &&
+         isUIntN(Bits, getUsedBits(Opcode, OpNo, getImmediates(User),
+                                   User->getOperand(0).getValueSizeInBits()));
+}
+
+bool RISCVXCrypt::usesOnlyLowBits(const MachineOperand &Use, unsigned Bits) {
+  const MachineInstr &MI = *Use.getParent();
+  if (!getForm(MI.getOpcode()))
+    return false;
+  unsigned Source = Use.getOperandNo() - MI.getNumExplicitDefs();
+  return isUIntN(Bits,
+                 getUsedBits(MI.getOpcode(), Source, getImmediates(MI), 64));
+}
+
+bool RISCVXCrypt::isSignExtendingW(const MachineInstr &MI) {
+  if (!getForm(MI.getOpcode()))
+    return false;
+  ResultWidth Width = getResultWidth(MI.getOpcode(), getImmediates(MI), 64);
+  return Width.Bits < 32 + Width.IsSigned;
+}

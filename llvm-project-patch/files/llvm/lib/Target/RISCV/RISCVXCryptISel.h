@@ -1,0 +1,43 @@
+//===- RISCVXCryptISel.h - XCrypt instruction selection ---------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What instruction selection and the W-instruction optimiser need to know about
+// XCrypt. Each function declines anything that is not XCrypt.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_RISCV_RISCVXCRYPTISEL_H
+#define LLVM_LIB_TARGET_RISCV_RISCVXCRYPTISEL_H
+
+#include "llvm/CodeGen/TargetLowering.h"
+
+namespace llvm::RISCVXCrypt {
+
+/// Describes the memory that a lookup reads.
+bool getMemIntrinsicInfo(TargetLowering::IntrinsicInfo &Info,
+                         const CallInst &Call, unsigned IntrinsicID);
+
+/// Diagnoses an intrinsic that cannot be selected, and otherwise drops the work
+/// that goes into bits of its operands that it ignores.
+SDValue combineIntrinsic(SDNode *N, TargetLowering::DAGCombinerInfo &DCI);
+
+/// How many high bits of \p Op are zero.
+unsigned getNumLeadingZeros(SDValue Op);
+
+/// How many high bits of \p Op are equal.
+unsigned getNumSignBits(SDValue Op);
+
+/// Whether the selected node \p User reads only the low \p Bits of an operand.
+bool usesOnlyLowBits(const SDNode *User, unsigned OpNo, unsigned Bits);
+bool usesOnlyLowBits(const MachineOperand &Use, unsigned Bits);
+
+/// Whether \p MI's result on RV64 is the sign extension of its low word.
+bool isSignExtendingW(const MachineInstr &MI);
+
+} // namespace llvm::RISCVXCrypt
+
+#endif // LLVM_LIB_TARGET_RISCV_RISCVXCRYPTISEL_H

@@ -1,0 +1,1 @@
+set(xcrypt_pass_sources)

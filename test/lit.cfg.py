@@ -1,0 +1,19 @@
+# ruff: noqa: F821 (lit supplies `config`)
+import os
+from pathlib import Path
+
+import lit.formats
+
+here = Path(__file__).resolve().parent
+build = here.parent / "build"
+
+config.name = "crypto-ext"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".s", ".ll", ".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "e2e", "tool", "lint"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "test")
+# FileCheck, not and split-file come from Debian's LLVM.
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), "/usr/lib/llvm-19/bin", os.environ["PATH"]]
+)
