@@ -95,6 +95,11 @@ def des_sp_tables() -> list[Table]:
     return [[entry(box, index) for index in range(64)] for box in range(8)]
 
 
+def des_initial_permutation() -> Table:
+    """For each bit of the result, the bit of the block that it takes, both from 1 at the top."""
+    return [first - 8 * i for first in (58, 60, 62, 64, 57, 59, 61, 63) for i in range(8)]
+
+
 def pi_fraction(words: int) -> Table:
     """The fraction of pi in 32-bit words, by Machin's formula."""
     guard = 64

@@ -1,0 +1,51 @@
+// AES from its rounds. The file that includes this one defines the block's
+// FORMAT, `middle_round` and `last_round`.
+
+#ifndef KERNELS_HAND_AES_ROUNDS_H
+#define KERNELS_HAND_AES_ROUNDS_H
+
+#include "aes/aes.h"
+
+static int set_round_keys(hand_aes_ctx *ctx, const uint8_t *key,
+                          size_t key_size) {
+  aes_ctx plain;
+  if (aes_setkey(&plain, key, key_size))
+    return -1;
+  ctx->rounds = plain.rounds;
+  for (int i = 0; i <= plain.rounds; i++) {
+    ctx->keys[0][i] = FORMAT.load((uint8_t *)&plain.encrypt_keys[4 * i]);
+    ctx->keys[1][i] = FORMAT.load((uint8_t *)&plain.decrypt_keys[4 * i]);
+  }
+  return 0;
+}
+
+INLINE block all_rounds(const block *keys, block x, int rounds, int inverse) {
+  x = xor_blocks(x, keys[0]);
+  UNROLLED for (int i = 1; i < rounds; i++) x =
+      middle_round(x, keys[i], inverse);
+  return last_round(x, keys[rounds], inverse);
+}
+
+#define DEFINE_KEY_SIZE(rounds)                                                \
+  INLINE block encrypt##rounds(const void *keys, block x) {                    \
+    return all_rounds(keys, x, rounds, 0);                                     \
+  }                                                                            \
+  INLINE block decrypt##rounds(const void *keys, block x) {                    \
+    return all_rounds(keys, x, rounds, 1);                                     \
+  }
+
+DEFINE_KEY_SIZE(10)
+DEFINE_KEY_SIZE(12)
+DEFINE_KEY_SIZE(14)
+
+INLINE void aes_cbc(const hand_aes_ctx *ctx, int decrypt, CBC_PARAMETERS) {
+  const block *keys = ctx->keys[decrypt];
+  if (ctx->rounds == 10)
+    cbc(decrypt, FORMAT, decrypt ? decrypt10 : encrypt10, keys, CBC_ARGUMENTS);
+  else if (ctx->rounds == 12)
+    cbc(decrypt, FORMAT, decrypt ? decrypt12 : encrypt12, keys, CBC_ARGUMENTS);
+  else
+    cbc(decrypt, FORMAT, decrypt ? decrypt14 : encrypt14, keys, CBC_ARGUMENTS);
+}
+
+#endif

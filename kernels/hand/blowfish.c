@@ -1,0 +1,87 @@
+// Blowfish with manually selected instructions.
+//
+// BOUNDS
+
+#include "blowfish/blowfish.h"
+#include "hand/cbc.h"
+#include "hand/lookups.h"
+
+int hand_blowfish_setkey(hand_blowfish_ctx *ctx, const uint8_t *key,
+                         size_t key_size) {
+  blowfish_ctx plain;
+  if (blowfish_setkey(&plain, key, key_size))
+    return -1;
+  memcpy(ctx->s, plain.s, sizeof ctx->s);
+  memcpy(ctx->p, plain.p, sizeof ctx->p);
+  return 0;
+}
+
+INLINE block load_halves(const uint8_t *p) {
+#if __riscv_xlen == 64
+  reg x = load64_be(p);
+  return (block){{x >> 32, x}};
+#else
+  return (block){{load32_be(p), load32_be(p + 4)}};
+#endif
+}
+
+INLINE void store_halves(uint8_t *p, block x) {
+#if __riscv_xlen == 64
+  store64_be(p, pack32(x.w[1], x.w[0]));
+#else
+  store32_be(p, x.w[0]);
+  store32_be(p + 4, x.w[1]);
+#endif
+}
+
+#ifdef PROFILE_PAX
+#define S(n) PTLU(n, x, 3 - (n))
+#else
+#define S(n) SBOX(ctx->s[n], n, x, 3 - (n))
+#endif
+
+INLINE reg f(__attribute__((unused)) const hand_blowfish_ctx *ctx, reg x) {
+  reg sum = pin(S(0) + S(1));
+#ifdef PROFILE_FULL
+  sum = cx_ptlux(x, sum, 1 << 1);
+#else
+  sum ^= S(2);
+#endif
+  return sum + S(3);
+}
+
+INLINE block all_rounds(const hand_blowfish_ctx *ctx, block x, int inverse) {
+#define P(i) word(ctx->p[inverse ? 17 - (i) : (i)])
+  reg l = x.w[0] ^ P(0), r = x.w[1];
+  UNROLLED for (int i = 1; i < 17; i += 2) {
+    r = pin(r ^ P(i)) ^ f(ctx, l);
+    l = pin(l ^ P(i + 1)) ^ f(ctx, r);
+  }
+  return (block){{r ^ P(17), l}};
+}
+
+INLINE block encrypt_block(const void *ctx, block x) {
+  return all_rounds(ctx, x, 0);
+}
+
+INLINE block decrypt_block(const void *ctx, block x) {
+  return all_rounds(ctx, x, 1);
+}
+
+INLINE void session(const hand_blowfish_ctx *ctx, int decrypt, CBC_PARAMETERS) {
+#ifdef PROFILE_PAX
+  fill_four_tables(ctx->s);
+#else
+  sync_sboxes();
+#endif
+#ifdef PROFILE_FULL
+  FOR_EACH_ENTRY(i) cx_ptlw(i, word(ctx->s[2][i]), 1, 4, 0);
+#endif
+  cbc(decrypt, (block_format){8, load_halves, store_halves},
+      decrypt ? decrypt_block : encrypt_block, ctx, CBC_ARGUMENTS);
+#ifndef PROFILE_BURKE
+  cx_ptlclr();
+#endif
+}
+
+DEFINE_SESSIONS(hand_blowfish, session)

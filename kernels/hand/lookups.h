@@ -1,0 +1,97 @@
+// The XCrypt instructions on registers, and the upkeep of the on-chip tables.
+
+#ifndef KERNELS_HAND_LOOKUPS_H
+#define KERNELS_HAND_LOOKUPS_H
+
+#include "hand/registers.h"
+
+#include <xcrypt.h>
+
+// The profile, or the nearest one for another list of sub-extensions.
+#if defined(__riscv_xcryptptlux)
+#define PROFILE_FULL
+#elif defined(__riscv_xcryptptlu)
+#define PROFILE_PAX
+#else
+#define PROFILE_BURKE
+#endif
+
+#ifdef PROFILE_BURKE
+enum { ON_CHIP = 0 };
+#else
+enum { ON_CHIP = 1 };
+#endif
+
+#define ROLX(x, y, n) word(cx_rolx32(x, y, n))
+#define XROL(x, y, n) word(cx_xrol32(x, y, n))
+
+/// The word that a byte of x selects from an aligned table in memory.
+#define SBOX(table, id, x, byte) word(cx_sbox(table, x, id, byte, 0))
+
+/// The same past the S-box caches, for a table that would evict another.
+#define UNCACHED_SBOX(table, x, byte) word(cx_sbox(table, x, 0, byte, 1))
+
+/// The same from an on-chip table.
+#define PTLU(table, x, byte) cx_ptlu(x, 1, 4, byte, table)
+
+INLINE void sync_sboxes(void) {
+  cx_sboxsync(0);
+  cx_sboxsync(1);
+  cx_sboxsync(2);
+  cx_sboxsync(3);
+}
+
+/// Runs the statement for each index `i` of a table.
+#define FOR_EACH_ENTRY(i)                                                      \
+  _Pragma("clang loop unroll_count(8)") for (reg i = 0; i < 256; i++)
+
+#define SET_ENTRY(table, i, value) cx_ptlw(i, value, table, sizeof(reg), 0)
+
+/// Puts four key-dependent tables on chip, in 2.3 instructions an entry.
+INLINE void fill_four_tables(const uint32_t s[4][256]) {
+  FOR_EACH_ENTRY(i) {
+    cx_ptlw(i, word(s[0][i]), 0, 4, 0);
+    cx_ptlw(i, word(s[1][i]), 1, 4, 0);
+    cx_ptlw(i, word(s[2][i]), 2, 4, 0);
+    cx_ptlw(i, word(s[3][i]), 3, 4, 0);
+  }
+}
+
+/// The constant contents that the on-chip tables can have.
+enum layout {
+  AES_ROWS,
+  AES_INVERSE_ROWS,
+  AES_BYTES,
+  AES_INVERSE_BYTES,
+  DES_BOXES,
+  DES_EXPANDED_BOXES,
+  DES_PAIRED_BOXES,
+  MARS_HALVES,
+};
+
+typedef reg entry_fn(int table, reg index);
+
+static __attribute__((cold, noinline, unused)) void
+fill_tables(entry_fn *entry) {
+  for (reg i = 0; i < 256; i++) {
+    SET_ENTRY(0, i, entry(0, i));
+    SET_ENTRY(1, i, entry(1, i));
+    SET_ENTRY(2, i, entry(2, i));
+    SET_ENTRY(3, i, entry(3, i));
+    SET_ENTRY(4, i, entry(4, i));
+    SET_ENTRY(5, i, entry(5, i));
+    SET_ENTRY(6, i, entry(6, i));
+    SET_ENTRY(7, i, entry(7, i));
+  }
+}
+
+/// Fills the on-chip tables, if there are any, unless they still hold this layout.
+INLINE void make_resident(enum layout layout, entry_fn *entry) {
+  uint64_t tag = 0x68616e6401000000 + layout; // "hand", and version 1.
+  if (ON_CHIP && cx_ptlchk(tag) != 0) {
+    fill_tables(entry);
+    cx_ptltag(tag);
+  }
+}
+
+#endif

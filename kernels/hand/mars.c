@@ -1,0 +1,138 @@
+// MARS with manually selected instructions.
+//
+// BOUNDS
+
+#include "hand/cbc.h"
+#include "hand/lookups.h"
+#include "hand_mars_tables.h"
+
+int hand_mars_setkey(hand_mars_ctx *ctx, const uint8_t *key, size_t key_size) {
+  return mars_setkey(ctx, key, key_size);
+}
+
+// On chip, S0 is table 0 and S1 is table 3: those that cx.ptlux reads with the
+// lowest and the highest byte of a word.
+INLINE reg entry(int table, reg index) {
+  return mars_halves[table == 3][index];
+}
+
+#ifdef PROFILE_PAX
+#define S(half, x, byte) PTLU(3 * (half), x, byte)
+#else
+#define S(half, x, byte) SBOX(mars_halves[half], half, x, byte)
+#endif
+
+/// The entry that nine bits select.
+INLINE reg whole_sbox(reg x) {
+#ifdef PROFILE_PAX
+  return word(((const uint32_t *)mars_halves)[x & 511]);
+#elif __riscv_xlen == 64
+  return UNCACHED_SBOX((void *)cx_rolx64(x & 256, (reg)mars_halves, 2), x, 0);
+#else
+  return UNCACHED_SBOX((void *)ROLX(x & 256, (reg)mars_halves, 2), x, 0);
+#endif
+}
+
+/// The words in the order that the next round sees them.
+INLINE block turn(reg a, reg b, reg c, reg d) { return (block){{b, c, d, a}}; }
+
+INLINE block reverse(block x) {
+  return (block){{x.w[3], x.w[2], x.w[1], x.w[0]}};
+}
+
+INLINE block forward_mixing(block x) {
+  reg unrotated = 0;
+  UNROLLED for (int i = 0; i < 8; i++) {
+    reg a = x.w[0], b = x.w[1], c = x.w[2], d = x.w[3];
+#ifdef PROFILE_FULL
+    (void)unrotated;
+    b = cx_ptlux(a, b, 1 << 0) + S(1, a, 1);
+    d = cx_ptlux(a, d, 1 << 3);
+#else
+    b = (b ^ S(0, a, 0)) + S(1, a, 1);
+    // Where the round before added nothing to d, its rotation joins this xor.
+    int just_rotated = i > 0 && (i - 1) % 4 >= 2;
+    d = just_rotated ? ROLX(unrotated, S(1, a, 3), 8) : d ^ S(1, a, 3);
+    unrotated = a;
+#endif
+    c = pin(c + S(0, a, 2));
+    a = rol(a, 8) + (i % 4 == 0 ? d : i % 4 == 1 ? b : 0);
+    x = turn(a, pin(b), c, d);
+  }
+  return x;
+}
+
+INLINE block backward_mixing(block x) {
+  UNROLLED for (int i = 0; i < 8; i++) {
+    reg a = x.w[0], b = x.w[1], c = x.w[2], d = x.w[3];
+    a = pin(a - (i % 4 == 2 ? d : i % 4 == 3 ? b : 0));
+    reg rotated = rol(a, 24);
+#ifdef PROFILE_FULL
+    b = cx_ptlux(rotated, b, 1 << 3);
+    d = cx_ptlux(rotated, d - S(1, a, 2), 1 << 0);
+#else
+    b ^= S(1, a, 0);
+    d = (d - S(1, a, 2)) ^ S(0, a, 1);
+#endif
+    x = turn(rotated, b, c - S(0, a, 3), d);
+  }
+  return x;
+}
+
+typedef struct {
+  reg l, m, product;
+} expansion;
+
+/// The E-function. Its third result is the product rotated left by 10.
+INLINE expansion expand(reg in, reg rotated, const uint32_t k[2]) {
+  reg product = word((uint32_t)rotated * k[1]), m = in + word(k[0]);
+  reg l = ROLX(product, ROLX(product, whole_sbox(m), 5), 10);
+#ifdef __riscv_xcryptrot
+  // Shifts give the same amounts, and leave the rotators free.
+  reg l_amount = product >> 22, m_amount = product >> 27;
+#else
+  reg l_amount = rol(product, 10), m_amount = rol(product, 5);
+#endif
+  return (expansion){rol(l, l_amount), rol(m, m_amount), product};
+}
+
+INLINE block encrypt_block(const void *keys, block x) {
+  const uint32_t *k = keys;
+  UNROLLED for (int i = 0; i < 4; i++) x.w[i] += word(k[i]);
+  x = forward_mixing(x);
+  UNROLLED for (int i = 0; i < 16; i++) {
+    reg a = rol(x.w[0], 13), b = x.w[1], d = x.w[3];
+    expansion e = expand(x.w[0], a, k + 4 + 2 * i);
+    reg c = pin(x.w[2] + e.m);
+    x = i < 8 ? turn(a, pin(b + e.l), c, ROLX(e.product, d, 10))
+              : turn(a, ROLX(e.product, b, 10), c, pin(d + e.l));
+  }
+  x = backward_mixing(x);
+  UNROLLED for (int i = 0; i < 4; i++) x.w[i] -= word(k[36 + i]);
+  return x;
+}
+
+INLINE block decrypt_block(const void *keys, block x) {
+  const uint32_t *k = keys;
+  UNROLLED for (int i = 0; i < 4; i++) x.w[i] += word(k[36 + i]);
+  x = forward_mixing(reverse(x));
+  // With the words reversed, b and d have changed places.
+  UNROLLED for (int i = 15; i >= 0; i--) {
+    reg a = ror(x.w[0], 13), b = x.w[1], d = x.w[3];
+    expansion e = expand(a, x.w[0], k + 4 + 2 * i);
+    reg c = pin(x.w[2] - e.m);
+    x = i < 8 ? turn(a, ROLX(e.product, b, 10), c, pin(d - e.l))
+              : turn(a, pin(b - e.l), c, ROLX(e.product, d, 10));
+  }
+  x = reverse(backward_mixing(x));
+  UNROLLED for (int i = 0; i < 4; i++) x.w[i] -= word(k[i]);
+  return x;
+}
+
+INLINE void session(const hand_mars_ctx *ctx, int decrypt, CBC_PARAMETERS) {
+make_resident(MARS_HALVES, entry);
+  cbc(decrypt, FOUR_WORDS, decrypt ? decrypt_block : encrypt_block, ctx->k,
+      CBC_ARGUMENTS);
+}
+
+DEFINE_SESSIONS(hand_mars, session)

@@ -1,0 +1,138 @@
+// RC4 with manually selected instructions.
+//
+// BOUNDS
+
+#include "rc4/rc4.h"
+#include "hand/hand.h"
+#include "hand/lookups.h"
+
+/// Steps in a turn of the main loop, which starts where i is a multiple of it.
+enum { RUN = 32 };
+
+int hand_rc4_setkey(hand_rc4_ctx *ctx, const uint8_t *key, size_t key_size,
+                    const uint8_t *iv) {
+  rc4_ctx plain;
+  if (rc4_setkey(&plain, key, key_size, iv))
+    return -1;
+  memcpy(ctx->s, plain.s, sizeof ctx->s);
+  ctx->next_i = 1;
+  ctx->j = 0;
+  return 0;
+}
+
+/// Xors a register's worth of input with that many bytes of keystream.
+INLINE void xor_keystream(const uint8_t *in, uint8_t *out, const reg k[]) {
+  reg keystream = pack16(pack8(k[0], k[1]), pack8(k[2], k[3]));
+#if __riscv_xlen == 64
+  keystream = pack32(keystream, pack16(pack8(k[4], k[5]), pack8(k[6], k[7])));
+#endif
+  store_reg(out, load_reg(in) ^ keystream);
+}
+
+/// The table is 512-aligned, so a pointer into it wraps by losing one bit.
+INLINE uint8_t *advance(uint8_t *p, reg distance) {
+  return (uint8_t *)(((reg)p + distance) & ~(reg)256);
+}
+
+INLINE reg step(const uint8_t *s, uint8_t *i, uint8_t **j) {
+  reg a = *i;
+  *j = advance(*j, a);
+  reg b = **j;
+  *i = b;
+  **j = a;
+  return cx_sboxa_b(s, a + b, 0, 0, 1);
+}
+
+static void crypt_bytes(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
+                        size_t size) {
+  uint8_t *s = ctx->s, *i = s + ctx->next_i, *j = s + ctx->j;
+  for (size_t n = 0; n < size; n++, i = advance(i, 1))
+    out[n] = in[n] ^ step(s, i, &j);
+  ctx->next_i = i - s;
+  ctx->j = j - s;
+}
+
+#ifdef PROFILE_PAX
+
+#if __riscv_xlen == 64
+#define EACH_BYTE(f) f(0) f(1) f(2) f(3) f(4) f(5) f(6) f(7)
+#else
+#define EACH_BYTE(f) f(0) f(1) f(2) f(3)
+#endif
+
+// A register holds consecutive values of i, one in each byte.
+static const reg each_byte = (reg)0x0101010101010101,
+                 ascending = (reg)0x0706050403020100;
+
+#define FILL(n) cx_ptlw(indices, entries >> 8 * (n), 0, 1, n);
+
+#define STEP(n)                                                                \
+  {                                                                            \
+    reg a = cx_ptlu(indices, 1, 1, n, 0);                                      \
+    j += a;                                                                    \
+    reg b = cx_ptlu(j, 1, 1, 0, 0);                                            \
+    cx_ptlw(indices, b, 0, 1, n);                                              \
+    cx_ptlw(j, a, 0, 1, 0);                                                    \
+    k[n] = cx_ptlu(a + b, 1, 1, 0, 0);                                         \
+  }
+
+static void crypt_runs(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
+                       size_t size) {
+  const reg stride = pin(sizeof(reg) * each_byte);
+  reg indices = ascending, i = ctx->next_i, j = ctx->j, k[sizeof(reg)];
+  for (size_t n = 0; n < 256; n += sizeof(reg), indices += stride) {
+    reg entries = load_reg(ctx->s + n);
+    EACH_BYTE(FILL)
+  }
+
+  for (const uint8_t *end = in + size; in != end; in += RUN, out += RUN) {
+    indices = i * each_byte + ascending;
+    i = (i + RUN) & 255;
+    UNROLLED for (size_t n = 0; n < RUN; n += sizeof(reg)) {
+      EACH_BYTE(STEP)
+      xor_keystream(in + n, out + n, k);
+      indices = pin(indices + stride);
+    }
+  }
+
+  uint32_t four = 0x03020100;
+  for (size_t n = 0; n < 256; n += 4, four += 0x04040404)
+    store32_le(ctx->s + n, cx_ptlus(word(four), 1, 0, 0, 1));
+  cx_ptlclr();
+  ctx->next_i = i;
+  ctx->j = j;
+}
+
+#else
+
+static void crypt_runs(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
+                       size_t size) {
+  uint8_t *s = ctx->s, *i = s + ctx->next_i, *j = s + ctx->j;
+  for (const uint8_t *end = in + size; in != end; in += RUN, out += RUN) {
+    UNROLLED for (size_t n = 0; n < RUN; n += sizeof(reg)) {
+      reg k[sizeof(reg)];
+      UNROLLED for (size_t m = 0; m < sizeof(reg); m++) k[m] =
+          step(s, i + n + m, &j);
+      xor_keystream(in + n, out + n, k);
+    }
+    i = advance(i, RUN);
+  }
+  ctx->next_i = i - s;
+  ctx->j = j - s;
+}
+
+#endif
+
+void hand_rc4_crypt(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
+                    size_t size) {
+  size_t head = -(size_t)ctx->next_i % RUN;
+  if (size >= head + RUN) {
+    size_t runs = (size - head) / RUN * RUN;
+    crypt_bytes(ctx, in, out, head);
+    crypt_runs(ctx, in + head, out + head, runs);
+    in += head + runs;
+    out += head + runs;
+    size -= head + runs;
+  }
+  crypt_bytes(ctx, in, out, size);
+}

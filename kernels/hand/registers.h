@@ -1,0 +1,53 @@
+// C that maps one to one onto RISC-V instructions.
+
+#ifndef KERNELS_HAND_REGISTERS_H
+#define KERNELS_HAND_REGISTERS_H
+
+#include "common/words.h"
+
+#define INLINE static inline __attribute__((always_inline, unused))
+#define UNROLLED _Pragma("clang loop unroll(full)")
+
+/// A register. Where it holds a 32-bit word, the bits above are arbitrary, so
+/// that no instruction is spent on extending it.
+typedef unsigned long reg;
+
+/// A 32-bit result in the form in which RV64 delivers it.
+INLINE reg word(uint32_t x) { return (reg)(int32_t)x; }
+
+/// Hides where a value came from, so that the optimiser neither reassociates a
+/// sum whose order sets the critical path nor recomputes an address.
+INLINE reg pin(reg x) {
+  __asm__("" : "+r"(x));
+  return x;
+}
+
+INLINE reg rol(reg x, reg n) { return word(rotl32(x, n)); }
+
+INLINE reg ror(reg x, reg n) { return word(rotr32(x, n)); }
+
+#define ZBKB(name, mnemonic)                                                   \
+  INLINE reg name(reg low, reg high) {                                         \
+    reg packed;                                                                \
+    __asm__(mnemonic " %0, %1, %2" : "=r"(packed) : "r"(low), "r"(high));      \
+    return packed;                                                             \
+  }
+
+// The low 8, 16 or 32 bits of two registers, side by side.
+ZBKB(pack8, "packh")
+#if __riscv_xlen == 64
+ZBKB(pack16, "packw")
+ZBKB(pack32, "pack")
+#else
+ZBKB(pack16, "pack")
+#endif
+
+INLINE reg load_reg(const uint8_t *p) {
+  reg x;
+  memcpy(&x, p, sizeof x);
+  return x;
+}
+
+INLINE void store_reg(uint8_t *p, reg x) { memcpy(p, &x, sizeof x); }
+
+#endif

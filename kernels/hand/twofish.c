@@ -1,0 +1,99 @@
+// Twofish with manually selected instructions.
+//
+// BOUNDS
+
+#include "twofish/twofish.h"
+#include "hand/cbc.h"
+#include "hand/lookups.h"
+
+int hand_twofish_setkey(hand_twofish_ctx *ctx, const uint8_t *key,
+                        size_t key_size) {
+  twofish_ctx plain;
+  if (twofish_setkey(&plain, key, key_size))
+    return -1;
+  memcpy(ctx->s, plain.s, sizeof ctx->s);
+  memcpy(ctx->k, plain.k, sizeof ctx->k);
+  // The second sum of a round is formed from the first, which has its key.
+  for (int i = 8; i < 40; i += 2)
+    ctx->k[i + 1] -= ctx->k[i];
+  return 0;
+}
+
+typedef struct {
+  reg first, second;
+} pair;
+
+/// g(a) and g(b rotated left by 8).
+INLINE pair g(__attribute__((unused)) const hand_twofish_ctx *ctx, reg a,
+              reg b) {
+#if defined(PROFILE_FULL)
+  return (pair){cx_ptlux(a, 0, 0xf), cx_ptlux(rol(b, 8), 0, 0xf)};
+#elif defined(PROFILE_PAX) && __riscv_xlen == 64
+  reg x = pack32(a, b);
+  reg both = cx_ptlus(x, 4, 0, 0, 7) ^ cx_ptlus(x, 4, 1, 1, 3) ^
+             cx_ptlus(x, 4, 2, 2, 3) ^ cx_ptlus(x, 4, 3, 3, 3);
+  return (pair){both, both >> 32};
+#else
+#ifdef PROFILE_PAX
+#define S(n, x, turn) PTLU(n, x, ((n) + (turn)) % 4)
+#else
+#define S(n, x, turn) SBOX(ctx->s[n], n, x, ((n) + (turn)) % 4)
+#endif
+#define G(x, turn)                                                             \
+  (pin(S(0, x, turn) ^ S(1, x, turn)) ^ pin(S(2, x, turn) ^ S(3, x, turn)))
+  reg first = G(a, 0);
+  return (pair){first, G(b, 3)};
+#endif
+}
+
+INLINE pair f(const hand_twofish_ctx *ctx, reg a, reg b, int round) {
+  pair t = g(ctx, a, b);
+  reg first = pin(pin(t.first + word(ctx->k[8 + 2 * round])) + t.second);
+  return (pair){first,
+                pin(first + pin(t.second + word(ctx->k[9 + 2 * round])))};
+}
+
+INLINE block whiten(block x, const uint32_t k[4]) {
+  return xor_blocks(x, load_four_words((const uint8_t *)k));
+}
+
+INLINE block swap_halves(block x) {
+  return (block){{x.w[2], x.w[3], x.w[0], x.w[1]}};
+}
+
+INLINE block encrypt_block(const void *keys, block x) {
+  const hand_twofish_ctx *ctx = keys;
+  x = whiten(x, ctx->k);
+  UNROLLED for (int round = 0; round < 16; round++) {
+    pair t = f(ctx, x.w[0], x.w[1], round);
+    x = (block){
+        {XROL(x.w[2], t.first, 31), ROLX(x.w[3], t.second, 1), x.w[0], x.w[1]}};
+  }
+  return whiten(swap_halves(x), ctx->k + 4);
+}
+
+INLINE block decrypt_block(const void *keys, block x) {
+  const hand_twofish_ctx *ctx = keys;
+  x = whiten(x, ctx->k + 4);
+  UNROLLED for (int round = 15; round >= 0; round--) {
+    pair t = f(ctx, x.w[0], x.w[1], round);
+    x = (block){
+        {ROLX(x.w[2], t.first, 1), XROL(x.w[3], t.second, 31), x.w[0], x.w[1]}};
+  }
+  return whiten(swap_halves(x), ctx->k);
+}
+
+INLINE void session(const hand_twofish_ctx *ctx, int decrypt, CBC_PARAMETERS) {
+#ifdef PROFILE_BURKE
+  sync_sboxes();
+#else
+  fill_four_tables(ctx->s);
+#endif
+  cbc(decrypt, FOUR_WORDS, decrypt ? decrypt_block : encrypt_block, ctx,
+      CBC_ARGUMENTS);
+#ifndef PROFILE_BURKE
+  cx_ptlclr();
+#endif
+}
+
+DEFINE_SESSIONS(hand_twofish, session)
