@@ -1,7 +1,220 @@
+//===- RISCVXCryptIdioms.cpp - Cipher idioms in the RISC-V pipeline -------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The idiom passes run in the code generator, not the optimiser: there they see
+// the whole program under LTO, and nothing afterwards moves the lookups past
+// the instructions that order them.
+//
+//===----------------------------------------------------------------------===//
+
 #include "RISCVXCryptIdioms.h"
-#include "llvm/Pass.h"
+#include "RISCVTargetMachine.h"
+#include "XCrypt/Analysis/BitFlow.h"
+#include "XCrypt/Analysis/Lookups.h"
+#include "XCrypt/Analysis/Machine.h"
+#include "XCrypt/Analysis/MulMod.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/Module.h"
+#include "llvm/InitializePasses.h"
+#include "llvm/MC/MCInstBuilder.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/TargetParser/RISCVTargetParser.h"
+
+#define DEBUG_TYPE "riscv-xcrypt-idioms"
+#define PASS_NAME "RISC-V cipher idiom selection"
+
 using namespace llvm;
-namespace { struct P : ModulePass { static char ID; P() : ModulePass(ID) {} bool runOnModule(Module &) override { return false; } }; char P::ID; }
-ModulePass *llvm::createRISCVXCryptIdiomsPass() { return new P; }
-void llvm::initializeRISCVXCryptIdiomsPass(PassRegistry &) {}
-void llvm::registerRISCVXCryptPasses(PassBuilder &, const RISCVTargetMachine &) {}
+using namespace llvm::xcrypt;
+
+static bool isEnabled(const Function &F, const RISCVTargetMachine &TM) {
+  if (F.isDeclaration() || F.hasOptNone())
+    return false;
+  const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
+  return !ST.noCryptoIdioms() &&
+         (ST.forceCryptoIdioms() || ST.hasVendorXCryptRot() ||
+          ST.hasVendorXCryptSBox() || ST.hasVendorXCryptXBox() ||
+          ST.hasVendorXCryptMulMod() || ST.hasVendorXCryptPTLU());
+}
+
+/// Reads the timing of a lookup that goes to the data cache, or of any other
+/// instruction.
+static Timing getTiming(unsigned Opcode, const MCSubtargetInfo &Core,
+                        const MCInstrInfo &MII) {
+  const MCSchedModel &Model = Core.getSchedModel();
+  MCInst Aliased = MCInstBuilder(Opcode)
+                       .addReg(0)
+                       .addReg(0)
+                       .addReg(0)
+                       .addImm(0)
+                       .addImm(0)
+                       .addImm(1);
+  unsigned Class = MII.get(Opcode).getSchedClass();
+  while (Model.getSchedClassDesc(Class)->isVariant())
+    Class = Core.resolveVariantSchedClass(Class, &Aliased, &MII,
+                                          Model.getProcessorID());
+  const MCSchedClassDesc *Desc = Model.getSchedClassDesc(Class);
+
+  Timing T;
+  T.Latency = MCSchedModel::computeInstrLatency(Core, *Desc);
+  for (const MCWriteProcResEntry &Use : make_range(
+           Core.getWriteProcResBegin(Desc), Core.getWriteProcResEnd(Desc))) {
+    unsigned PerCycle =
+        std::max(1u, Model.getProcResource(Use.ProcResourceIdx)->NumUnits /
+                         Use.ReleaseAtCycle);
+    if (!T.Unit || PerCycle < T.PerCycle) {
+      T.Unit = Use.ProcResourceIdx;
+      T.PerCycle = PerCycle;
+    }
+  }
+  return T;
+}
+
+/// Only the cx cores say what XCrypt costs, so one stands in for any other.
+static void readTimings(Machine &M, StringRef TuneCPU,
+                        const RISCVTargetMachine &TM) {
+  StringRef Name = RISCV::resolveTuneCPU(
+      TuneCPU.starts_with("cx-") ? TuneCPU : "cx-4w", M.XLen == 64);
+  std::unique_ptr<MCSubtargetInfo> Core(TM.getTarget().createMCSubtargetInfo(
+      TM.getTargetTriple().str(), Name, ""));
+  const MCInstrInfo &MII = *TM.getMCInstrInfo();
+
+  const std::pair<Op, unsigned> Opcodes[] = {
+      {Op::ALU, RISCV::XOR},           {Op::Rotate, RISCV::RORI},
+      {Op::RotateXor, RISCV::CX_ROLX}, {Op::XBox, RISCV::CX_XBOX},
+      {Op::Load, RISCV::LW},           {Op::SBox, RISCV::CX_SBOX},
+      {Op::SBoxA, RISCV::CX_SBOXA_W},  {Op::Mul32, RISCV::MULW},
+      {Op::Mul, RISCV::MUL},           {Op::MulMod, RISCV::CX_MULMOD}};
+  for (auto [Kind, Opcode] : Opcodes)
+    M.Timings[Kind] = getTiming(Opcode, *Core, MII);
+
+  const MCSchedModel &Model = Core->getSchedModel();
+  M.IssueWidth = Model.IssueWidth;
+  // Only then does a lookup's timing depend on its operands.
+  M.HasSBoxCaches =
+      Model.getSchedClassDesc(MII.get(RISCV::CX_SBOX).getSchedClass())
+          ->isVariant();
+}
+
+static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
+  const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
+  Machine M;
+  M.XLen = ST.getXLen();
+  M.Enabled = isEnabled(F, TM);
+  if (!M.Enabled)
+    return M;
+  M.OptForSize = F.hasOptSize();
+  M.HasRotate = ST.hasStdExtZbb() || ST.hasStdExtZbkb();
+  M.HasPack = ST.hasStdExtZbkb();
+  M.HasShiftAdd = ST.hasStdExtZba();
+  M.HasSignExtend = ST.hasStdExtZbb();
+  M.HasMisalignedAccess = ST.enableUnalignedScalarMem();
+  M.HasRotateXor = ST.hasVendorXCryptRot();
+  M.HasSBox = ST.hasVendorXCryptSBox();
+  M.HasXBox = ST.hasVendorXCryptXBox();
+  M.HasMulMod = ST.hasVendorXCryptMulMod();
+  readTimings(M, ST.getTuneCPU(), TM);
+  return M;
+}
+
+void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
+                                     const RISCVTargetMachine &TM) {
+  PB.registerAnalysisRegistrationCallback([&TM](FunctionAnalysisManager &FAM) {
+    FAM.registerPass([&TM] {
+      return MachineAnalysis(
+          [&TM](const Function &F) { return describe(F, TM); });
+    });
+    FAM.registerPass([] { return LookupAnalysis(); });
+    FAM.registerPass([] { return MulModAnalysis(); });
+  });
+
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, FunctionPassManager &FPM,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "print<xcrypt-bit-flow>")
+          FPM.addPass(BitFlowPrinterPass(errs()));
+        else if (Name == "print<xcrypt-lookups>")
+          FPM.addPass(LookupPrinterPass(errs()));
+        else if (Name == "print<xcrypt-mulmod>")
+          FPM.addPass(MulModPrinterPass(errs()));
+        else if (Name == "xcrypt-mulmod")
+          FPM.addPass(SelectMulModPass());
+        else if (Name == "xcrypt-rotate")
+          FPM.addPass(RecoverRotatesPass());
+        else if (Name == "xcrypt-bytes")
+          FPM.addPass(MergeBytesPass());
+        else if (Name == "xcrypt-permute")
+          FPM.addPass(SelectPermutationsPass());
+        else if (Name == "xcrypt-scale")
+          FPM.addPass(ScaleIndicesPass());
+        else if (Name == "xcrypt-xor")
+          FPM.addPass(RebuildXorTreesPass());
+        else
+          return false;
+        return true;
+      });
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &MPM,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "xcrypt-lookup")
+          MPM.addPass(SelectLookupsPass());
+        else if (Name == "xcrypt-idioms")
+          addIdiomPasses(MPM);
+        else
+          return false;
+        return true;
+      });
+}
+
+namespace {
+
+/// Runs the new-style passes from the code generator's legacy pipeline.
+class RISCVXCryptIdioms : public ModulePass {
+public:
+  static char ID;
+
+  RISCVXCryptIdioms() : ModulePass(ID) {}
+
+  StringRef getPassName() const override { return PASS_NAME; }
+
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.addRequired<TargetPassConfig>();
+  }
+
+  bool runOnModule(Module &M) override {
+    auto &TM = getAnalysis<TargetPassConfig>().getTM<RISCVTargetMachine>();
+    if (skipModule(M) ||
+        none_of(M, [&](const Function &F) { return isEnabled(F, TM); }))
+      return false;
+
+    LoopAnalysisManager LAM;
+    FunctionAnalysisManager FAM;
+    CGSCCAnalysisManager CGAM;
+    ModuleAnalysisManager MAM;
+    PassBuilder PB(&TM);
+    PB.registerModuleAnalyses(MAM);
+    PB.registerFunctionAnalyses(FAM);
+    PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+
+    ModulePassManager MPM;
+    addIdiomPasses(MPM);
+    return !MPM.run(M, MAM).areAllPreserved();
+  }
+};
+
+} // namespace
+
+char RISCVXCryptIdioms::ID = 0;
+
+INITIALIZE_PASS_BEGIN(RISCVXCryptIdioms, DEBUG_TYPE, PASS_NAME, false, false)
+INITIALIZE_PASS_DEPENDENCY(TargetPassConfig)
+INITIALIZE_PASS_END(RISCVXCryptIdioms, DEBUG_TYPE, PASS_NAME, false, false)
+
+ModulePass *llvm::createRISCVXCryptIdiomsPass() {
+  return new RISCVXCryptIdioms();
+}

@@ -1,0 +1,317 @@
+//===- BitFlow.cpp - Where a value's bits come from -----------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every operation seen through here propagates poison, so a value rebuilt from
+// the sources is poison only where the original was.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/BitFlow.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace llvm::xcrypt;
+
+/// Enough for a 64-bit permutation that moves one bit at a time.
+static constexpr unsigned MaxSteps = 400;
+/// Xors of more terms than this, on average, are not going to cancel.
+static constexpr unsigned MaxTermsPerBit = 4;
+
+static int getWidth(const Value *V) {
+  return V->getType()->getIntegerBitWidth();
+}
+
+/// One value, as the xor of a constant and the wired bits of its sources.
+class BitFlow::Flow {
+public:
+  Flow(BitFlow &Parent, Value *Root) : Parent(Parent), Width(getWidth(Root)) {
+    add(Root, Wiring::identity(Width));
+  }
+
+  /// Substitutes the definition of the latest source that has a linear one.
+  /// Fails once there can be no further gather from \p MaxSources.
+  bool step(unsigned MaxSources);
+
+  std::optional<Gather> asGather(unsigned MaxSources) const;
+
+private:
+  struct Source {
+    Value *V;
+    unsigned Position;
+    Wiring Wires;
+    bool IsOpaque = false;
+  };
+
+  void add(Value *V, const Wiring &Wires);
+  bool substitute(Instruction &I, const Wiring &Wires);
+  bool substituteBitwise(Instruction &I, const Wiring &Wires);
+  bool substituteIntrinsic(IntrinsicInst &I, const Wiring &Wires);
+
+  BitFlow &Parent;
+  unsigned Width;
+  SmallVector<Source, 4> Sources;
+  uint64_t Constant = 0;
+  unsigned NumOpaque = 0, NumWires = 0, Steps = 0;
+};
+
+void BitFlow::Flow::add(Value *V, const Wiring &Wires) {
+  Known K = Parent.getKnown(V);
+  Constant ^= Wires.apply(K.One);
+  Wiring Variable = Wires.masked(~(K.Zero | K.One));
+
+  Source *It = find_if(Sources, [=](const Source &S) { return S.V == V; });
+  if (It == Sources.end())
+    It = &Sources.emplace_back(Source{V, Parent.Order.lookup(V), {}});
+  NumWires -= It->Wires.getNumWires();
+  It->Wires ^= Variable;
+  unsigned Count = It->Wires.getNumWires();
+  NumWires += Count;
+  if (!Count)
+    Sources.erase(It);
+}
+
+/// and, or and add are linear wherever one operand's bit is known.
+bool BitFlow::Flow::substituteBitwise(Instruction &I, const Wiring &Wires) {
+  Value *L = I.getOperand(0), *R = I.getOperand(1);
+  Known KL = Parent.getKnown(L), KR = Parent.getKnown(R);
+  uint64_t Used = Wires.getUsedBits();
+
+  if (I.getOpcode() == Instruction::And) {
+    if (Used & ~(KL.One | KR.One | KL.Zero | KR.Zero))
+      return false;
+    add(L, Wires.masked(KR.One));
+    add(R, Wires.masked(KL.One & ~KR.One));
+    return true;
+  }
+
+  uint64_t MayOverlap = ~(KL.Zero | KR.Zero), Ones = 0;
+  if (I.getOpcode() == Instruction::Add) {
+    // A carry could arise at any lower bit.
+    if (MayOverlap & maskTrailingOnes<uint64_t>(Log2_64(Used)))
+      return false;
+  } else if (!cast<PossiblyDisjointInst>(I).isDisjoint()) {
+    Ones = KL.One | KR.One;
+    if (Used & MayOverlap & ~Ones)
+      return false;
+  }
+  Constant ^= Wires.apply(Ones);
+  add(L, Wires.masked(~Ones));
+  add(R, Wires.masked(~Ones));
+  return true;
+}
+
+bool BitFlow::Flow::substituteIntrinsic(IntrinsicInst &I, const Wiring &Wires) {
+  int W = getWidth(&I);
+  switch (I.getIntrinsicID()) {
+  case Intrinsic::bswap:
+    add(I.getArgOperand(0),
+        Wires.through([=](int B) { return W - 8 - (B & ~7) + (B & 7); }));
+    return true;
+  case Intrinsic::bitreverse:
+    add(I.getArgOperand(0), Wires.through([=](int B) { return W - 1 - B; }));
+    return true;
+  case Intrinsic::fshl:
+  case Intrinsic::fshr: {
+    const APInt *Amount;
+    if (!match(I.getArgOperand(2), m_APInt(Amount)))
+      return false;
+    int N = Amount->urem(W);
+    if (I.getIntrinsicID() == Intrinsic::fshr)
+      N = W - N;
+    add(I.getArgOperand(0),
+        Wires.through([=](int B) { return B >= N ? B - N : Wiring::NoBit; }));
+    add(I.getArgOperand(1), Wires.through([=](int B) {
+      return B < N ? B - N + W : Wiring::NoBit;
+    }));
+    return true;
+  }
+  default:
+    return false;
+  }
+}
+
+bool BitFlow::Flow::substitute(Instruction &I, const Wiring &Wires) {
+  if (auto *II = dyn_cast<IntrinsicInst>(&I))
+    return substituteIntrinsic(*II, Wires);
+  if (!isa<BinaryOperator, CastInst>(I) || !isTracked(I.getOperand(0)))
+    return false;
+
+  Value *Op = I.getOperand(0);
+  int W = getWidth(Op);
+  // Bit B of I is bit B + Offset of Op; above Op comes its sign or zero.
+  auto Shift = [&](int Offset, bool IsSigned) {
+    add(Op, Wires.through([=](int B) {
+      B += Offset;
+      return B < 0      ? Wiring::NoBit
+             : B < W    ? B
+             : IsSigned ? W - 1
+                        : Wiring::NoBit;
+    }));
+    return true;
+  };
+
+  const APInt *N;
+  switch (I.getOpcode()) {
+  case Instruction::Xor:
+    add(Op, Wires);
+    add(I.getOperand(1), Wires);
+    return true;
+  case Instruction::And:
+  case Instruction::Or:
+  case Instruction::Add:
+    return substituteBitwise(I, Wires);
+  case Instruction::Trunc:
+  case Instruction::ZExt:
+  case Instruction::SExt:
+    return Shift(0, isa<SExtInst>(I));
+  case Instruction::Shl:
+  case Instruction::LShr:
+  case Instruction::AShr:
+    if (!match(I.getOperand(1), m_APInt(N)) || N->uge(W))
+      return false;
+    return I.getOpcode() == Instruction::Shl
+               ? Shift(-int(N->getZExtValue()), false)
+               : Shift(N->getZExtValue(), I.getOpcode() == Instruction::AShr);
+  default:
+    return false;
+  }
+}
+
+bool BitFlow::Flow::step(unsigned MaxSources) {
+  // Nothing still to be substituted uses the latest source, so if it is opaque
+  // it can no longer cancel.
+  while (NumOpaque <= MaxSources && NumOpaque != Sources.size() &&
+         Steps != MaxSteps && NumWires <= MaxTermsPerBit * Width) {
+    Source *Latest = max_element(Sources, [](const Source &A, const Source &B) {
+      return std::pair(!A.IsOpaque, A.Position) <
+             std::pair(!B.IsOpaque, B.Position);
+    });
+    Source Old = *Latest;
+    if (Old.Position && substitute(*cast<Instruction>(Old.V), Old.Wires)) {
+      add(Old.V, Old.Wires);
+      ++Steps;
+      return true;
+    }
+    Latest->IsOpaque = true;
+    ++NumOpaque;
+  }
+  return false;
+}
+
+std::optional<Gather> BitFlow::Flow::asGather(unsigned MaxSources) const {
+  if (Sources.empty() || Sources.size() > MaxSources || NumWires > Width)
+    return std::nullopt;
+  Gather G;
+  G.Bits.resize(Width);
+  G.Constant = Constant;
+  G.Depth = Steps;
+  for (const Source &S : Sources) {
+    for (int Bit = 0; Bit != getWidth(S.V); ++Bit) {
+      for (uint64_t To = S.Wires[Bit]; To; To &= To - 1) {
+        Gather::Origin &O = G.Bits[countr_zero(To)];
+        if (O)
+          return std::nullopt;
+        O = {int8_t(G.Sources.size()), int8_t(Bit)};
+      }
+    }
+    G.Sources.push_back(S.V);
+  }
+  return G;
+}
+
+BitFlow::BitFlow(Function &F) : DL(F.getDataLayout()) {
+  unsigned Position = 0;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *BB)
+      if (isTracked(&I))
+        Order[&I] = ++Position;
+}
+
+bool BitFlow::isTracked(const Value *V) {
+  return V->getType()->isIntegerTy() && getWidth(V) <= int(Wiring::MaxWidth);
+}
+
+BitFlow::Known BitFlow::getKnown(Value *V) {
+  auto [It, IsNew] = KnownCache.try_emplace(V);
+  if (IsNew) {
+    KnownBits K = computeKnownBits(V, DL);
+    if (K.hasConflict())
+      K.resetAll();
+    It->second = {~(~K.Zero).getZExtValue(), K.One.getZExtValue()};
+  }
+  return It->second;
+}
+
+void BitFlow::forEachGather(Value *Root, unsigned MaxSources,
+                            function_ref<void(const Gather &)> Visit) {
+  if (!isTracked(Root))
+    return;
+  Flow F(*this, Root);
+  do {
+    if (std::optional<Gather> G = F.asGather(MaxSources))
+      Visit(*G);
+  } while (F.step(MaxSources));
+}
+
+std::optional<Gather> BitFlow::findDeepestGather(Value *Root,
+                                                 unsigned MaxSources) {
+  std::optional<Gather> Deepest;
+  forEachGather(Root, MaxSources, [&](const Gather &G) { Deepest = G; });
+  return Deepest;
+}
+
+uint64_t Gather::getVariableBits() const {
+  uint64_t Mask = 0;
+  for (auto [Bit, From] : enumerate(Bits))
+    Mask |= uint64_t(bool(From)) << Bit;
+  return Mask;
+}
+
+/// Runs of bits, the highest first: "0*24 %x[15:8]".
+void Gather::print(raw_ostream &OS) const {
+  ListSeparator Space(" ");
+  for (int High = Bits.size() - 1, Low; High >= 0; High = Low - 1) {
+    Origin From = Bits[High];
+    for (Low = High; Low && Bits[Low - 1].Source == From.Source &&
+                     (!From || Bits[Low - 1].Bit == Bits[Low].Bit - 1);)
+      --Low;
+    OS << Space;
+    if (!From) {
+      OS << "0*" << High - Low + 1;
+      continue;
+    }
+    Sources[From.Source]->printAsOperand(OS, /*PrintType=*/false);
+    OS << '[' << int(From.Bit) << ':' << int(Bits[Low].Bit) << ']';
+  }
+  if (Constant)
+    OS << " ^ 0x" << utohexstr(Constant, /*LowerCase=*/true);
+}
+
+PreservedAnalyses BitFlowPrinterPass::run(Function &F,
+                                          FunctionAnalysisManager &) {
+  OS << "Bit flow in '" << F.getName() << "':\n";
+  BitFlow Flows(F);
+  for (Instruction &I : instructions(F)) {
+    std::optional<Gather> G = Flows.findDeepestGather(&I, /*MaxSources=*/4);
+    if (!G || !G->Depth)
+      continue;
+    OS << "  ";
+    I.printAsOperand(OS, /*PrintType=*/false);
+    OS << " = ";
+    G->print(OS);
+    OS << '\n';
+  }
+  return PreservedAnalyses::all();
+}

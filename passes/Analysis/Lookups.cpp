@@ -1,0 +1,270 @@
+//===- Lookups.cpp - Loads from tables ------------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Splits each load's address into scaled terms, and asks the bit flow which of
+// them is a field of a word. Address arithmetic is modulo the pointer width
+// throughout, so the split holds whether or not a GEP is in bounds.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/Lookups.h"
+#include "XCrypt/Analysis/BitFlow.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace llvm::xcrypt;
+
+AnalysisKey LookupAnalysis::Key;
+
+static constexpr unsigned MaxIndexBits = 16;
+
+GlobalVariable *Table::getGlobal() const {
+  return dyn_cast<GlobalVariable>(getUnderlyingObject(Base));
+}
+
+bool Table::isConstant() const {
+  GlobalVariable *GV = getGlobal();
+  return GV && GV->isConstant();
+}
+
+/// A declared type proves nothing; only a definition that is final does.
+uint64_t Table::getKnownSize(const DataLayout &DL) const {
+  uint64_t Size = 0;
+  if (auto *GV = dyn_cast<GlobalVariable>(Base);
+      GV && GV->hasDefinitiveInitializer())
+    Size = DL.getTypeAllocSize(GV->getValueType());
+  else if (auto *Stack = dyn_cast<AllocaInst>(Base))
+    if (std::optional<TypeSize> Bytes = Stack->getAllocationSize(DL))
+      Size = Bytes->getKnownMinValue();
+  return Row || Offset < 0 || uint64_t(Offset) > Size ? 0 : Size - Offset;
+}
+
+std::string Table::getName() const {
+  const Value *Object = getUnderlyingObject(Base);
+  std::string Name;
+  if (isa<GlobalVariable>(Object))
+    Name = demangle(Object->getName());
+  else if (const auto *Arg = dyn_cast<Argument>(Object))
+    Name = ("<argument " + Twine(Arg->getArgNo() + 1) + ">").str();
+  else
+    Name = isa<AllocaInst>(Object) ? "<stack>" : "<pointer>";
+  if (Offset)
+    Name += (Offset > 0 ? "+" : "") + std::to_string(Offset);
+  return Name;
+}
+
+namespace {
+
+/// One way to read a term of an address as Constant + (Index << Scale).
+struct Reading {
+  Field Index;
+  unsigned Scale;
+  uint64_t Constant;
+};
+
+/// A lookup whose index can be read from any of several words.
+struct Candidate {
+  LoadInst *Load;
+  Table From;
+  SmallVector<Field, 4> Indices; ///< Nearest first.
+};
+
+class LookupFinder {
+public:
+  LookupFinder(Function &F, FunctionAnalysisManager &FAM)
+      : F(F), FAM(FAM), DL(F.getDataLayout()), Flows(F) {}
+
+  std::vector<Lookup> run();
+
+private:
+  std::optional<Candidate> analyze(LoadInst &Load);
+  std::optional<Candidate> analyzeGEP(LoadInst &Load, GEPOperator &GEP,
+                                      APInt Offset);
+  SmallVector<Reading, 4> read(Value *Term, std::optional<unsigned> MaxBits);
+  bool isInductionVariable(Value *V);
+
+  Function &F;
+  FunctionAnalysisManager &FAM;
+  const DataLayout &DL;
+  BitFlow Flows;
+};
+
+} // namespace
+
+/// The readings of \p Term that agree with the first on all but the word.
+/// \p MaxBits says that the term is below that power of two.
+SmallVector<Reading, 4> LookupFinder::read(Value *Term,
+                                           std::optional<unsigned> MaxBits) {
+  SmallVector<Reading, 4> Readings;
+  Flows.forEachGather(Term, /*MaxSources=*/1, [&](const Gather &G) {
+    uint64_t Possible = maskTrailingOnes<uint64_t>(MaxBits.value_or(64));
+    uint64_t Variable = G.getVariableBits() & Possible;
+    unsigned Scale, Bits;
+    if (!isShiftedMask_64(Variable, Scale, Bits) || Bits > MaxIndexBits ||
+        (G.Constant & Variable))
+      return;
+    unsigned Shift = G.Bits[Scale].Bit;
+    for (unsigned I = 0; I != Bits; ++I)
+      if (G.Bits[Scale + I].Bit != int(Shift + I))
+        return;
+    if (!Readings.empty() &&
+        (Readings[0].Scale != Scale || Readings[0].Index.Bits != Bits))
+      return;
+    uint64_t Zero = Flows.getKnown(G.Sources[0]).Zero;
+    unsigned Above =
+        Shift + Bits == 64 ? 0 : countr_one(Zero >> (Shift + Bits));
+    // Beyond its width a narrow value's register holds anything.
+    Above = std::min(Above, G.Sources[0]->getType()->getIntegerBitWidth() -
+                                Shift - Bits);
+    Readings.push_back(
+        {{G.Sources[0], Shift, Bits, Above}, Scale, G.Constant & Possible});
+  });
+  return Readings;
+}
+
+bool LookupFinder::isInductionVariable(Value *V) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !FAM.getResult<LoopAnalysis>(F).getLoopFor(I->getParent()))
+    return false;
+  return isa<SCEVAddRecExpr>(
+      FAM.getResult<ScalarEvolutionAnalysis>(F).getSCEV(V));
+}
+
+/// \p GEP is the nearest to the load that has a variable index, and \p Offset
+/// the constant that is added to it.
+std::optional<Candidate>
+LookupFinder::analyzeGEP(LoadInst &Load, GEPOperator &GEP, APInt Offset) {
+  unsigned Width = Offset.getBitWidth();
+  MapVector<Value *, APInt> Terms;
+  if (!GEP.collectOffset(DL, Width, Terms, Offset) || Terms.size() > 2 ||
+      any_of(Terms, [=](auto &Term) {
+        return !Term.first->getType()->isIntegerTy(Width);
+      }))
+    return std::nullopt;
+  Value *Base = GEP.getPointerOperand()->stripAndAccumulateConstantOffsets(
+      DL, Offset, /*AllowNonInbounds=*/true);
+  if (Base->getType() != GEP.getType())
+    return std::nullopt;
+
+  // T[row + field] is T[row][field].
+  Value *L, *R;
+  if (Terms.size() == 1 && read(Terms.front().first, std::nullopt).empty() &&
+      match(Terms.front().first, m_AddLike(m_Value(L), m_Value(R))) && L != R) {
+    APInt Scale = Terms.front().second;
+    Terms.clear();
+    Terms.insert({L, Scale});
+    if (auto *C = dyn_cast<ConstantInt>(R))
+      Offset += C->getValue() * Scale;
+    else
+      Terms.insert({R, Scale});
+  }
+
+  for (auto &[Term, Scale] : reverse(Terms)) {
+    if (!Scale.isStrictlyPositive() || !Scale.isIntN(16))
+      continue;
+    Table From{Base, nullptr, 0, Offset.getSExtValue(), Scale.getZExtValue()};
+    for (auto &[Other, OtherScale] : Terms) {
+      if (Other != Term) {
+        From.Row = Other;
+        From.RowStride = OtherScale.getSExtValue();
+      }
+    }
+
+    // The index into an object of exactly 256 entries is a byte, or else the
+    // load is undefined.
+    std::optional<unsigned> MaxBits;
+    if (!From.Offset && GEP.isInBounds() && Load.getPointerOperand() == &GEP &&
+        GEP.getPointerOperand() == Base &&
+        From.getKnownSize(DL) == 256 * From.Stride)
+      MaxBits = 8;
+
+    SmallVector<Reading, 4> Readings = read(Term, MaxBits);
+    if (Readings.empty() || Readings[0].Scale > 16 || isInductionVariable(Term))
+      continue;
+    From.Offset = (Offset + Scale * Readings[0].Constant).getSExtValue();
+    From.Stride <<= Readings[0].Scale;
+    Candidate Found{&Load, From, {}};
+    for (const Reading &R : Readings)
+      Found.Indices.push_back(R.Index);
+    return Found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Candidate> LookupFinder::analyze(LoadInst &Load) {
+  if (!BitFlow::isTracked(&Load) || Load.getPointerAddressSpace() != 0)
+    return std::nullopt;
+  APInt Offset(DL.getIndexSizeInBits(0), 0);
+  auto *GEP = dyn_cast<GEPOperator>(
+      Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
+          DL, Offset, /*AllowNonInbounds=*/true));
+  if (!GEP || GEP->getPointerAddressSpace() != 0)
+    return std::nullopt;
+  return analyzeGEP(Load, *GEP, Offset);
+}
+
+std::vector<Lookup> LookupFinder::run() {
+  std::vector<Candidate> Candidates;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *BB)
+      if (auto *Load = dyn_cast<LoadInst>(&I))
+        if (std::optional<Candidate> Found = analyze(*Load))
+          Candidates.push_back(std::move(*Found));
+
+  // Fields that lie whole bytes apart in one word share whatever it takes to
+  // align and mask them.
+  DenseMap<std::pair<Value *, unsigned>, uint8_t> BytesUsed;
+  for (const Candidate &C : Candidates)
+    for (const Field &Index : C.Indices)
+      BytesUsed[{Index.Word, Index.Shift % 8}] |= 1 << Index.Shift / 8;
+  auto Rank = [&](const Field &Index) {
+    int Shared = popcount(BytesUsed.lookup({Index.Word, Index.Shift % 8}));
+    bool IsAligned = Index.Shift % 8 == 0;
+    return std::tuple(Shared, IsAligned && Index.fillsByte(), IsAligned);
+  };
+
+  std::vector<Lookup> Lookups;
+  for (const Candidate &C : Candidates) {
+    // Of equals, the deepest leaves the least to compute.
+    Field Best = C.Indices.front();
+    for (const Field &Index : C.Indices)
+      if (Rank(Index) >= Rank(Best))
+        Best = Index;
+    Lookups.push_back({C.Load, C.From, Best});
+  }
+  return Lookups;
+}
+
+LookupAnalysis::Result LookupAnalysis::run(Function &F,
+                                           FunctionAnalysisManager &FAM) {
+  return LookupFinder(F, FAM).run();
+}
+
+PreservedAnalyses LookupPrinterPass::run(Function &F,
+                                         FunctionAnalysisManager &FAM) {
+  OS << "Lookups in '" << F.getName() << "':\n";
+  for (const Lookup &L : FAM.getResult<LookupAnalysis>(F)) {
+    OS << "  ";
+    L.Load->printAsOperand(OS, /*PrintType=*/false);
+    OS << " = " << L.From.getName() << (L.From.Row ? "[row][" : "[");
+    L.Index.Word->printAsOperand(OS, /*PrintType=*/false);
+    OS << '[' << L.Index.Shift + L.Index.Bits - 1 << ':' << L.Index.Shift
+       << "]], stride " << L.From.Stride << ", "
+       << (L.From.isConstant() ? "constant" : "writable") << ", "
+       << L.From.getKnownSize(F.getDataLayout()) << " bytes known\n";
+  }
+  return PreservedAnalyses::all();
+}

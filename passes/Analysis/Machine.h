@@ -1,0 +1,111 @@
+//===- Machine.h - The cost model -------------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What the idiom passes know of the target: which instructions it has, and what
+// code costs on it. The target fills this in from a scheduling model.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_ANALYSIS_MACHINE_H
+#define XCRYPT_ANALYSIS_MACHINE_H
+
+#include "llvm/ADT/EnumeratedArray.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/PassManager.h"
+#include <functional>
+
+namespace llvm::xcrypt {
+
+/// The kinds of machine instruction that the passes tell apart.
+enum class Op {
+  ALU,
+  Rotate,
+  RotateXor,
+  XBox,
+  Load,
+  SBox,
+  SBoxA,
+  Mul32,
+  Mul,
+  MulMod,
+  Last = MulMod
+};
+
+struct Timing {
+  unsigned Latency = 1;
+  /// Identifies the execution unit; 0 if it is unlimited.
+  unsigned Unit = 0;
+  unsigned PerCycle = 1;
+};
+
+struct Machine {
+  /// Whether the function's idioms are to be rewritten at all.
+  bool Enabled = false;
+  bool OptForSize = false;
+  unsigned XLen = 0;
+
+  bool HasRotate = false; ///< And byte swap.
+  bool HasPack = false;
+  bool HasShiftAdd = false;
+  bool HasSignExtend = false;
+  bool HasMisalignedAccess = false;
+  bool HasRotateXor = false;
+  bool HasSBox = false;
+  bool HasXBox = false;
+  bool HasMulMod = false;
+
+  unsigned IssueWidth = 1;
+  bool HasSBoxCaches = false;
+  EnumeratedArray<Timing, Op> Timings;
+
+  unsigned getLatency(Op O) const { return Timings[O].Latency; }
+
+  /// Whether \p Ty is a word or a whole register.
+  bool isNative(const Type *Ty) const;
+
+  /// The kind of the slowest machine instruction in \p I.
+  Op classify(const Instruction &I) const;
+
+  /// About how many machine instructions \p I becomes, constants apart.
+  unsigned getCost(const Instruction &I) const;
+
+  /// How many more it takes to use \p Value as an operand.
+  unsigned getConstantCost(int64_t Value) const;
+
+  /// Cycles from \p I's operands to its result.
+  unsigned getLatency(const Instruction &I) const;
+
+  bool invalidate(Function &, const PreservedAnalyses &,
+                  FunctionAnalysisManager::Invalidator &) {
+    return false;
+  }
+};
+
+class MachineAnalysis : public AnalysisInfoMixin<MachineAnalysis> {
+public:
+  using Result = Machine;
+  using Describer = std::function<Machine(const Function &)>;
+
+  explicit MachineAnalysis(Describer Describe)
+      : Describe(std::move(Describe)) {}
+  Machine run(Function &F, FunctionAnalysisManager &) { return Describe(F); }
+
+private:
+  friend AnalysisInfoMixin<MachineAnalysis>;
+  static AnalysisKey Key;
+  Describer Describe;
+};
+
+/// The instructions that die with \p Replaced if the values in \p Kept are
+/// still needed, each after its users; \p Replaced come first.
+SmallSetVector<Instruction *, 16>
+findDyingInstructions(ArrayRef<Instruction *> Replaced, ArrayRef<Value *> Kept);
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_ANALYSIS_MACHINE_H

@@ -1,0 +1,43 @@
+//===- Emit.cpp - Building XCrypt code ------------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// What the transforms share.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Emit.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+CallInst *Emitter::call(Intrinsic::ID ID, ArrayRef<Value *> Operands,
+                        ArrayRef<unsigned> Imms) {
+  SmallVector<Value *, 5> Args;
+  for (Value *V : Operands)
+    Args.push_back(V->getType()->isIntegerTy() ? toRegister(V) : V);
+  for (unsigned Imm : Imms)
+    Args.push_back(getInt32(Imm));
+  SmallVector<Type *, 1> Types(Intrinsic::isOverloaded(ID), XLenTy);
+  return CreateIntrinsic(ID, Types, Args);
+}
+
+PreservedAnalyses Replacements::apply() {
+  if (Pending.empty())
+    return PreservedAnalyses::all();
+  SmallVector<WeakTrackingVH> Dead;
+  for (auto &[Old, New] : Pending) {
+    if (isa<Instruction>(New) && !New->hasName())
+      New->takeName(Old);
+    Old->replaceAllUsesWith(New);
+  }
+  for (auto &[Old, New] : Pending)
+    Dead.emplace_back(Old);
+  Pending.clear();
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}

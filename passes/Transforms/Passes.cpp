@@ -1,0 +1,28 @@
+//===- Passes.cpp - The cipher idiom passes -------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The order of the passes. An intrinsic hides the flow of bits, so those that
+// recognise the largest shapes come first.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Passes.h"
+
+using namespace llvm;
+
+void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
+  FunctionPassManager Early;
+  Early.addPass(SelectMulModPass());
+  Early.addPass(RecoverRotatesPass());
+  Early.addPass(MergeBytesPass());
+  Early.addPass(SelectPermutationsPass());
+  Early.addPass(ScaleIndicesPass());
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Early)));
+  MPM.addPass(SelectLookupsPass());
+  // Last, because it needs to know when each operand will be ready.
+  MPM.addPass(createModuleToFunctionPassAdaptor(RebuildXorTreesPass()));
+}

@@ -1,0 +1,54 @@
+//===- Passes.h - The cipher idiom passes -----------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each pass does nothing to a function whose Machine is not enabled. Each is
+// described at the top of its own file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRANSFORMS_PASSES_H
+#define XCRYPT_TRANSFORMS_PASSES_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm::xcrypt {
+
+struct SelectMulModPass : PassInfoMixin<SelectMulModPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct RecoverRotatesPass : PassInfoMixin<RecoverRotatesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct MergeBytesPass : PassInfoMixin<MergeBytesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct SelectPermutationsPass : PassInfoMixin<SelectPermutationsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+/// A module pass, since it aligns and replaces tables.
+struct SelectLookupsPass : PassInfoMixin<SelectLookupsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
+
+struct ScaleIndicesPass : PassInfoMixin<ScaleIndicesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct RebuildXorTreesPass : PassInfoMixin<RebuildXorTreesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+/// Adds all of the above, in the order in which they help each other.
+void addIdiomPasses(ModulePassManager &MPM);
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_TRANSFORMS_PASSES_H

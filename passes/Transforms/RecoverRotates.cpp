@@ -1,0 +1,159 @@
+//===- RecoverRotates.cpp - Rotates that the optimiser hid ----------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Rotates whose halves the bit flow cannot pair: those by a variable count, and
+// those whose left half was folded into a multiplication.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Emit.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+
+#define DEBUG_TYPE "xcrypt-rotate"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace llvm::xcrypt;
+
+namespace {
+
+/// A shift count that is Sign * Variable + Constant, modulo the width.
+struct Count {
+  Value *Variable;
+  int Sign = 1;
+  uint64_t Constant = 0;
+  /// If nothing was masked away, the equation holds in the count's own type.
+  bool IsExact = true;
+};
+
+} // namespace
+
+static Count decompose(Value *V, unsigned Width) {
+  constexpr unsigned MaxDepth = 6;
+  Count N{V};
+  for (unsigned Depth = 0; Depth != MaxDepth; ++Depth) {
+    Value *X;
+    const APInt *C;
+    if (match(N.Variable, m_Add(m_Value(X), m_APInt(C)))) {
+      N.Constant += N.Sign * C->getSExtValue();
+    } else if (match(N.Variable, m_Sub(m_APInt(C), m_Value(X)))) {
+      N.Constant += N.Sign * C->getSExtValue();
+      N.Sign = -N.Sign;
+    } else if (match(N.Variable, m_Xor(m_Value(X), m_APInt(C))) &&
+               C->countr_one() >= Log2_32(Width)) {
+      N = {X, -N.Sign, N.Constant - N.Sign, false};
+    } else if (match(N.Variable, m_And(m_Value(X), m_APInt(C))) &&
+               C->countr_one() >= Log2_32(Width)) {
+      N.IsExact = false;
+    } else if (match(N.Variable, m_ZExt(m_Value(X))) &&
+               X->getType()->getIntegerBitWidth() >= 8 &&
+               X->getType()->getIntegerBitWidth() <= 64) {
+      // Exact modulo 256, which is enough for counts below the width.
+    } else {
+      break;
+    }
+    N.Variable = X;
+  }
+  return N;
+}
+
+/// (x << m) op (x >> n), where m + n is 0 modulo the width.
+///
+/// Legality: a count of the width or more is poison. So either m + n is the
+/// width, and the halves are disjoint, or both are 0. Then `or` gives x, as the
+/// rotate does; + and ^ do not, and need m + n to be exactly the width.
+static Value *recoverVariableRotate(Instruction &I, const Machine &M,
+                                    OptimizationRemarkEmitter &ORE) {
+  Value *X, *Left, *Right;
+  if (!is_contained({Instruction::Or, Instruction::Xor, Instruction::Add},
+                    I.getOpcode()) ||
+      !match(&I, m_c_BinOp(m_Shl(m_Value(X), m_Value(Left)),
+                           m_LShr(m_Deferred(X), m_Value(Right)))) ||
+      isa<Constant>(Left))
+    return nullptr;
+  unsigned Width = I.getType()->getIntegerBitWidth();
+  Count L = decompose(Left, Width), R = decompose(Right, Width);
+  uint64_t Sum = L.Constant + R.Constant;
+  if (L.Variable != R.Variable || L.Sign == R.Sign || Sum % Width)
+    return nullptr;
+
+  if (I.getOpcode() != Instruction::Or &&
+      !(L.IsExact && R.IsExact && Sum == Width)) {
+    ORE.emit([&] {
+      return OptimizationRemarkMissed(DEBUG_TYPE, "RotateNotSelected", &I)
+             << ore::NV("Idiom", "rotate") << " left alone: "
+             << ore::NV("Reason", "its halves overlap when the count is 0")
+             << "; " << ore::NV("Advice", "join them with |");
+    });
+    return nullptr;
+  }
+
+  Emitter B(&I, M);
+  if (L.Sign > 0)
+    return B.rotateLeft(X, Left);
+  return B.CreateIntrinsic(Intrinsic::fshr, {I.getType()}, {X, X, Right});
+}
+
+/// For p >> (width - n) with p = x * c, turns x * (c << n) back into p << n.
+/// The passes that follow then see both halves.
+static void unfoldShift(Instruction &RightHalf, const Machine &M,
+                        Replacements &Changes) {
+  constexpr unsigned MaxUsers = 16;
+  Instruction *Product;
+  Value *X;
+  const APInt *Factor, *N;
+  if (!match(&RightHalf, m_LShr(m_Instruction(Product), m_APInt(N))) ||
+      !match(Product, m_Mul(m_Value(X), m_APInt(Factor))) || N->isZero() ||
+      N->uge(N->getBitWidth()) || isa<Constant>(X) ||
+      X->hasNUsesOrMore(MaxUsers))
+    return;
+
+  unsigned Left = N->getBitWidth() - N->getZExtValue();
+  for (User *U : X->users()) {
+    auto *Folded = cast<Instruction>(U);
+    if (Folded == Product || Folded->getParent() != Product->getParent() ||
+        !match(Folded, m_Mul(m_Specific(X), m_SpecificInt(Factor->shl(Left)))))
+      continue;
+    // The product may now be used where the folded one did not overflow.
+    Product->dropPoisonGeneratingFlags();
+    if (Folded->comesBefore(Product))
+      Product->moveBefore(Folded);
+    Changes.add(Folded, Emitter(Folded, M).CreateShl(Product, Left));
+    return;
+  }
+}
+
+PreservedAnalyses RecoverRotatesPass::run(Function &F,
+                                          FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (!M.Enabled || !M.HasRotate)
+    return PreservedAnalyses::all();
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+
+  SmallVector<Instruction *> Candidates;
+  for (Instruction &I : instructions(F))
+    if (isa<BinaryOperator>(I) && M.isNative(I.getType()))
+      Candidates.push_back(&I);
+
+  Replacements Changes;
+  for (Instruction *I : Candidates) {
+    unfoldShift(*I, M, Changes);
+    Value *Rotate = recoverVariableRotate(*I, M, ORE);
+    if (!Rotate)
+      continue;
+    Changes.add(I, Rotate);
+    ORE.emit([&] {
+      return OptimizationRemark(DEBUG_TYPE, "RotateSelected", I)
+             << ore::NV("Idiom", "rotate") << " selected as "
+             << ore::NV("Instruction", "rol");
+    });
+  }
+  return Changes.apply();
+}
