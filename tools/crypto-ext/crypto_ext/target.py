@@ -24,6 +24,10 @@ class Target:
     # Standard extensions on top of the baseline's.
     extensions: tuple[str, ...] = ()
 
+    def untimed_flags(self) -> tuple[str, ...]:
+        """For code whose speed does not matter, so that one object serves every build."""
+        return (f"--target={_TRIPLE[self.xlen]}", f"-march={_BASE_ISA[self.xlen]}", "-O1")
+
     def flags(self) -> tuple[str, ...]:
         extensions = dict.fromkeys([*BASELINES[self.baseline], *self.extensions])
         return (

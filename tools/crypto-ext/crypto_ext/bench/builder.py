@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import Error
@@ -61,7 +61,9 @@ def build_programs(
 def _describe(build: Build, workspace: Workspace, cflags: Sequence[str]) -> _Program:
     suite, kernel = build.suite, build.suite.kernels[build.kernel]
     target = build.target.flags()
-    flags = (*target, *workspace.include_flags(), *workspace.expand(suite.flags), *cflags)
+    untimed = build.target.untimed_flags()
+    own = (*workspace.include_flags(), *workspace.expand(suite.flags), *cflags)
+    flags = (*target, *own)
     defines = [
         f"-DBENCH_BLOCK_SIZE={kernel.algorithm.block_size}",
         f"-DBENCH_IV_SIZE={kernel.algorithm.iv_size}",
@@ -72,7 +74,9 @@ def _describe(build: Build, workspace: Workspace, cflags: Sequence[str]) -> _Pro
     objects = [
         _Object(driver, (*flags, f"-I{HARNESS}", *defines)),
         *(_Object(source, flags) for source in sources),
-        _Object(HARNESS / "main.c", replace(build.target, ext=None, extensions=()).flags()),
+        # Last, because the linker keeps the first copy of a C++ inline function.
+        *(_Object(source, (*untimed, *own)) for source in workspace.paths(suite.untimed_sources)),
+        _Object(HARNESS / "main.c", untimed),
     ]
     link_flags = (*target, "-static", *workspace.expand(suite.link_flags), *cflags)
     return _Program(tuple(objects), link_flags)

@@ -18,7 +18,7 @@ def as_chart(rows: Sequence[Row], image_format: str) -> bytes:
     settings = by_setting(rows)
     suites = list(dict.fromkeys(row.suite for row in rows))
     most_bars = max(sum(len(r) + 1 for r in group.values()) for group in settings.values())
-    with matplotlib.rc_context({"text.parse_math": False, "svg.hashsalt": "crypto-ext"}):
+    with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
         size = (max(8, 2 + 0.35 * most_bars), 3.2 * len(settings))
         figure = Figure(figsize=size, layout="constrained")
         panels = figure.subplots(len(settings), squeeze=False, sharey=True)[:, 0]

@@ -36,6 +36,8 @@ class Suite:
     flags: tuple[str, ...]
     link_flags: tuple[str, ...]
     sources: tuple[str, ...]
+    # Needed to link, but never run during a session.
+    untimed_sources: tuple[str, ...]
     # Standard extensions that take the place of -mcrypto-ext.
     extensions: tuple[str, ...]
     # The suite whose build without the flag this one is compared with, if not itself.
@@ -71,8 +73,8 @@ def load_suite(name_or_path: str) -> Suite:
 
 def _suite(top: Table) -> Suite:
     top.allow(
-        *("version", "package", "generate", "includes", "flags", "link_flags", "sources"),
-        *("driver", "extensions", "baseline", "unsupported", "algorithms", "kernels"),
+        *("version", "package", "generate", "includes", "flags", "link_flags", "sources", "driver"),
+        *("untimed_sources", "extensions", "baseline", "unsupported", "algorithms", "kernels"),
     )
     variables = ["root", "suite", "xlen"]
     if package := _package(top):
@@ -94,6 +96,7 @@ def _suite(top: Table) -> Suite:
         flags=_templates(top, "flags", variables),
         link_flags=_templates(top, "link_flags", variables),
         sources=_templates(top, "sources", variables),
+        untimed_sources=_templates(top, "untimed_sources", variables),
         extensions=top.array("extensions", str),
         baseline=baseline,
         unsupported=_unsupported(top.table("unsupported")),

@@ -76,7 +76,7 @@ def _summary(comparison: Comparison, target: Target) -> Iterator[str]:
         yield "Of the paths through its branches, the one that does the most work is counted."
     if any(region.has_inner_loops for region in regions):
         yield "The loops inside it are left out."
-    if callees := dict.fromkeys(readable.get(c, c) for region in regions for c in region.callees):
+    if callees := dict.fromkeys(readable[c] for region in regions for c in region.callees):
         yield f"Its calls are left out: {', '.join(callees)}."
     if comparison.alternatives:
         yield f"Others for --function: {', '.join(readable[n] for n in comparison.alternatives)}."

@@ -66,7 +66,7 @@ def compare(source: Path, function: str | None, target: Target, flags: Sequence[
         Side(before, analyse(before, plain.arch_directive, target)),
         Side(after, analyse(after, extended.arch_directive, target)),
         alternatives,
-        readable,
+        readable | demangle([*before.callees, *after.callees]),
     )
 
 

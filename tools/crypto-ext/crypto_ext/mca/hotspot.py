@@ -63,7 +63,8 @@ class Hotspots:
                 region.depth == other.depth,
                 count_cx(region.instructions, "cx.ptlu") > 0,
                 count_cx(region.instructions) > 0,
-                similarity[region],
+                # Length tells an unrolled loop from its remainder, which is just as similar.
+                similarity[region] ** 2 * len(region.instructions),
             ),
         )
 

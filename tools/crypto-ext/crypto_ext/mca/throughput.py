@@ -77,6 +77,5 @@ def _bottleneck(report: str, cycles: float, limits: dict[str, float]) -> str:
     stalls = re.findall(r"^  - ([\w ]+?) +\[ ([\d.]+)% \]", report, re.M)
     if not stalls:
         return "instruction latency"
-    cause, share = max(stalls, key=lambda stall: float(stall[1]))
-    cause = cause.lower() if cause.endswith("Dependencies") else cause
-    return f"{cause} ({float(share):.0f}% of cycles)"
+    cause: str = max(stalls, key=lambda stall: float(stall[1]))[0]
+    return cause.lower() if cause.endswith("Dependencies") else f"contention for {cause}"

@@ -1,0 +1,54 @@
+import re
+
+from command import INPUTS, crypto_ext, refusal
+from crypto_ext.commands.explain import format_remarks
+from crypto_ext.remarks import parse_record
+
+LOOPS = INPUTS / "loops.c"
+
+
+def record_entry(kind, place, *arguments):
+    lines = [f"--- !{kind}", "Pass: xcrypt-lookup", "Name: Lookup", "Function: _ZN1n1fEj"]
+    lines += [f"DebugLoc: {{ File: '{place[0]}', Line: {place[1]}, Column: 3 }}"] if place else []
+    return "\n".join([*lines, "Args:", *(f"  - {argument}" for argument in arguments), "...\n"])
+
+
+def test_groups_by_line_and_sums_up_by_function(tmp_path):
+    source = tmp_path / "a b.cpp"
+    source.write_bytes(b"\xef\xbb\xbf  x = T[a];\r\n\ty = U[b]; // \xe9\x1b\r\n")
+    selected = ["Idiom: lookup", "String: ' in '", "Table: on"]
+    record = [
+        record_entry("Missed", (source, 2), "Idiom: lookup", "String: ': '", "Reason: '010'"),
+        *[record_entry("Passed", (source, 1), *selected)] * 3,
+        record_entry("Passed", None, "Idiom: rotate"),
+    ]
+    assert format_remarks(parse_record("".join(record))).splitlines() == [
+        f"{source}:1: x = T[a];",
+        "    selected: lookup in on (3 times)",
+        "",
+        f"{source}:2: y = U[b]; // \ufffd",
+        "    missed: lookup: 010",
+        "",
+        "n::f(unsigned int), at no one line:",
+        "    selected: rotate",
+        "",
+        "function            selected            missed",
+        "n::f(unsigned int)  3 lookup, 1 rotate  1 lookup",
+    ]
+
+
+def test_shows_the_compilers_remarks_and_writes_nothing(tmp_path):
+    output = crypto_ext("explain", LOOPS, "-flto", "-o", "x.o", cwd=tmp_path).stdout
+    assert re.search(r"loops\.c:\d+: .*table\[0\].*\n    selected: ", output)
+    assert re.search(r"^lookups +\d", output, re.M)
+    assert not list(tmp_path.iterdir())
+
+
+def test_says_when_there_is_nothing_to_explain():
+    assert "no cipher idiom was found" in crypto_ext("explain", LOOPS, "-O0").stdout
+
+
+def test_refuses_bad_input(tmp_path):
+    assert "no such file" in refusal("explain", tmp_path / "x.c")
+    assert "unknown argument" in refusal("explain", LOOPS, "-fno-such-flag")
+    assert "generated no code" in refusal("explain", LOOPS, "-fsyntax-only")
