@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from toolchain import BIN, run
 
 from crypto_ext import timing
 from crypto_ext.errors import Error
+from toolchain import BIN, run
 
 PASSES = 500
 WIDE = ["cx-4w", "cx-dataflow"]

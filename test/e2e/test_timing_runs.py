@@ -10,12 +10,12 @@ import time
 from pathlib import Path
 
 import pytest
-from toolchain import BIN, ROOT, compile_program, run
 
 from crypto_ext import timing
 from crypto_ext.emulator import qemu_command
 from crypto_ext.errors import Error
 from crypto_ext.toolchain import LIB, LIBEXEC
+from toolchain import BIN, ROOT, compile_program, run
 
 SOURCE = Path(__file__).with_name("Inputs") / "timed.c"
 TIMER = LIBEXEC / "xcrypt-time"
@@ -90,7 +90,7 @@ def test_other_threads_and_processes_may_run_beside_the_function(program, mode):
 @pytest.mark.parametrize(
     ("mode", "function", "message"),
     [
-        ("calls", "missing", "has no function 'missing'"),
+        ("calls", "cypher", r"no function 'cypher'.*nearest of its \d+ functions: cipher,"),
         ("calls", "state", "'state' in .* is not an ordinary function"),
         ("print", "leaf", "exited with status 7 and never called 'leaf'"),
         ("thread", None, "starts a thread or a process"),
@@ -112,7 +112,11 @@ def test_a_run_that_cannot_be_timed_is_an_error(program, mode, function, message
 
 @pytest.mark.parametrize(
     ("flag", "function", "message"),
-    [("-s", "leaf", "the program is stripped"), ("-pie", "printf", "from a shared library")],
+    [
+        ("-s", "leaf", "the program is stripped"),
+        ("-pie", "printf", "from a shared library"),
+        ("-pie", "missing", "Its functions: .*cipher, .*escape"),
+    ],
 )
 def test_says_why_a_function_is_not_there(tmp_path, flag, function, message):
     run(BIN / "clang", "-O2", flag, SOURCE, "-o", tmp_path / "timed")

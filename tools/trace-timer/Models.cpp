@@ -25,6 +25,7 @@ std::vector<StringRef> xcrypt::getCoreNames(const Decoder &MC) {
   }
   sort(BySize);
   std::vector<StringRef> Names;
+  Names.reserve(BySize.size());
   for (auto [Width, Units, Name] : BySize)
     Names.push_back(Name);
   return Names;

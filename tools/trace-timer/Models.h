@@ -16,7 +16,7 @@ createCoreSubtarget(const Decoder &MC, llvm::StringRef Name);
 /// Whether an unaliased lookup can miss in an S-box cache.
 bool hasSBoxCaches(const llvm::MCSubtargetInfo &STI);
 
-/// Prints every figure of every core that bears on a cycle count.
+/// Prints the tables of every core, so that a change to them can be noticed.
 void dumpModels(const Decoder &MC, llvm::raw_ostream &OS);
 
 } // namespace xcrypt

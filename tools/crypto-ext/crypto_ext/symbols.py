@@ -1,5 +1,6 @@
 """Finds where a function starts in a linked program."""
 
+import difflib
 import json
 import re
 from pathlib import Path
@@ -9,6 +10,7 @@ from .errors import Error
 from .toolchain import call
 
 _PF_X = 1
+_MOST_NAMES = 20
 
 
 def function_offsets(program: Path, function: str) -> list[int]:
@@ -26,7 +28,7 @@ def function_offsets(program: Path, function: str) -> list[int]:
             break
     else:
         cause = "it may have been inlined" if elf["Symbols"] else "the program is stripped"
-        raise Error(f"{program} has no function '{function}'; {cause}")
+        raise Error(f"{program} has no function '{function}'; {cause}{_hint(function, symbols)}")
 
     defined = [s for s in named if s["Section"]["Name"] != "Undefined"]
     if not defined:
@@ -45,6 +47,19 @@ def function_offsets(program: Path, function: str) -> list[int]:
         if s["Type"]["Name"] == "PT_LOAD" and s["Flags"]["Value"] & _PF_X
     )
     return sorted((entry - code_start) % 2**64 for entry in entries)
+
+
+def _hint(function: str, symbols: list[Any]) -> str:
+    """Lists the program's functions, or the nearest to `function` if there are many."""
+    names = {
+        s["Name"]["Name"].partition("(")[0]
+        for s in symbols
+        if s["Type"]["Name"] == "Function" and s["Section"]["Name"] != "Undefined"
+    }
+    if len(names) > _MOST_NAMES:
+        nearest = difflib.get_close_matches(function, names, _MOST_NAMES // 2, cutoff=0)
+        return f". The nearest of its {len(names)} functions: {', '.join(nearest)}"
+    return f". Its functions: {', '.join(sorted(names))}" if names else ""
 
 
 def _read(program: Path, *options: str) -> Any:
