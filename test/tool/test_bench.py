@@ -20,6 +20,7 @@ from crypto_ext.bench.suite import load_suite
 from crypto_ext.errors import Error
 
 QUICK = ["--mcpu", "cx-1w", "--bytes", "64"]
+ROW = Row("s", "a", "cx-1w", 64, "rotates", "full", 4096, 1, 2, 8000, 2000, "cx-1w", "encrypt")
 PROCESS = "void bench_process(const uint8_t *in, uint8_t *out, size_t size) {\n"
 
 
@@ -169,12 +170,17 @@ def test_csv_and_chart_keep_a_name_as_text(tmp_path):
 
 
 def test_table_has_rates_speedups_and_their_geometric_mean():
-    first = Row(
-        "s", "a", "cx-1w", 64, "rotates", "full", 4096, 1, 2, 8000, 2000, "cx-1w", "encrypt"
-    )
-    lines = report.as_table([first, replace(first, kernel="b", cycles=4000)]).splitlines()
+    lines = report.as_table([ROW, replace(ROW, kernel="b", cycles=4000)]).splitlines()
     assert lines[3].split() == ["s", "a", "1", "2", "8,000", "2,000", "512.0", "2048.0", "4.00x"]
     assert lines[5].split() == ["s", "geomean", f"{geometric_mean([4, 2]):.2f}x"]
+
+
+def test_zkn_stands_beside_each_profile():
+    rows = [replace(ROW, ext="pax"), replace(ROW, suite="zkn", ext="zkn"), ROW]
+    assert [set(suites) for suites in report.by_setting(rows).values()] == [{"s", "zkn"}] * 2
+    assert list(report.by_setting(rows[1:2])) == [
+        "cx-1w, RV64: zkn against rotates, 4096-byte session"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ from pathlib import Path
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    if path.exists() and not path.is_file():
-        # A device or a pipe must not be replaced.
-        path.write_bytes(data)
+    if path.parent in (Path("/dev"), Path("/dev/fd")) or (path.exists() and not path.is_file()):
+        # A device, a pipe or whatever /dev/stdout leads to must not be replaced.
+        with path.open("ab") as stream:
+            stream.write(data)
         return
     path = path.resolve()
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")

@@ -9,6 +9,7 @@ from dataclasses import asdict, astuple, fields
 from statistics import geometric_mean
 
 from ..columns import format_columns
+from ..target import PROFILES, SUB_EXTENSIONS
 from .measure import Row
 
 _HEADINGS = [
@@ -18,16 +19,28 @@ _HEADINGS = [
 
 
 def by_setting(rows: Sequence[Row]) -> dict[str, dict[str, list[Row]]]:
-    """Groups the rows under a title for all that they share, and then by suite."""
+    """Groups the rows under a title for all that they share, and then by suite.
+
+    A row with standard extensions instead of the flag stands beside each profile that it rivals.
+    """
     groups: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    profiles = dict.fromkeys(row.ext for row in rows if _has_flag(row))
+    titles = {_title(row, row.ext) for row in rows if _has_flag(row)}
     for row in rows:
-        other_core = f" on {row.baseline_mcpu}" if row.baseline_mcpu != row.mcpu else ""
-        title = (
-            f"{row.mcpu}, RV{row.xlen}: {row.ext} against {row.baseline}{other_core}, "
-            f"{row.direction}ing {row.bytes} bytes"
-        )
-        groups[title][row.suite].append(row)
+        rivals = [] if _has_flag(row) else [_title(row, profile) for profile in profiles]
+        for title in [title for title in rivals if title in titles] or [_title(row, row.ext)]:
+            groups[title][row.suite].append(row)
     return groups
+
+
+def _has_flag(row: Row) -> bool:
+    return row.ext.partition(",")[0] in PROFILES + SUB_EXTENSIONS
+
+
+def _title(row: Row, ext: str) -> str:
+    other_core = f" on {row.baseline_mcpu}" if row.baseline_mcpu != row.mcpu else ""
+    work = f"{row.bytes}-byte session{', decryption' if row.direction == 'decrypt' else ''}"
+    return f"{row.mcpu}, RV{row.xlen}: {ext} against {row.baseline}{other_core}, {work}"
 
 
 def mean_speedup(rows: Sequence[Row]) -> float:

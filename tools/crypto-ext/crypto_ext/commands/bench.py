@@ -33,6 +33,7 @@ from .options import EXT_HELP, add_cflags, cflags, choose, choose_exts, split_li
 
 _DEFAULT_SUITES = ["kernels,libtomcrypt"]
 _NAMES_PER_FAILURE = 4
+_STDOUT = Path("-")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +64,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help='print {"rows": [...]}, not a table')
-    output.add_argument("--csv", type=Path, metavar="FILE", help="also write the rows as CSV")
+    output.add_argument(
+        "--csv", type=Path, metavar="FILE", help="also write CSV; - prints it, not a table"
+    )
     output.add_argument("--chart", type=Path, metavar="FILE", help="also draw a .svg, .png or .pdf")
     output.add_argument(
         "--keep", type=Path, metavar="DIR", help="copy the programs and their inputs to DIR"
@@ -80,11 +83,12 @@ def execute(args: argparse.Namespace) -> int:
 
     results = measure(plan.comparisons, cflags(args), workers, args.keep)
 
-    if results.rows and args.csv:
+    if results.rows and args.csv not in (None, _STDOUT):
         write_whole(args.csv, report.as_csv(results.rows).encode(errors="replace"))
     if results.rows and args.chart:
         write_whole(args.chart, chart.as_chart(results.rows, _format_of(args.chart)))
-    print((report.as_json if args.json else report.as_table)(results.rows), end="", flush=True)
+    shown = report.as_csv if args.csv == _STDOUT else report.as_table
+    print((report.as_json if args.json else shown)(results.rows), end="", flush=True)
     for omission in plan.omissions:
         print(f"crypto-ext: note: {omission}", file=sys.stderr)
     for reason, names in results.failures.items():
@@ -149,11 +153,13 @@ def _format_of(path: Path) -> str:
 
 def _check_outputs(args: argparse.Namespace) -> None:
     """Finds a bad output path before the measuring, not after."""
+    if args.json and args.csv == _STDOUT:
+        raise Error("--json and --csv - cannot share standard output")
     if args.chart:
         _format_of(args.chart)
     if args.keep:
         args.keep.mkdir(parents=True, exist_ok=True)
-    for path in [path for path in (args.csv, args.chart) if path]:
+    for path in [path for path in (args.csv, args.chart) if path not in (None, _STDOUT)]:
         if path.is_dir():
             raise Error(f"cannot write {path}: it is a folder")
         if not path.parent.is_dir():
