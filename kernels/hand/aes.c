@@ -19,19 +19,27 @@ INLINE const uint32_t *table(int inverse, int n) {
 
 #define FORMAT FOUR_WORDS
 
+#define KEY_FORMAT (__riscv_xlen == 64 ? TWO_REGISTERS : FOUR_WORDS)
+
+INLINE block add_round_key(block x, block key) {
+  UNROLLED for (int c = 0; c < 4; c++) x.w[c] = xor_key(x.w[c], &key, c);
+  return x;
+}
+
 #define MIDDLE(c, row)                                                         \
   SBOX(table(inverse, row), row, x.w[SOURCE(c, row, inverse)], row)
 #define LAST(c, row)                                                           \
   UNCACHED_SBOX(table(inverse, 4 + (row)), x.w[SOURCE(c, row, inverse)], row)
 
 #define ROUND(lookup)                                                          \
+  block y;                                                                     \
   UNROLLED for (int c = 0; c < 4; c++) {                                       \
-    reg sum = pin(key.w[c] ^ lookup(c, 0));                                    \
+    reg sum = pin(xor_key(lookup(c, 0), &key, c));                             \
     sum = pin(sum ^ lookup(c, 1));                                             \
     sum = pin(sum ^ lookup(c, 2));                                             \
-    key.w[c] = pin(sum ^ lookup(c, 3));                                        \
+    y.w[c] = pin(sum ^ lookup(c, 3));                                          \
   }                                                                            \
-  return key
+  return y
 
 INLINE block middle_round(block x, block key, int inverse) { ROUND(MIDDLE); }
 

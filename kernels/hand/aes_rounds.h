@@ -1,10 +1,16 @@
 // AES from its rounds. The file that includes this one defines the block's
-// FORMAT, `middle_round` and `last_round`.
+// FORMAT, `middle_round` and `last_round`; and `add_round_key`, if it has a
+// KEY_FORMAT of its own.
 
 #ifndef KERNELS_HAND_AES_ROUNDS_H
 #define KERNELS_HAND_AES_ROUNDS_H
 
 #include "aes/aes.h"
+
+#ifndef KEY_FORMAT
+#define KEY_FORMAT FORMAT
+#define add_round_key xor_blocks
+#endif
 
 static int set_round_keys(hand_aes_ctx *ctx, const uint8_t *key,
                           size_t key_size) {
@@ -13,14 +19,14 @@ static int set_round_keys(hand_aes_ctx *ctx, const uint8_t *key,
     return -1;
   ctx->rounds = plain.rounds;
   for (int i = 0; i <= plain.rounds; i++) {
-    ctx->keys[0][i] = FORMAT.load((uint8_t *)&plain.encrypt_keys[4 * i]);
-    ctx->keys[1][i] = FORMAT.load((uint8_t *)&plain.decrypt_keys[4 * i]);
+    ctx->keys[0][i] = KEY_FORMAT.load((uint8_t *)&plain.encrypt_keys[4 * i]);
+    ctx->keys[1][i] = KEY_FORMAT.load((uint8_t *)&plain.decrypt_keys[4 * i]);
   }
   return 0;
 }
 
 INLINE block all_rounds(const block *keys, block x, int rounds, int inverse) {
-  x = xor_blocks(x, keys[0]);
+  x = add_round_key(x, keys[0]);
   UNROLLED for (int i = 1; i < rounds; i++) x =
       middle_round(x, keys[i], inverse);
   return last_round(x, keys[rounds], inverse);

@@ -51,13 +51,13 @@ INLINE reg f(__attribute__((unused)) const hand_blowfish_ctx *ctx, reg x) {
 }
 
 INLINE block all_rounds(const hand_blowfish_ctx *ctx, block x, int inverse) {
-#define P(i) word(ctx->p[inverse ? 17 - (i) : (i)])
-  reg l = x.w[0] ^ P(0), r = x.w[1];
+#define XOR_P(x, i) xor_key(x, ctx->p, inverse ? 17 - (i) : (i))
+  reg l = XOR_P(x.w[0], 0), r = x.w[1];
   UNROLLED for (int i = 1; i < 17; i += 2) {
-    r = pin(r ^ P(i)) ^ f(ctx, l);
-    l = pin(l ^ P(i + 1)) ^ f(ctx, r);
+    r = pin(XOR_P(r, i)) ^ f(ctx, l);
+    l = pin(XOR_P(l, i + 1)) ^ f(ctx, r);
   }
-  return (block){{r ^ P(17), l}};
+  return (block){{XOR_P(r, 17), l}};
 }
 
 INLINE block encrypt_block(const void *ctx, block x) {

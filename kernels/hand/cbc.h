@@ -53,9 +53,8 @@ INLINE void store_two_registers(uint8_t *p, block x) {
 /// Encrypts or decrypts one block.
 typedef block crypt_fn(const void *keys, block x);
 
-/// With `restrict`, the keys stay in registers as far as they fit.
 INLINE void cbc(int decrypt, block_format format, crypt_fn *crypt,
-                const void *restrict keys, CBC_PARAMETERS) {
+                const void *keys, CBC_PARAMETERS) {
   block chain = format.load(iv);
   for (const uint8_t *end = in + blocks * format.size; in != end;
        in += format.size, out += format.size) {
@@ -72,11 +71,15 @@ INLINE void cbc(int decrypt, block_format format, crypt_fn *crypt,
 }
 
 /// Defines the CBC entry points from `session(ctx, decrypt, CBC_ARGUMENTS)`.
+/// Knowing that the context exists and does not change lets the compiler keep
+/// keys in registers, as far as they fit.
 #define DEFINE_SESSIONS(name, session)                                         \
-  void name##_cbc_encrypt(const name##_ctx *ctx, CBC_PARAMETERS) {             \
+  void name##_cbc_encrypt(const name##_ctx ctx[static restrict 1],             \
+                          CBC_PARAMETERS) {                                    \
     session(ctx, 0, CBC_ARGUMENTS);                                            \
   }                                                                            \
-  void name##_cbc_decrypt(const name##_ctx *ctx, CBC_PARAMETERS) {             \
+  void name##_cbc_decrypt(const name##_ctx ctx[static restrict 1],             \
+                          CBC_PARAMETERS) {                                    \
     session(ctx, 1, CBC_ARGUMENTS);                                            \
   }
 

@@ -171,13 +171,32 @@ INLINE reg rekey(reg half, reg key) {
 #endif
 }
 
+// With 32-bit halves, both keys of a round fit in one register.
+#if defined(PAIRED_KEYS) && defined(PROFILE_BURKE)
+INLINE hand_des_round round_keys(reg carried, reg index) {
+  return (hand_des_round){.index = pack32(index, carried)};
+}
+
+INLINE reg rekey_for(reg half, hand_des_round round) {
+  return cx_rolx64(round.index, half, 32);
+}
+#else
+INLINE hand_des_round round_keys(reg carried, reg index) {
+  return (hand_des_round){carried, index};
+}
+
+INLINE reg rekey_for(reg half, hand_des_round round) {
+  return rekey(half, round.carried);
+}
+#endif
+
 INLINE block crypt(const hand_des_pass *pass, int passes, block x) {
   reg l = x.w[0], r = x.w[1];
   UNROLLED for (int n = 0; n < passes; n++) {
     r = rekey(r, pass[n].entry);
     UNROLLED for (int i = 0; i < 16; i++) {
       reg sum =
-          mix(rekey(l, pass[n].rounds[i].carried), r, pass[n].rounds[i].index);
+          mix(rekey_for(l, pass[n].rounds[i]), r, pass[n].rounds[i].index);
       l = i < 15 ? r : sum;
       r = i < 15 ? sum : r;
     }
@@ -190,12 +209,11 @@ static void set_passes(hand_des_pass *pass, int passes, const uint32_t *k) {
   reg held = 0; // What the right half still carries from the pass before.
   for (int n = 0; n < passes; n++, k += 32) {
     reg carried[18] = {0}; // By round, counted from 1.
-    for (int i = 0; i < 16; i++) {
-      carried[i + 1] = carried_key(k[2 * i], k[2 * i + 1]);
-      pass[n].rounds[i].index = index_key(k[2 * i], k[2 * i + 1]);
-    }
     for (int i = 0; i < 16; i++)
-      pass[n].rounds[i].carried = carried[i] ^ carried[i + 2];
+      carried[i + 1] = carried_key(k[2 * i], k[2 * i + 1]);
+    for (int i = 0; i < 16; i++)
+      pass[n].rounds[i] = round_keys(carried[i] ^ carried[i + 2],
+                                     index_key(k[2 * i], k[2 * i + 1]));
     pass[n].entry = held ^ carried[1];
     pass[n].exit = held = carried[16];
   }

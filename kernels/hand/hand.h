@@ -22,9 +22,11 @@ typedef struct {
 } hand_aes_ctx, zkn_aes_ctx;
 
 typedef struct {
-  struct {
-    unsigned long carried, index;
-  } rounds[16];
+  unsigned long carried, index;
+} hand_des_round;
+
+typedef struct {
+  hand_des_round rounds[16];
   unsigned long entry, exit;
 } hand_des_pass;
 

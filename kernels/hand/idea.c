@@ -32,9 +32,12 @@ INLINE void store_quarters(uint8_t *p, block x) {
 INLINE reg multiply(reg x, reg key) { return word(cx_mulmod(x, key)); }
 
 INLINE block crypt_block(const void *keys, block x) {
-  const uint16_t *z = keys;
+
   reg a = x.w[0], b = x.w[1], c = x.w[2], d = x.w[3];
-  UNROLLED for (int round = 0; round < 8; round++, z += 6) {
+  UNROLLED for (int round = 0; round < 8; round++) {
+    // There are registers for the keys of two rounds.
+    const uint16_t *z =
+        (const uint16_t *)(round < 2 ? keys : in_memory(keys)) + 6 * round;
     a = multiply(a, z[0]);
     d = multiply(d, z[3]);
     b += z[1];
@@ -48,6 +51,7 @@ INLINE block crypt_block(const void *keys, block x) {
     b = c ^ t;
     c = s;
   }
+  const uint16_t *z = (const uint16_t *)in_memory(keys) + 48;
   return (block){{multiply(a, z[0]), c + z[1], b + z[2], multiply(d, z[3])}};
 }
 

@@ -25,6 +25,21 @@ enum { ON_CHIP = 1 };
 #define ROLX(x, y, n) word(cx_rolx32(x, y, n))
 #define XROL(x, y, n) word(cx_xrol32(x, y, n))
 
+#if defined(__riscv_xcryptrot) && __riscv_xlen == 64
+#define PAIRED_KEYS
+#endif
+
+/// Xors x with word i of an array. Where it can, one load serves two words, and
+/// cx.rolx brings down the upper one at no cost.
+INLINE reg xor_key(reg x, const void *words, int i) {
+#ifdef PAIRED_KEYS
+  reg pair = load_reg((const uint8_t *)words + 8 * (i / 2));
+  return i % 2 ? cx_rolx64(pair, x, 32) : pair ^ x;
+#else
+  return x ^ word(load32_le((const uint8_t *)words + 4 * i));
+#endif
+}
+
 /// The word that a byte of x selects from an aligned table in memory.
 #define SBOX(table, id, x, byte) word(cx_sbox(table, x, id, byte, 0))
 
@@ -85,7 +100,8 @@ fill_tables(entry_fn *entry) {
   }
 }
 
-/// Fills the on-chip tables, if there are any, unless they still hold this layout.
+/// Fills the on-chip tables, if there are any, unless they still hold this
+/// layout.
 INLINE void make_resident(enum layout layout, entry_fn *entry) {
   uint64_t tag = 0x68616e6401000000 + layout; // "hand", and version 1.
   if (ON_CHIP && cx_ptlchk(tag) != 0) {

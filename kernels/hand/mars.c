@@ -11,8 +11,14 @@ int hand_mars_setkey(hand_mars_ctx *ctx, const uint8_t *key, size_t key_size) {
 }
 
 // On chip, S0 is table 0 and S1 is table 3: those that cx.ptlux reads with the
-// lowest and the highest byte of a word.
+// lowest and the highest byte of a word. On RV64, table 1 has both side by
+// side.
 INLINE reg entry(int table, reg index) {
+#if __riscv_xlen == 64
+  if (table == 1)
+    return rotr64(pack32(mars_halves[0][index], mars_halves[1][index]),
+                  -(index >> 3));
+#endif
   return mars_halves[table == 3][index];
 }
 
@@ -24,7 +30,10 @@ INLINE reg entry(int table, reg index) {
 
 /// The entry that nine bits select.
 INLINE reg whole_sbox(reg x) {
-#ifdef PROFILE_PAX
+#if __riscv_xlen == 64 && !defined(PROFILE_BURKE)
+  // Bit 8 swaps the halves. The entry makes up for what bits 3 to 7 rotate.
+  return rotr64(cx_ptlu(x, 1, 8, 0, 1), x >> 3);
+#elif defined(PROFILE_PAX)
   return word(((const uint32_t *)mars_halves)[x & 511]);
 #elif __riscv_xlen == 64
   return UNCACHED_SBOX((void *)cx_rolx64(x & 256, (reg)mars_halves, 2), x, 0);
@@ -88,24 +97,30 @@ INLINE expansion expand(reg in, reg rotated, const uint32_t k[2]) {
   reg product = word((uint32_t)rotated * k[1]), m = in + word(k[0]);
   reg l = ROLX(product, ROLX(product, whole_sbox(m), 5), 10);
 #ifdef __riscv_xcryptrot
-  // Shifts give the same amounts, and leave the rotators free.
-  reg l_amount = product >> 22, m_amount = product >> 27;
+  reg l_amount = amount(product, 10), m_amount = amount(product, 5);
 #else
   reg l_amount = rol(product, 10), m_amount = rol(product, 5);
 #endif
   return (expansion){rol(l, l_amount), rol(m, m_amount), product};
 }
 
+INLINE const uint32_t *round_keys(const uint32_t *k, int round) {
+  return (const uint32_t *)in_memory(k) + 4 + 2 * round;
+}
+
 INLINE block encrypt_block(const void *keys, block x) {
   const uint32_t *k = keys;
   UNROLLED for (int i = 0; i < 4; i++) x.w[i] += word(k[i]);
   x = forward_mixing(x);
+  reg a = rol(x.w[0], 13);
   UNROLLED for (int i = 0; i < 16; i++) {
-    reg a = rol(x.w[0], 13), b = x.w[1], d = x.w[3];
-    expansion e = expand(x.w[0], a, k + 4 + 2 * i);
+    reg b = x.w[1], d = x.w[3];
+    expansion e = expand(x.w[0], a, round_keys(k, i));
     reg c = pin(x.w[2] + e.m);
     x = i < 8 ? turn(a, pin(b + e.l), c, ROLX(e.product, d, 10))
               : turn(a, ROLX(e.product, b, 10), c, pin(d + e.l));
+    // One more instruction takes the next rotation off the critical path.
+    a = i >= 8 && !ON_CHIP ? ROLX(e.product, rol(b, 13), 23) : rol(x.w[0], 13);
   }
   x = backward_mixing(x);
   UNROLLED for (int i = 0; i < 4; i++) x.w[i] -= word(k[36 + i]);
@@ -119,7 +134,7 @@ INLINE block decrypt_block(const void *keys, block x) {
   // With the words reversed, b and d have changed places.
   UNROLLED for (int i = 15; i >= 0; i--) {
     reg a = ror(x.w[0], 13), b = x.w[1], d = x.w[3];
-    expansion e = expand(a, x.w[0], k + 4 + 2 * i);
+    expansion e = expand(a, x.w[0], round_keys(k, i));
     reg c = pin(x.w[2] - e.m);
     x = i < 8 ? turn(a, ROLX(e.product, b, 10), c, pin(d - e.l))
               : turn(a, pin(b - e.l), c, ROLX(e.product, d, 10));
@@ -130,7 +145,7 @@ INLINE block decrypt_block(const void *keys, block x) {
 }
 
 INLINE void session(const hand_mars_ctx *ctx, int decrypt, CBC_PARAMETERS) {
-make_resident(MARS_HALVES, entry);
+  make_resident(MARS_HALVES, entry);
   cbc(decrypt, FOUR_WORDS, decrypt ? decrypt_block : encrypt_block, ctx->k,
       CBC_ARGUMENTS);
 }

@@ -5,9 +5,7 @@
 #include "rc4/rc4.h"
 #include "hand/hand.h"
 #include "hand/lookups.h"
-
-/// Steps in a turn of the main loop, which starts where i is a multiple of it.
-enum { RUN = 32 };
+#include "hand_rc4_tables.h"
 
 int hand_rc4_setkey(hand_rc4_ctx *ctx, const uint8_t *key, size_t key_size,
                     const uint8_t *iv) {
@@ -60,9 +58,8 @@ static void crypt_bytes(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
 #define EACH_BYTE(f) f(0) f(1) f(2) f(3)
 #endif
 
-// A register holds consecutive values of i, one in each byte.
-static const reg each_byte = (reg)0x0101010101010101,
-                 ascending = (reg)0x0706050403020100;
+/// Steps in a turn of the main loop, and what i must be a multiple of.
+enum { RUN = 128, RUN_ALIGNMENT = 1 };
 
 #define FILL(n) cx_ptlw(indices, entries >> 8 * (n), 0, 1, n);
 
@@ -76,34 +73,35 @@ static const reg each_byte = (reg)0x0101010101010101,
     k[n] = cx_ptlu(a + b, 1, 1, 0, 0);                                         \
   }
 
+// A load from `rc4_counting` gives consecutive values of i, one in each byte.
 static void crypt_runs(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
                        size_t size) {
-  const reg stride = pin(sizeof(reg) * each_byte);
-  reg indices = ascending, i = ctx->next_i, j = ctx->j, k[sizeof(reg)];
-  for (size_t n = 0; n < 256; n += sizeof(reg), indices += stride) {
-    reg entries = load_reg(ctx->s + n);
+  const uint8_t *counting = in_memory(rc4_counting);
+  UNROLLED for (size_t n = 0; n < 256; n += sizeof(reg)) {
+    reg indices = load_reg(counting + n), entries = load_reg(ctx->s + n);
     EACH_BYTE(FILL)
   }
 
+  reg i = ctx->next_i, j = ctx->j, k[sizeof(reg)];
   for (const uint8_t *end = in + size; in != end; in += RUN, out += RUN) {
-    indices = i * each_byte + ascending;
-    i = (i + RUN) & 255;
     UNROLLED for (size_t n = 0; n < RUN; n += sizeof(reg)) {
+      reg indices = load_reg(counting + i + n);
       EACH_BYTE(STEP)
       xor_keystream(in + n, out + n, k);
-      indices = pin(indices + stride);
     }
+    i = (i + RUN) & 255;
   }
 
-  uint32_t four = 0x03020100;
-  for (size_t n = 0; n < 256; n += 4, four += 0x04040404)
-    store32_le(ctx->s + n, cx_ptlus(word(four), 1, 0, 0, 1));
+  UNROLLED for (size_t n = 0; n < 256; n += 4) store32_le(
+      ctx->s + n, cx_ptlus(word(load32_le(counting + n)), 1, 0, 0, 1));
   cx_ptlclr();
   ctx->next_i = i;
   ctx->j = j;
 }
 
 #else
+
+enum { RUN = 32, RUN_ALIGNMENT = RUN };
 
 static void crypt_runs(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
                        size_t size) {
@@ -125,7 +123,7 @@ static void crypt_runs(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
 
 void hand_rc4_crypt(hand_rc4_ctx *ctx, const uint8_t *in, uint8_t *out,
                     size_t size) {
-  size_t head = -(size_t)ctx->next_i % RUN;
+  size_t head = -(size_t)ctx->next_i % RUN_ALIGNMENT;
   if (size >= head + RUN) {
     size_t runs = (size - head) / RUN * RUN;
     crypt_bytes(ctx, in, out, head);

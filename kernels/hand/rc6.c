@@ -21,6 +21,11 @@ int hand_rc6_setkey(hand_rc6_ctx *ctx, const uint8_t *key, size_t key_size) {
   return 0;
 }
 
+/// The keys of a round. There are registers for those of the first few.
+INLINE const reg *round_keys(const reg *s, int round) {
+  return (round <= 4 ? s : (const reg *)in_memory(s)) + 2 * round;
+}
+
 /// x (2x + 1).
 INLINE reg quadratic(reg x, int positive) {
 #if __riscv_xlen == 64
@@ -35,9 +40,10 @@ INLINE block encrypt_block(const void *keys, block x) {
   const reg *s = keys;
   reg a = x.w[0], b = x.w[1] + s[0], c = x.w[2], d = x.w[3] + s[1];
   UNROLLED for (int i = 1; i <= 20; i++) {
+    const reg *k = round_keys(s, i);
     reg p = quadratic(b, i > 1), q = quadratic(d, i > 1);
-    reg new_a = rol(ROLX(p, a, 5), word((uint32_t)q >> 27)) + s[2 * i];
-    reg new_c = rol(ROLX(q, c, 5), word((uint32_t)p >> 27)) + s[2 * i + 1];
+    reg new_a = rol(ROLX(p, a, 5), amount(q, 5)) + k[0];
+    reg new_c = rol(ROLX(q, c, 5), amount(p, 5)) + k[1];
     a = b;
     b = new_c;
     c = d;
@@ -50,9 +56,10 @@ INLINE block decrypt_block(const void *keys, block x) {
   const reg *s = keys;
   reg a = x.w[0] - s[42], b = x.w[1], c = x.w[2] - s[43], d = x.w[3];
   UNROLLED for (int i = 20; i >= 1; i--) {
+    const reg *k = round_keys(s, i);
     reg p = quadratic(a, 0), q = quadratic(c, 0);
-    reg old_a = ROLX(p, ror(d - s[2 * i], word((uint32_t)q >> 27)), 5);
-    reg old_c = ROLX(q, ror(b - s[2 * i + 1], word((uint32_t)p >> 27)), 5);
+    reg old_a = ROLX(p, ror(d - k[0], amount(q, 5)), 5);
+    reg old_c = ROLX(q, ror(b - k[1], amount(p, 5)), 5);
     b = a;
     d = c;
     a = old_a;

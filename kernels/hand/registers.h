@@ -22,9 +22,18 @@ INLINE reg pin(reg x) {
   return x;
 }
 
+/// Keeps the loads from `p` inside their loop, where they are scheduled early.
+/// One that is hoisted and then spilled comes back just before its use.
+INLINE const void *in_memory(const void *p) {
+  return (const void *)pin((reg)p);
+}
+
 INLINE reg rol(reg x, reg n) { return word(rotl32(x, n)); }
 
 INLINE reg ror(reg x, reg n) { return word(rotr32(x, n)); }
+
+/// The low five bits of x rotated left by n, without taking a rotator.
+INLINE reg amount(reg x, int n) { return pin(word((uint32_t)x >> (32 - n))); }
 
 #define ZBKB(name, mnemonic)                                                   \
   INLINE reg name(reg low, reg high) {                                         \

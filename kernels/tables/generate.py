@@ -76,7 +76,7 @@ def des_permutations() -> list[str]:
 
 
 def hand_headers() -> dict[str, list[str]]:
-    """Tables of 256 words each, aligned for cx.sbox."""
+    """Those of kernels/hand. What cx.sbox reads has 256 words, and is aligned."""
 
     def aligned(name: str, rows: list[Table], alignment: int = 1024) -> str:
         return f"_Alignas({alignment}) {matrix(name, 32, rows)}"
@@ -96,6 +96,7 @@ def hand_headers() -> dict[str, list[str]]:
             *des_permutations(),
         ],
         "hand_mars": [aligned("mars_halves", [mars[:256], mars[256:]], 2048)],
+        "hand_rc4": [array("rc4_counting", 8, 2 * list(range(256)))],
     }
 
 
