@@ -1,0 +1,190 @@
+// Calls each generated function on inputs that depend only on its name, and
+// prints a hash of all that it returned and wrote.
+
+#include "fuzz.h"
+
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+#define COUNT(Array) (sizeof(Array) / sizeof *(Array))
+
+enum { Slack = 64, BufferSize = 16 * 255 + 2 * Slack, EdgeWords = 64 };
+
+typedef u32 __attribute__((may_alias)) AnyWord;
+
+static struct Context Context;
+static u32 Input[BufferSize / 4], Output[BufferSize / 4], OutputWords[256];
+static u32 State, Hash;
+
+const u32 *Edge;
+u32 EdgeMask = 0x3f3f3f3f;
+
+static u32 next(void) {
+  State ^= State << 13;
+  State ^= State >> 17;
+  return State ^= State << 5;
+}
+
+static u32 below(u32 Bound) { return (next() >> 4) % Bound; }
+
+// Random words almost never hold the values on which idioms go wrong.
+static u32 nextWord(void) {
+  static const u16 Corners[] = {0, 0, 0, 1, 2, 32, 0x100, 0x8000, 0xffff};
+  u32 Word = 0;
+  for (int Half = 0; Half != 2; ++Half)
+    Word =
+        Word << 16 | (below(3) ? (u16)next() : Corners[below(COUNT(Corners))]);
+  return Word;
+}
+
+static u64 nextLong(void) {
+  u64 High = nextWord();
+  return High << 32 | nextWord();
+}
+
+static void fill(void *Memory, size_t Size) {
+  for (size_t I = 0; I != Size / 4; ++I)
+    ((AnyWord *)Memory)[I] = next();
+}
+
+static void absorb(u32 Word) {
+  Hash = (Hash ^ Word) * 0x9e3779b1;
+  Hash ^= Hash >> 15;
+}
+
+static void absorbAll(const void *Memory, size_t Size) {
+  for (size_t I = 0; I != Size / 4; ++I)
+    absorb(((const AnyWord *)Memory)[I]);
+}
+
+__attribute__((noinline)) u32 disturb(struct Context *C, u32 Value) {
+  for (u32 I = Value & 15; I < 256; I += 16) {
+    C->Rows[I >> 4 & 3][I] += Value;
+    C->Flat[I + (Value & 0x300)] ^= Value;
+    C->Bytes[I] += 1;
+  }
+  return C->Rows[0][Value >> 24] ^ C->Bytes[Value >> 8 & 255];
+}
+
+// Anywhere in the context, but often just touching one end of a table.
+static u8 *overlapContext(unsigned Count) {
+  static const size_t Ends[] = {
+      offsetof(struct Context, Rows), offsetof(struct Context, Rows[1]),
+      offsetof(struct Context, Bytes), offsetof(struct Context, Flat),
+      offsetof(struct Context, Halves)};
+  size_t Last = sizeof Context - 16 * Count - Slack;
+  size_t Offset = Ends[below(COUNT(Ends))];
+  Offset -= below(5);
+  if (below(2))
+    Offset = Offset + 4 - (Count << below(5));
+  return (u8 *)&Context + (Offset <= Last && below(3) ? Offset : below(Last));
+}
+
+static void call(const struct Subject *S) {
+  // A stale copy of a table must show.
+  for (int I = 0; I != 32; ++I) {
+    size_t Word = below(sizeof Context / 4);
+    ((AnyWord *)&Context)[Word] = next();
+  }
+  for (size_t I = 0; I != COUNT(Context.Narrow); ++I) {
+    Context.Narrow[I] = nextWord() & (Input[I] % 8 ? 0xffff : 0x1ffff);
+    Input[I] = nextWord();
+  }
+
+  unsigned Count = below(below(4) ? 4 : S->MaxCount + 1);
+  const u8 *In = (u8 *)Input + (below(4) ? 0 : below(8));
+  u8 *Out = (u8 *)Output + below(8);
+  u32 *Words = OutputWords;
+  switch (below(12)) {
+  case 0:
+    In = Out;
+    break;
+  case 1:
+    In = (u8 *)Output + below(16);
+    break;
+  case 2:
+    In = overlapContext(Count);
+    break;
+  case 3:
+  case 4:
+    Out = overlapContext(Count);
+    break;
+  case 5:
+    Words = Context.Rows[below(4)];
+    break;
+  case 6:
+    Words = Context.Flat + below(769);
+    break;
+  }
+
+  u64 X = nextLong(), Y = nextLong();
+  u64 Result = S->Function(&Context, In, Out, Words, X, Y, Count);
+  absorb(Result);
+  absorb(Result >> 32);
+  absorbAll(Output, 16 * Count + 2 * Slack);
+}
+
+// Calls First and Second in turns of `Burst` calls.
+static void run(const struct Subject *First, const struct Subject *Second,
+                unsigned Calls, unsigned Burst) {
+  // The name comes first, so that a crash leaves it on the last line.
+  printf(First == Second ? "%s:" : "%s,%s:", First->Name, Second->Name);
+  fflush(stdout);
+
+  Hash = 0;
+  for (const char *Letter = Second->Name; *Letter; ++Letter)
+    absorb(*Letter);
+  State = Hash | 1;
+  fill(&Context, sizeof Context);
+  fill(Input, sizeof Input);
+  fill(Output, sizeof Output);
+  fill(OutputWords, sizeof OutputWords);
+
+  for (unsigned I = 1; I <= Calls; ++I) {
+    call(I / Burst % 2 ? First : Second);
+    if (I % 8 == 0 || I == Calls) {
+      absorbAll(&Context, sizeof Context);
+      absorbAll(OutputWords, sizeof OutputWords);
+    }
+  }
+  printf(" %08lx\n", (unsigned long)Hash);
+}
+
+static u32 *allocateEdge(void) {
+#ifdef __linux__
+  enum { Page = 1 << 16 };
+  char *Pages =
+      mmap(NULL, 2 * Page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Pages == MAP_FAILED || mprotect(Pages, Page, PROT_READ | PROT_WRITE))
+    abort();
+  return (u32 *)(Pages + Page) - EdgeWords;
+#else
+  static u32 Unguarded[EdgeWords];
+  return Unguarded;
+#endif
+}
+
+int main(void) {
+  u32 *Table = allocateEdge();
+  State = 1;
+  fill(Table, EdgeWords * sizeof *Table);
+  Edge = Table;
+
+  for (const struct Subject *S = Subjects; S->Name; ++S)
+    run(S, S, S->Calls, 1);
+
+  // Ciphers that compete for the on-chip tables.
+  const struct Subject *Previous = NULL;
+  for (const struct Subject *S = Subjects; S->Name; ++S) {
+    if (S->Calls < 100)
+      continue;
+    if (Previous)
+      run(Previous, S, 120, S->Calls % 2 ? 1 : 40);
+    Previous = S;
+  }
+  return 0;
+}

@@ -1,0 +1,92 @@
+"""Compares generated cipher-like C, built with -mcrypto-ext, with a native build.
+
+examples:
+  python3 test/fuzz --seed 1000 --programs 50
+  python3 test/fuzz --seed 7 --programs 1 --only 12 --flags='-O2 -mcrypto-ext' --keep out
+"""
+
+import argparse
+import shlex
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+_TEST = Path(__file__).resolve().parent.parent
+sys.path[:1] = [str(_TEST), str(_TEST.parent / "tools" / "crypto-ext")]
+
+from crypto_ext.errors import Error  # noqa: E402
+from fuzz.campaign import Findings, Program  # noqa: E402
+from fuzz.configuration import flags_for  # noqa: E402
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def numbers(text: str) -> list[int]:
+    return sorted({positive(word) for word in text.split(",")})
+
+
+def _parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python3 test/fuzz",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--seed", type=int, default=0, help="the first program's seed (default: 0)")
+    add("--programs", type=positive, default=10, help="how many (default: 10)")
+    add("--functions", type=positive, default=50, help="in each program (default: 50)")
+    add("--builds", type=positive, default=2, help="sets of flags for each program (default: 2)")
+    add("--only", type=numbers, metavar="N,...", help="generate just these functions")
+    add("--flags", type=shlex.split, help="build once, with these flags")
+    add("--keep", type=Path, metavar="DIR", help="leave the last program there")
+    return parser.parse_args()
+
+
+def _fuzz(args: argparse.Namespace, folder: Path, findings: Findings) -> None:
+    functions = args.only or range(1, args.functions + 1)
+    for seed in range(args.seed, args.seed + args.programs):
+        program = Program(seed, functions, folder)
+        findings.functions += len(functions)
+        known = len(findings.failures)
+        builds = range(seed * args.builds, (seed + 1) * args.builds)
+        for flags in [args.flags] if args.flags else map(flags_for, builds):
+            program.check(flags, findings)
+        for failure in findings.failures[known:]:
+            print(failure, flush=True)
+
+
+def _print_counts(title: str, counts: Counter[str]) -> None:
+    print(f"\n{title}:")
+    for message, count in sorted(counts.items()):
+        print(f"{count:9}  {message}")
+
+
+def main() -> int:
+    args, findings = _parse(), Findings()
+    try:
+        with tempfile.TemporaryDirectory(prefix="crypto-ext-fuzz-") as scratch:
+            folder = (args.keep or Path(scratch)).absolute()
+            folder.mkdir(parents=True, exist_ok=True)
+            _fuzz(args, folder, findings)
+    except (Error, OSError) as error:
+        print(f"fuzz: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("fuzz: interrupted", file=sys.stderr)
+        return 130
+    _print_counts("Rewrites", findings.selected)
+    _print_counts("Left alone", findings.missed)
+    print(
+        f"\n{findings.functions} functions, {findings.builds} builds, "
+        f"{len(findings.failures)} failures"
+    )
+    return 1 if findings.failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
