@@ -44,8 +44,10 @@ static void xor_blocks(void *context, const uint8_t *in, uint8_t *out,
       quarter_round(x, 2, 7, 8, 13);
       quarter_round(x, 3, 4, 9, 14);
     }
-    for (int i = 0; i < 16; i++)
-      xor_word(in, out, i, x[i] + input[i]);
+    xor_row_sum(in, out, 0, x, input);
+    xor_row_sum(in, out, 1, x, input);
+    xor_row_sum(in, out, 2, x, input);
+    xor_row_sum(in, out, 3, x, input);
     input[12]++;
   }
 }

@@ -21,6 +21,13 @@ static inline void xor_word(const uint8_t *in, uint8_t *out, int i,
   store32_le(out + 4 * i, load32_le(in + 4 * i) ^ keystream);
 }
 
+/// The same for a row of four words, each the sum of a word of x and one of y.
+static inline void xor_row_sum(const uint8_t *in, uint8_t *out, int row,
+                               const uint32_t *x, const uint32_t *y) {
+  for (int i = 0; i < 4; i++)
+    xor_word(in, out, 4 * row + i, x[4 * row + i] + y[4 * row + i]);
+}
+
 static inline void stream_crypt(void *ctx, xor_blocks_fn *xor_blocks,
                                 size_t block_size, spare_keystream *spare,
                                 const uint8_t *in, uint8_t *out, size_t size) {

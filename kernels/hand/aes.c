@@ -1,6 +1,14 @@
 // AES with manually selected instructions.
 //
-// BOUNDS
+// Bounds for a middle round, before any key stays in a register:
+//
+//                Instructions                      Cycles on cx-4w
+//   burke RV32   36: 16 sbox, 16 xor, 4 loads      10: two memory ports
+//   burke RV64   34: the same with 2 loads          9: two memory ports
+//   pax   RV32   36: 16 ptlu, 16 xor, 4 loads      16: one table unit
+//   pax   RV64   18: 8 ptlus, 8 xor, 2 loads        8: one table unit
+//   full  RV32   20: 8 ptlux, 8 to pack, 4 loads    8: one table unit
+//   full  RV64    6: 4 ptlux, 2 loads               4: one table unit
 
 #include "hand/cbc.h"
 #include "hand/lookups.h"

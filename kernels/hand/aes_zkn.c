@@ -1,9 +1,10 @@
 // AES with Zkne and Zknd.
 //
-// Bounds for a round:  instructions               cycles on cx-4w
-//   RV64               2 aes64, 2 xor, 2 loads    3: the one Zkn unit, then an
-//   xor RV32               16 aes32, 4 loads          16: the one Zkn unit
-// Keys that stay in registers need no load.
+// Bounds for a round, before any key stays in a register:
+//
+//          Instructions                 Cycles on cx-4w
+//   RV32   20: 16 aes32, 4 loads        16: one Zkn unit
+//   RV64    6: 2 aes64, 2 xor, 2 loads   3: one Zkn unit, then an xor
 
 #include "hand/cbc.h"
 

@@ -1,6 +1,10 @@
 // Blowfish with manually selected instructions.
 //
-// BOUNDS
+// A round is 4 lookups, 2 adds and 3 xors: 9 instructions, or 8 in `full`,
+// where cx.ptlux does one xor. On cx-4w it takes 6 cycles in every profile: 2
+// for the first two lookups, then add, xor, add, xor. A block's last round
+// overlaps the next one's first. Each session fills and wipes four on-chip
+// tables in `pax`, and one in `full`.
 
 #include "blowfish/blowfish.h"
 #include "hand/cbc.h"
@@ -75,7 +79,8 @@ INLINE void session(const hand_blowfish_ctx *ctx, int decrypt, CBC_PARAMETERS) {
   sync_sboxes();
 #endif
 #ifdef PROFILE_FULL
-  FOR_EACH_ENTRY(i) cx_ptlw(i, word(ctx->s[2][i]), 1, 4, 0);
+  UNROLLED_BY_8 for (reg i = 0; i < 256; i++)
+      cx_ptlw(i, word(ctx->s[2][i]), 1, 4, 0);
 #endif
   cbc(decrypt, (block_format){8, load_halves, store_halves},
       decrypt ? decrypt_block : encrypt_block, ctx, CBC_ARGUMENTS);

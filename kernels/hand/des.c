@@ -1,6 +1,16 @@
 // DES and Triple DES with manually selected instructions.
 //
-// BOUNDS
+// Bounds for a round:
+//
+//                Instructions                          Cycles on cx-4w
+//   burke RV32   20: 8 sbox, 9 xor, rolx, 2 loads      7: 5 lookup, 2 xor
+//   burke RV64   19: the same with 1 load              7
+//   pax   RV32   21: 8 ptlu, 10 xor, rotate, 2 loads  10: 8 lookup, 2 xor
+//   pax   RV64   14: 4 ptlu, 6 xor, rotate, pack,      9: rotate, pack, xor,
+//                    shift, load                          4 lookup, 2 xor
+//   full  RV32    8: 2 ptlux, 2 masks, rolx, xor,      3: rolx, mask, ptlux
+//                    2 loads
+//   full  RV64    3: ptlux, xor, load                  1: ptlux
 //
 // The halves are rotated as in the plain kernel. A half carries the key of the
 // next round that reads it, which takes that xor off the critical path; and the
@@ -118,15 +128,16 @@ INLINE reg entry(int table, reg index) {
    GATHER(x, maps, (byte) + 2) | GATHER(x, maps, (byte) + 3))
 
 INLINE block load_permuted(const uint8_t *p) {
+  const reg *maps = in_memory(des_initial_maps);
   reg x = load_reg(p);
-  return (block){{expand(GATHER_WORD(x, des_initial_maps + 4, 0)),
-                  expand(GATHER_WORD(x, des_initial_maps, 0))}};
+  return (block){
+      {expand(GATHER_WORD(x, maps + 4, 0)), expand(GATHER_WORD(x, maps, 0))}};
 }
 
 INLINE void store_permuted(uint8_t *p, block halves) {
+  const reg *maps = in_memory(des_final_maps);
   reg x = pack32(halves.w[1], halves.w[0]);
-  store_reg(p, GATHER_WORD(x, des_final_maps, 0) |
-                   GATHER_WORD(x, des_final_maps, 4));
+  store_reg(p, GATHER_WORD(x, maps, 0) | GATHER_WORD(x, maps, 4));
 }
 
 #else
@@ -190,18 +201,20 @@ INLINE reg rekey_for(reg half, hand_des_round round) {
 }
 #endif
 
-INLINE block crypt(const hand_des_pass *pass, int passes, block x) {
+INLINE block crypt(const hand_des_pass *keys, int passes, block x) {
   reg l = x.w[0], r = x.w[1];
   UNROLLED for (int n = 0; n < passes; n++) {
-    r = rekey(r, pass[n].entry);
+    // There are registers for no more than the first keys.
+    const hand_des_pass *pass =
+        (const hand_des_pass *)(n ? in_memory(keys) : keys) + n;
+    r = rekey(r, pass->entry);
     UNROLLED for (int i = 0; i < 16; i++) {
-      reg sum =
-          mix(rekey_for(l, pass[n].rounds[i]), r, pass[n].rounds[i].index);
+      reg sum = mix(rekey_for(l, pass->rounds[i]), r, pass->rounds[i].index);
       l = i < 15 ? r : sum;
       r = i < 15 ? sum : r;
     }
   }
-  return (block){{l, rekey(r, pass[passes - 1].exit)}};
+  return (block){{l, rekey(r, keys[passes - 1].exit)}};
 }
 
 /// Rearranges the plain kernel's round keys.

@@ -1,6 +1,8 @@
 // IDEA with manually selected instructions.
 //
-// BOUNDS
+// A round is 4 mulmod, 4 adds, 6 xors and 6 key loads: 20 instructions. On
+// cx-4w it takes 15 cycles: mulmod, xor, mulmod, add, mulmod, xor. `pax` has
+// nothing to offer, and runs the plain kernel.
 
 #include "hand/cbc.h"
 #include "hand/lookups.h"
@@ -31,28 +33,33 @@ INLINE void store_quarters(uint8_t *p, block x) {
 
 INLINE reg multiply(reg x, reg key) { return word(cx_mulmod(x, key)); }
 
-INLINE block crypt_block(const void *keys, block x) {
+/// There are registers for the keys of two rounds.
+INLINE const uint16_t *round_keys(const void *keys, int round) {
+  return (const uint16_t *)(round < 2 ? keys : in_memory(keys)) + 6 * round;
+}
 
-  reg a = x.w[0], b = x.w[1], c = x.w[2], d = x.w[3];
-  UNROLLED for (int round = 0; round < 8; round++) {
-    // There are registers for the keys of two rounds.
-    const uint16_t *z =
-        (const uint16_t *)(round < 2 ? keys : in_memory(keys)) + 6 * round;
-    a = multiply(a, z[0]);
-    d = multiply(d, z[3]);
-    b += z[1];
-    c += z[2];
-    reg s = multiply(a ^ c, z[4]);
-    reg t = multiply(s + (b ^ d), z[5]);
-    a ^= t;
-    s += t;
-    d ^= s;
-    s ^= b;
-    b = c ^ t;
-    c = s;
-  }
-  const uint16_t *z = (const uint16_t *)in_memory(keys) + 48;
-  return (block){{multiply(a, z[0]), c + z[1], b + z[2], multiply(d, z[3])}};
+INLINE block one_round(block x, const void *keys, int round) {
+  const uint16_t *z = round_keys(keys, round),
+                 *next = round_keys(keys, round + 1);
+  reg a = multiply(x.w[0], z[0]), b = x.w[1] + z[1];
+  reg c = x.w[2] + z[2], d = multiply(x.w[3], z[3]);
+  reg s = multiply(a ^ c, z[4]);
+  reg t = after(multiply(s + (b ^ d), z[5]), next[0], next[3]);
+  s += t;
+  return (block){{a ^ t, c ^ t, b ^ s, d ^ s}};
+}
+
+#define TWO_ROUNDS(round)                                                      \
+  x = one_round(one_round(x, keys, round), keys, (round) + 1)
+
+INLINE block crypt_block(const void *keys, block x) {
+  TWO_ROUNDS(0);
+  TWO_ROUNDS(2);
+  TWO_ROUNDS(4);
+  TWO_ROUNDS(6);
+  const uint16_t *z = round_keys(keys, 8);
+  return (block){{multiply(x.w[0], z[0]), x.w[2] + z[1], x.w[1] + z[2],
+                  multiply(x.w[3], z[3])}};
 }
 
 INLINE void session(const hand_idea_ctx *ctx, int decrypt, CBC_PARAMETERS) {

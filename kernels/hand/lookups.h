@@ -22,8 +22,13 @@ enum { ON_CHIP = 0 };
 enum { ON_CHIP = 1 };
 #endif
 
+#ifdef __riscv_xcryptrot
 #define ROLX(x, y, n) word(cx_rolx32(x, y, n))
 #define XROL(x, y, n) word(cx_xrol32(x, y, n))
+#else
+#define ROLX(x, y, n) (pin(rol(x, n)) ^ (y))
+#define XROL(x, y, n) rol((x) ^ (y), n)
+#endif
 
 #if defined(__riscv_xcryptrot) && __riscv_xlen == 64
 #define PAIRED_KEYS
@@ -56,15 +61,11 @@ INLINE void sync_sboxes(void) {
   cx_sboxsync(3);
 }
 
-/// Runs the statement for each index `i` of a table.
-#define FOR_EACH_ENTRY(i)                                                      \
-  _Pragma("clang loop unroll_count(8)") for (reg i = 0; i < 256; i++)
-
 #define SET_ENTRY(table, i, value) cx_ptlw(i, value, table, sizeof(reg), 0)
 
 /// Puts four key-dependent tables on chip, in 2.3 instructions an entry.
 INLINE void fill_four_tables(const uint32_t s[4][256]) {
-  FOR_EACH_ENTRY(i) {
+  UNROLLED_BY_8 for (reg i = 0; i < 256; i++) {
     cx_ptlw(i, word(s[0][i]), 0, 4, 0);
     cx_ptlw(i, word(s[1][i]), 1, 4, 0);
     cx_ptlw(i, word(s[2][i]), 2, 4, 0);

@@ -1,6 +1,17 @@
 // MARS with manually selected instructions.
 //
-// BOUNDS
+// Bounds for a round:
+//
+//                       Instructions                 Cycles on cx-4w
+//                       burke  pax       full        burke  full
+//   Forward mixing      9      9         7           4      3
+//   Core, first half    15     17 or 18  15          9      9
+//   Core, second half   16     17 or 18  15          5      6
+//   Backward mixing     9      9         7           3      2
+//
+// Half of the mixing rounds have one more add. The core's path is rotate,
+// multiply (4), two rolx, rotate and add; in its second half, rotate, multiply
+// and rolx. The lower figure for `pax` is RV64's.
 
 #include "hand/cbc.h"
 #include "hand/lookups.h"
@@ -74,7 +85,8 @@ INLINE block forward_mixing(block x) {
 INLINE block backward_mixing(block x) {
   UNROLLED for (int i = 0; i < 8; i++) {
     reg a = x.w[0], b = x.w[1], c = x.w[2], d = x.w[3];
-    a = pin(a - (i % 4 == 2 ? d : i % 4 == 3 ? b : 0));
+    if (i % 4 >= 2)
+      a = pin(a - (i % 4 == 2 ? d : b));
     reg rotated = rol(a, 24);
 #ifdef PROFILE_FULL
     b = cx_ptlux(rotated, b, 1 << 3);
@@ -99,13 +111,14 @@ INLINE expansion expand(reg in, reg rotated, const uint32_t k[2]) {
 #ifdef __riscv_xcryptrot
   reg l_amount = amount(product, 10), m_amount = amount(product, 5);
 #else
-  reg l_amount = rol(product, 10), m_amount = rol(product, 5);
+  reg l_amount = pin(rol(product, 10)), m_amount = pin(rol(product, 5));
 #endif
   return (expansion){rol(l, l_amount), rol(m, m_amount), product};
 }
 
+/// There are registers for the keys of three rounds.
 INLINE const uint32_t *round_keys(const uint32_t *k, int round) {
-  return (const uint32_t *)in_memory(k) + 4 + 2 * round;
+  return (round < 3 ? k : (const uint32_t *)in_memory(k)) + 4 + 2 * round;
 }
 
 INLINE block encrypt_block(const void *keys, block x) {
@@ -119,8 +132,12 @@ INLINE block encrypt_block(const void *keys, block x) {
     reg c = pin(x.w[2] + e.m);
     x = i < 8 ? turn(a, pin(b + e.l), c, ROLX(e.product, d, 10))
               : turn(a, ROLX(e.product, b, 10), c, pin(d + e.l));
-    // One more instruction takes the next rotation off the critical path.
-    a = i >= 8 && !ON_CHIP ? ROLX(e.product, rol(b, 13), 23) : rol(x.w[0], 13);
+    a = rol(x.w[0], 13);
+    if (!ON_CHIP && i >= 8 && i < 15) {
+      // One more instruction takes that rotation off the critical path.
+      a = ROLX(e.product, rol(b, 13), 23);
+      x.w[0] = ror(a, 13);
+    }
   }
   x = backward_mixing(x);
   UNROLLED for (int i = 0; i < 4; i++) x.w[i] -= word(k[36 + i]);

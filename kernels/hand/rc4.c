@@ -1,6 +1,14 @@
 // RC4 with manually selected instructions.
 //
-// BOUNDS
+// A byte takes 3 reads, 2 writes and 2 adds, and in memory a mask for j.
+// Packing the keystream and applying it add 1.25 instructions on RV64 and 1.5
+// on RV32.
+//
+//                 Instructions, RV64 / RV32    Cycles on cx-4w
+//   burke, full   9.25 / 9.5                   2.63 / 2.75: two memory ports
+//   pax           8.38 / 8.75                  5: one table unit
+//
+// In `pax`, each session fills, reads back and wipes an on-chip table.
 
 #include "rc4/rc4.h"
 #include "hand/hand.h"

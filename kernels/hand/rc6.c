@@ -1,6 +1,10 @@
 // RC6 with manually selected instructions.
 //
-// BOUNDS
+// A round is 2 key loads and, for each half, 2x + 1, multiply, shift, rolx,
+// rotate and add: 14 instructions on RV64. On cx-4w it takes 8 cycles, 4 of
+// them in the multiplier. On RV32 and in decryption, 2x + 1 takes two steps: 16
+// instructions and 9 cycles. `pax` has nothing to offer, and runs the plain
+// kernel.
 
 #include "hand/cbc.h"
 #include "hand/lookups.h"
@@ -41,7 +45,7 @@ INLINE block encrypt_block(const void *keys, block x) {
   reg a = x.w[0], b = x.w[1] + s[0], c = x.w[2], d = x.w[3] + s[1];
   UNROLLED for (int i = 1; i <= 20; i++) {
     const reg *k = round_keys(s, i);
-    reg p = quadratic(b, i > 1), q = quadratic(d, i > 1);
+    reg p = quadratic(b, i > 1), q = after(quadratic(d, i > 1), k[0], k[1]);
     reg new_a = rol(ROLX(p, a, 5), amount(q, 5)) + k[0];
     reg new_c = rol(ROLX(q, c, 5), amount(p, 5)) + k[1];
     a = b;

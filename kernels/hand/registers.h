@@ -7,6 +7,7 @@
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define UNROLLED_BY_8 _Pragma("clang loop unroll_count(8)")
 
 /// A register. Where it holds a 32-bit word, the bits above are arbitrary, so
 /// that no instruction is spent on extending it.
@@ -19,6 +20,13 @@ INLINE reg word(uint32_t x) { return (reg)(int32_t)x; }
 /// sum whose order sets the critical path nor recomputes an address.
 INLINE reg pin(reg x) {
   __asm__("" : "+r"(x));
+  return x;
+}
+
+/// x, but only once y and z are at hand. On an in-order core, this puts their
+/// loads into the cycles in which a product x is still under way.
+INLINE reg after(reg x, reg y, reg z) {
+  __asm__("" : "+r"(x) : "r"(y), "r"(z));
   return x;
 }
 

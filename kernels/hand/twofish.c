@@ -1,6 +1,15 @@
 // Twofish with manually selected instructions.
 //
-// BOUNDS
+// A round has 4 adds and 2 key loads. Bounds, with the rest:
+//
+//               Instructions                     Cycles on cx-4w
+//   burke       22: 8 sbox, 6 xor, 2 rolx         9: 5 lookup, 2 xor, add, rolx
+//   pax  RV32   24: 8 ptlu, 8 xor, 2 rotates     13: 8 lookup, 3 xor, 2 add
+//   pax  RV64   19: 4 ptlus, 5 xor, 2 rotates,   11: pack, 4 lookup, 2 xor,
+//                   pack, shift                      shift, 2 add, xor
+//   full        11: 2 ptlux, rotate, 2 rolx       5: rotate, ptlux, 2 add, rolx
+//
+// In `pax` and `full`, each session fills and wipes four on-chip tables.
 
 #include "twofish/twofish.h"
 #include "hand/cbc.h"

@@ -14,9 +14,10 @@ enum { BLOCK_SIZE = 64 };
 #define WORD_I(i) (7 * (i) % 16)
 
 #define STEP(f, a, b, c, d, i, s)                                              \
-  (a) = (b) + rotl32((a) + load32_le(data + 4 * WORD_##f(i)) + md5_sines[i] +  \
-                         f(b, c, d),                                           \
-                     s)
+  do {                                                                         \
+    uint32_t addend = load32_le(data + 4 * WORD_##f(i)) + md5_sines[i];        \
+    (a) = (b) + rotl32((a) + addend + f(b, c, d), s);                          \
+  } while (0)
 
 #define FOUR_STEPS(f, i, s0, s1, s2, s3)                                       \
   STEP(f, a, b, c, d, i, s0);                                                  \

@@ -42,8 +42,10 @@ static void xor_blocks(void *context, const uint8_t *in, uint8_t *out,
       quarter_round(x, 10, 11, 8, 9);
       quarter_round(x, 15, 12, 13, 14);
     }
-    for (int i = 0; i < 16; i++)
-      xor_word(in, out, i, x[i] + input[i]);
+    xor_row_sum(in, out, 0, x, input);
+    xor_row_sum(in, out, 1, x, input);
+    xor_row_sum(in, out, 2, x, input);
+    xor_row_sum(in, out, 3, x, input);
     if (++input[8] == 0)
       input[9]++;
   }

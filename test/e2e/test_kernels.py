@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from sources import plain_kernels
 from toolchain import BIN, ROOT, compile_program, run
 
 KERNELS = ROOT / "kernels"
@@ -133,7 +134,7 @@ class Build:
         return f"{self.suite}-{f'rv{self.xlen}' if self.xlen else 'native'}-{self.ext or 'noflag'}"
 
     def sources(self):
-        plain = [path for path in sorted(KERNELS.glob("*/*.c")) if path.parent.name != "hand"]
+        plain = plain_kernels()
         if self.suite == "kernels":
             return plain
         if self.suite == "zkn":
