@@ -75,7 +75,7 @@ class Program:
         """Returns what went wrong, if anything did."""
         target = [flag for flag in flags if flag.startswith("--target=")]
         driver = self._driver([BIN / "clang", *target], "".join(target).partition("=")[2])
-        clang = [BIN / "clang", "-w", "-static", "-fno-crash-diagnostics", f"-I{_INPUTS}"]
+        clang = [str(BIN / "clang"), "-w", "-static", "-fno-crash-diagnostics", f"-I{_INPUTS}"]
         _, problem = _execute([*clang, *flags, source, driver, "-o", output])
         return problem and f"the compiler {problem}"
 
@@ -106,7 +106,8 @@ class Program:
 
     def differences(self, program: Path) -> list[tuple[tuple[str, ...], str]]:
         output, problem = _execute([BIN / "crypto-ext", "run", program])
-        lines, found = output.splitlines(), []
+        lines = output.splitlines()
+        found: list[tuple[tuple[str, ...], str]] = []
         for number, expected in enumerate(self._expected.splitlines()):
             functions = tuple(expected.partition(":")[0].split(","))
             if lines[number : number + 1] == [expected]:

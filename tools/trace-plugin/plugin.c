@@ -139,7 +139,7 @@ static void onReturn(unsigned VCPU, void *Data) {
     return;
   if (SP > Call.SP || Call.FramelessCallees-- == 0)
     fail("the function was left by longjmp, an exception or a switch of "
-         "stacks; time one that returns");
+         "stacks; choose one that returns");
 }
 
 static void onInstruction(unsigned VCPU, void *Data) {
@@ -172,8 +172,8 @@ static void onSyscall(unsigned VCPU, int64_t Number, uint64_t A1, uint64_t A2,
                       uint64_t A3, uint64_t A4, uint64_t A5, uint64_t A6,
                       uint64_t A7, uint64_t A8, void *Data) {
   if (Tracing && (Number == SyscallClone || Number == SyscallClone3))
-    fail("the timed code starts a thread or a process, whose work would not "
-         "be counted; time a function that does not");
+    fail("the traced code starts a thread or a process, whose work would not "
+         "be seen; choose a function that does not");
 }
 
 static void onExit(void *Data) {
@@ -181,7 +181,7 @@ static void onExit(void *Data) {
     return;
   if (*CalledElsewhere)
     writeFailure("the function was called in another thread or process; only "
-                 "the program's first thread can be timed");
+                 "the program's first thread can be traced");
   else
     writeMarker(TraceEnd);
   flushTrace();

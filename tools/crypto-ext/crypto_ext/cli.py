@@ -6,10 +6,17 @@ import signal
 import sys
 from types import FrameType
 
-from .commands import bench, explain, mca, run, time
+from .commands import bench, ct_check, explain, mca, run, time
 from .errors import Error
 
-_COMMANDS = {"run": run, "time": time, "mca": mca, "bench": bench, "explain": explain}
+_COMMANDS = {
+    "run": run,
+    "time": time,
+    "mca": mca,
+    "bench": bench,
+    "explain": explain,
+    "ct-check": ct_check,
+}
 
 
 def _parser() -> argparse.ArgumentParser:

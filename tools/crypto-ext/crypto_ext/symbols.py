@@ -34,19 +34,27 @@ def function_offsets(program: Path, function: str) -> list[int]:
     if not defined:
         raise Error(
             f"{program} takes '{function}' from a shared library; "
-            "link it statically, or time a function that calls it"
+            "link it statically, or name a function that calls it"
         )
     # A label in assembly may have no type.
     entries = {s["Value"] for s in defined if s["Type"]["Name"] in ("Function", "None")}
     if not entries:
         raise Error(f"'{function}' in {program} is not an ordinary function")
+    return sorted((entry - _code_start(elf)) % 2**64 for entry in entries)
+
+
+def code_start(program: Path) -> int:
+    """The address, as linked, from which `function_offsets` counts."""
+    return _code_start(_read(program))
+
+
+def _code_start(elf: Any) -> int:
     segments = [entry["ProgramHeader"] for entry in elf["ProgramHeaders"]]
-    code_start = min(
-        s["VirtualAddress"]
+    return min(
+        int(s["VirtualAddress"])
         for s in segments
         if s["Type"]["Name"] == "PT_LOAD" and s["Flags"]["Value"] & _PF_X
     )
-    return sorted((entry - code_start) % 2**64 for entry in entries)
 
 
 def _hint(function: str, symbols: list[Any]) -> str:

@@ -7,18 +7,16 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from .emulator import plugin_option, program_xlen, qemu_command
 from .errors import Error
-from .symbols import function_offsets
-from .toolchain import LIB, LIBEXEC, built, call
+from .toolchain import LIBEXEC, built, call
+from .tracing import PLUGIN, entry_offsets, process, reader_output, traced_command
 
-_PLUGIN = LIB / "libxcrypt-trace.so"
 _TIMER = LIBEXEC / "xcrypt-time"
 
 Stream = int | IO[bytes] | None
@@ -53,7 +51,7 @@ def check_cores(names: Sequence[str]) -> None:
 def fingerprint() -> str:
     """Changes when the tracer, the timer or a core does, but not with the rest of LLVM."""
     digest = hashlib.sha256(_ask_timer("--dump-models").encode())
-    for tool in (_PLUGIN, _TIMER):
+    for tool in (PLUGIN, _TIMER):
         digest.update(built(tool).read_bytes())
     return digest.hexdigest()
 
@@ -78,6 +76,7 @@ def time_program(
         raise Error("warm-up calls need a function to time")
     timer_command = [str(built(_TIMER)), f"--warmup-calls={warmup_calls}"]
     timer_command += [f"--mcpu={core}" for core in dict.fromkeys(cores)]
+    entries = entry_offsets(program, [] if function is None else [function])
 
     with ExitStack() as stack:
         captured = None
@@ -86,13 +85,15 @@ def time_program(
         read_end, write_end = os.pipe()
         # Only the two children may hold the pipe, or neither would see the other go.
         with os.fdopen(read_end, "rb") as reader, os.fdopen(write_end, "wb"):
-            command = _traced_command(program, args, function, write_end)
+            command = traced_command(program, args, entries, write_end)
             pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-            timer = stack.enter_context(_process(timer_command, stdin=reader, **pipes))
+            timer = stack.enter_context(process(timer_command, stdin=reader, **pipes))
             guest = stack.enter_context(
-                _process(command, stdin=stdin, stdout=stdout, pass_fds=[write_end])
+                process(command, stdin=stdin, stdout=stdout, pass_fds=[write_end])
             )
-        result = _await_result(program, guest, timer)
+        result = json.loads(reader_output(timer, "timer", f"cannot time {program}"))
+        if guest.wait() < 0:
+            raise Error(f"{program} was killed: {signal.strsignal(-guest.returncode)}")
         output = None
         if captured:
             captured.seek(0)
@@ -111,37 +112,3 @@ def time_program(
 @functools.cache
 def _ask_timer(option: str) -> str:
     return call([built(_TIMER), option], "the timer failed")
-
-
-def _traced_command(
-    program: Path, args: Sequence[str], function: str | None, descriptor: int
-) -> list[str]:
-    options = [f"file={plugin_option(built(_PLUGIN))}", f"fd={descriptor}"]
-    if function is not None:
-        program_xlen(program)  # Names what is wrong with a file before its symbols are read.
-        options += [f"entry={offset}" for offset in function_offsets(program, function)]
-    return qemu_command(program, args, [",".join(options)])
-
-
-@contextmanager
-def _process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, **options) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-            process.wait()
-
-
-def _await_result(
-    program: Path, guest: subprocess.Popen[bytes], timer: subprocess.Popen[bytes]
-) -> Any:
-    result, diagnostics = timer.communicate()
-    if timer.returncode < 0:
-        raise Error(f"the timer was killed: {signal.strsignal(-timer.returncode)}")
-    if timer.returncode != 0:
-        cause = diagnostics.decode(errors="replace").strip().removeprefix("xcrypt-time: ")
-        raise Error(f"cannot time {program}: {cause}")
-    if guest.wait() < 0:
-        raise Error(f"{program} was killed: {signal.strsignal(-guest.returncode)}")
-    return json.loads(result)

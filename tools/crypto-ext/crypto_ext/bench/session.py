@@ -2,7 +2,7 @@
 
 import hashlib
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -73,6 +73,17 @@ def make_script(algorithm: Algorithm, size: int, decrypt: bool) -> Script:
     output_size += _SHORT_CALLS * algorithm.output_size(short)
     output_size += (WARMUP_CALLS + 1) * algorithm.output_size(size)
     return Script(b"".join(steps), tuple(answers), output_size)
+
+
+def secret_steps(
+    algorithm: Algorithm, size: int, decrypt: bool, secret: Callable[[int], bytes]
+) -> bytes:
+    """Key setup, and unless `size` is 0 short calls and a long one, all on `secret` bytes."""
+    steps = [_setup(secret(algorithm.key_size), secret(algorithm.iv_size), decrypt)]
+    for length in [*[_SHORT_CALL_BYTES] * _SHORT_CALLS, size] if size else []:
+        data = secret(algorithm.whole_blocks(length))
+        steps.append(_step(_Operation.PROCESS, data, algorithm.output_size(len(data))))
+    return b"".join(steps)
 
 
 def _trials(

@@ -78,7 +78,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     plan = make_plan(_selection(args))
-    workers = _number("--jobs", args.jobs, 1024) if args.jobs else processors()
+    workers = whole_number("--jobs", args.jobs, 1024) if args.jobs else processors()
     _check_outputs(args)
 
     results = measure(plan.comparisons, cflags(args), workers, args.keep)
@@ -99,11 +99,11 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _selection(args: argparse.Namespace) -> Selection:
-    suites = _suites(args.suite or _DEFAULT_SUITES)
+    suites = choose_suites(args.suite or _DEFAULT_SUITES)
     cores = timing.cores()
     return Selection(
         suites=suites,
-        kernels=_kernels(args.kernel or (["all"] if args.suite else ["burke"]), suites),
+        kernels=choose_kernels(args.kernel or (["all"] if args.suite else ["burke"]), suites),
         cores=choose("core", args.mcpu or ["cx-1w,cx-4w"], cores),
         xlens=[int(n) for n in choose("--xlen", args.xlen or ["64"], [str(n) for n in XLENS])],
         baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
@@ -112,13 +112,13 @@ def _selection(args: argparse.Namespace) -> Selection:
             for value in args.ext or ["full"]
             for ext in (PROFILES if value == "all" else choose_exts(value))
         ],
-        sizes=[_number("--bytes", n, MAX_BYTES) for n in split_list(args.bytes or ["4096"])],
+        sizes=[whole_number("--bytes", n, MAX_BYTES) for n in split_list(args.bytes or ["4096"])],
         baseline_core=args.baseline_mcpu and require_known("core", args.baseline_mcpu, cores),
         decrypt=args.decrypt,
     )
 
 
-def _suites(values: list[str]) -> list[Suite]:
+def choose_suites(values: list[str]) -> list[Suite]:
     names = []
     for value in values:
         # A path may have commas of its own.
@@ -131,7 +131,7 @@ def _suites(values: list[str]) -> list[Suite]:
     return suites
 
 
-def _kernels(values: list[str], suites: list[Suite]) -> list[str] | None:
+def choose_kernels(values: list[str], suites: list[Suite]) -> list[str] | None:
     valid = list(dict.fromkeys([*standard_algorithms(), *(k for s in suites for k in s.kernels)]))
     names: list[str] = []
     for word in split_list(values):
@@ -141,7 +141,7 @@ def _kernels(values: list[str], suites: list[Suite]) -> list[str] | None:
     return list(dict.fromkeys(names))
 
 
-def _number(option: str, text: str, most: int) -> int:
+def whole_number(option: str, text: str, most: int) -> int:
     if not (text.isdecimal() and len(text) <= len(str(most)) and 1 <= int(text) <= most):
         raise Error(f"{option} takes a whole number from 1 to {most}, not '{text}'")
     return int(text)

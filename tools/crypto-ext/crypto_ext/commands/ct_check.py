@@ -1,0 +1,199 @@
+"""Find the addresses and branches that depend on secrets.
+
+The program runs several times with different secrets on its standard input, and the source lines
+whose memory addresses or branches differ are printed. A cx.sbox has an address; a lookup in the
+on-chip tables has none. With --suite, the ciphers of a bench suite are built and checked instead.
+The exit status is 1 if anything differs. A check is not a proof.
+
+examples:
+  clang -O2 -g -mcrypto-ext aes.c main.c -o aes && crypto-ext ct-check --function encrypt ./aes
+  crypto-ext ct-check --suite openssl --kernel aes128,chacha20 --cflags=-O3
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from .. import timing
+from ..bench.algorithms import MAX_BYTES, Kind
+from ..bench.builder import build_programs
+from ..bench.plan import Build, Selection, make_plan
+from ..bench.session import secret_steps
+from ..ct_check import Input, Leak, Verdict, check, describe, secret_source
+from ..errors import Error
+from ..parallel import processors, run_all
+from ..target import BASELINES, XLENS, require_known
+from .bench import choose_kernels, choose_suites, whole_number
+from .options import (
+    EXT_HELP,
+    add_program,
+    cflags,
+    choose,
+    choose_exts,
+    program_and_arguments,
+)
+
+USAGE = """%(prog)s [-h] [--function F] [--input FILE]... [OPTION...] -- PROGRAM [ARGS...]
+       %(prog)s [-h] --suite S [--kernel K] [--part P] [OPTION...]"""
+
+_MOST_RUNS = 100
+_PARTS = ("setup", "encrypt", "decrypt")
+_SUITE_OPTIONS = ("kernel", "part", "mcpu", "xlen", "baseline", "ext", "cflags")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("secrets").add_argument
+    add("--runs", metavar="N", help=f"how many different secrets, 2 to {_MOST_RUNS} (default: 6)")
+    add("--bytes", metavar="N", help="the length of the input or the session (default: 4096)")
+    add("--seed", metavar="N", type=int, help="chooses the random secrets (default: 0)")
+
+    add = parser.add_argument_group("a program").add_argument
+    add(
+        "--function",
+        metavar="F",
+        action="append",
+        help="check the calls of F, with all that they call; may be repeated (default: main)",
+    )
+    add(
+        "--input",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        help="one run's standard input, instead of generated secrets; give two or more",
+    )
+    add_program(parser)
+
+    add = parser.add_argument_group("a suite, built as by bench").add_argument
+    add("--suite", metavar="S,...", action="append", help="shipped suites, or folders of your own")
+    add("--kernel", metavar="K,...", action="append", help="default: all that the suite has")
+    add("--part", metavar="P,...", action="append", help=f"{', '.join(_PARTS)} (default: all)")
+    add("--mcpu", metavar="C,...", action="append", help="cores to tune for (default: cx-4w)")
+    add("--xlen", metavar="N,...", action="append", help="32 or 64 (default: 64)")
+    add("--baseline", metavar="B", help=f"the ISA: {', '.join(BASELINES)} (default: rotates)")
+    add("--ext", metavar="E", help=EXT_HELP)
+    add("--cflags", metavar="FLAGS", default="", help="more flags: --cflags=-mno-crypto-ext")
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.suite:
+        _refuse(args, ["function", "input"], "is for a program, not --suite")
+        if args.command:
+            raise Error(f"give either --suite or a program, not both ('{args.command[0]}')")
+        return _check_suites(args)
+    _refuse(args, list(_SUITE_OPTIONS), "needs --suite")
+    program, arguments = program_and_arguments(args)
+    functions = args.function or ["main"]
+    inputs = _inputs(args)
+    verdict = check(program, arguments, functions, inputs)
+    _print(", ".join(functions), verdict, len(inputs))
+    if any(not leak.place.file and not leak.caller for leak in verdict.leaks):
+        print("crypto-ext: note: compile with -g to see source lines", file=sys.stderr)
+    return 1 if verdict.leaks else 0
+
+
+def _refuse(args: argparse.Namespace, options: list[str], why: str) -> None:
+    for option in options:
+        if getattr(args, option) not in (None, ""):
+            raise Error(f"--{option} {why}")
+
+
+def _runs(args: argparse.Namespace) -> range:
+    runs = whole_number("--runs", args.runs or "6", _MOST_RUNS)
+    if runs == 1:
+        raise Error("--runs must be at least 2, to have something to compare")
+    return range(runs)
+
+
+def _size(args: argparse.Namespace) -> int:
+    return whole_number("--bytes", args.bytes or "4096", MAX_BYTES)
+
+
+def _inputs(args: argparse.Namespace) -> list[Input]:
+    if not args.input:
+        sources = [secret_source(args.seed or 0, run) for run in _runs(args)]
+        return [Input(name, draw(_size(args))) for name, draw in sources]
+    _refuse(args, ["runs", "bytes", "seed"], "is for generated secrets, not --input")
+    inputs = []
+    for path in args.input:
+        with path.open("rb") as file:
+            inputs.append(Input(str(path), file.read(MAX_BYTES + 1)))
+        if len(inputs[-1].data) > MAX_BYTES:
+            raise Error(f"{path} is longer than {MAX_BYTES} bytes")
+    if len({secret.data for secret in inputs}) < 2 or len(inputs) > _MOST_RUNS:
+        raise Error(f"--input must name 2 to {_MOST_RUNS} files, with different contents")
+    return inputs
+
+
+def _check_suites(args: argparse.Namespace) -> int:
+    suites, size, runs = choose_suites(args.suite), _size(args), _runs(args)
+    parts = choose("part", args.part or ["all"], _PARTS)
+    plan = make_plan(
+        Selection(
+            suites=suites,
+            kernels=choose_kernels(args.kernel or ["all"], suites),
+            cores=choose("core", args.mcpu or ["cx-4w"], timing.cores()),
+            xlens=[int(n) for n in choose("--xlen", args.xlen or ["64"], [str(n) for n in XLENS])],
+            baselines=[require_known("baseline", args.baseline or "rotates", list(BASELINES))],
+            exts=choose_exts(args.ext or "full"),
+            sizes=[size],
+        )
+    )
+    algorithms = {comparison.extended: comparison.algorithm for comparison in plan.comparisons}
+    jobs = [
+        (build, part)
+        for build, algorithm in algorithms.items()
+        for part in parts
+        if part == "encrypt" or algorithm.kind is not Kind.HASH
+    ]
+    if not jobs:
+        raise Error("nothing to check: the only part of a hash function is 'encrypt'")
+
+    def check_part(job: tuple[Build, str]) -> Verdict:
+        build, part = job
+        if isinstance(program := programs[build], Error):
+            raise program
+        inputs = []
+        for run in runs:
+            name, draw = secret_source(args.seed or 0, run)
+            if part == "setup":
+                steps = [secret_steps(algorithms[build], 0, way, draw) for way in (False, True)]
+            else:
+                steps = [secret_steps(algorithms[build], size, part == "decrypt", draw)]
+            inputs.append(Input(name, b"".join(steps)))
+        return check(program, [], ["bench_setup" if part == "setup" else "bench_process"], inputs)
+
+    with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
+        flags = ["-gline-tables-only", *cflags(args)]
+        programs = build_programs((build for build, _ in jobs), flags, Path(scratch), processors())
+        verdicts = run_all("Checking", check_part, jobs, processors())
+
+    for build, part in jobs:
+        if isinstance(verdict := verdicts[build, part], Error):
+            message = str(verdict).replace(str(programs[build]), "the program")
+            print(f"crypto-ext: error: {build.name} {part}: {message}", file=sys.stderr)
+        else:
+            _print(f"{build.name} {part}", verdict, len(runs))
+    for omission in plan.omissions:
+        print(f"crypto-ext: note: {omission}", file=sys.stderr)
+    return int(any(isinstance(v, Error) or v.leaks for v in verdicts.values()))
+
+
+def _print(subject: str, verdict: Verdict, runs: int) -> None:
+    outcome = f"FAIL, {_count(len(verdict.leaks), 'difference')}" if verdict.leaks else "pass"
+    print(f"{subject}: {outcome} ({runs} runs of {_count(verdict.instructions, 'instruction')})")
+    for leak in verdict.leaks:
+        print(f"  {_format(leak)}")
+
+
+def _format(leak: Leak) -> str:
+    place = leak.place
+    position = f"{place.file}:{place.line}: " if place.file else ""
+    function = place.function if place.file else describe(place)
+    caller = f", called from {describe(leak.caller)}" if leak.caller else ""
+    instructions = f"{_count(leak.instructions, 'instruction')}: {', '.join(leak.mnemonics)}"
+    return f"{position}secret-dependent {leak.kind} in {function}{caller} ({instructions})"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

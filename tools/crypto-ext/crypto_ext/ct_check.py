@@ -1,0 +1,215 @@
+"""Finds the addresses and branches of a program that depend on its standard input."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import Error
+from .symbols import code_start
+from .toolchain import BIN, LIBEXEC, built, call
+from .tracing import entry_offsets, process, reader_output, traced_command
+
+_COMPARER = LIBEXEC / "xcrypt-compare"
+_SECONDS_PER_RUN = 120
+_PAGE_SIZE = 4096
+# In an address space of its own, the program does not inherit the host's randomised layout.
+_REPEATABLE = {"QEMU_RESERVED_VA": "4G", "QEMU_RAND_SEED": "1"}
+
+
+@dataclass(frozen=True)
+class Input:
+    # What to call it in a message.
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """Without debug information there is no file, and outside the program no function."""
+
+    file: str
+    line: int
+    function: str
+
+
+@dataclass(frozen=True, order=True)
+class Leak:
+    place: Place
+    # "address" or "branch".
+    kind: str
+    mnemonics: tuple[str, ...]
+    instructions: int
+    # If `place` has no line, the nearest caller that has one.
+    caller: Place | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    leaks: list[Leak]
+    # Executed in the checked functions, in the first run.
+    instructions: int
+
+
+def secret_source(seed: int, run: int) -> tuple[str, Callable[[int], bytes]]:
+    """A name for the secrets of one run, and a function that draws so many bytes of them.
+
+    Random bytes alone would almost never reach a special case, such as IDEA's zero.
+    """
+    generator = random.Random(f"{seed}/{run}")
+
+    def sparse(size: int) -> bytes:
+        pairs = (generator.choice([bytes(2), generator.randbytes(2)]) for _ in range(0, size, 2))
+        return b"".join(pairs)[:size]
+
+    if run == 2:
+        return "zeros", bytes
+    if run == 3:
+        return "bytes of 0xff", lambda size: b"\xff" * size
+    if run > 3 and run % 2 == 0:
+        return "random bytes and zeros", sparse
+    return "random bytes", generator.randbytes
+
+
+def check(
+    program: Path, args: Sequence[str], functions: Sequence[str], inputs: Sequence[Input]
+) -> Verdict:
+    """Compares the calls of `functions` on each input with those on the first.
+
+    Each run is a new process, and so starts from the same on-chip tables.
+    """
+    entries = entry_offsets(program, functions)
+    # The first input runs twice, to tell what depends on it from what varies anyway.
+    result = _compare(program, args, entries, [inputs[0], *inputs])
+    names = " or ".join(f"'{function}'" for function in functions)
+    differences = result["differences"]
+    if not result["instructions"] and not differences:
+        raise Error(f"{program} never called {names}; it may have been inlined")
+
+    located = [difference for difference in differences if difference["kind"] != "calls"]
+    places = _locate(program, entries, result["start"], located)
+    if differences and differences[0]["trace"] == 1:
+        stack = differences[0].get("stack")
+        where = f" in {describe(places[stack[0]])}" if stack else ""
+        raise Error(
+            f"two runs of {program} on the same input differ{where}; "
+            "make it independent of the time and of other randomness"
+        )
+    if differences and not located:
+        raise Error(f"the input decides when {program} calls {names}; check the caller instead")
+    return Verdict(_group(located, places), result["instructions"])
+
+
+def describe(place: Place) -> str:
+    if not place.file:
+        return place.function or "a shared library"
+    return f"{place.function} at {place.file}:{place.line}"
+
+
+def _compare(
+    program: Path, args: Sequence[str], entries: Sequence[int], inputs: Sequence[Input]
+) -> Any:
+    with ExitStack() as stack:
+        # The comparer reads one pipe after another, so traces never reach the disk.
+        pipes = [
+            (
+                stack.enter_context(os.fdopen(read, "rb")),
+                stack.enter_context(os.fdopen(write, "wb")),
+            )
+            for read, write in (os.pipe() for _ in inputs)
+        ]
+        descriptors = [reader.fileno() for reader, _ in pipes]
+        command = [str(built(_COMPARER)), *(f"/dev/fd/{number}" for number in descriptors)]
+        comparer = stack.enter_context(
+            process(command, pass_fds=descriptors, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        )
+        for (reader, writer), secret in zip(pipes, inputs, strict=True):
+            reader.close()
+            with writer:
+                command = traced_command(program, args, entries, writer.fileno())
+                problem = _run(command, writer.fileno(), secret)
+            if problem:
+                # The comparer knows better why a trace was given up.
+                for _, unused in pipes:
+                    unused.close()
+                try:
+                    reader_output(comparer, "comparer", f"cannot check {program}")
+                except Error as error:
+                    if "ends early" not in str(error):
+                        raise
+                raise Error(f"{program} {problem}")
+        return json.loads(reader_output(comparer, "comparer", f"cannot check {program}"))
+
+
+def _run(command: Sequence[str], trace: int, secret: Input) -> str:
+    """Returns what went wrong, if anything did."""
+    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
+        stdin.write(secret.data)
+        stdin.seek(0)
+        streams = {"stdin": stdin, "stdout": subprocess.DEVNULL, "stderr": stderr}
+        with process(command, pass_fds=[trace], env=os.environ | _REPEATABLE, **streams) as guest:
+            try:
+                status = guest.wait(_SECONDS_PER_RUN)
+            except subprocess.TimeoutExpired:
+                return f"ran for {_SECONDS_PER_RUN} seconds on {secret.name}"
+        if status < 0:
+            return f"was killed on {secret.name}: {signal.strsignal(-status)}"
+        if status > 0:
+            stderr.seek(0)
+            said = stderr.read(1000).decode(errors="replace").strip()
+            return f"exited with status {status} on {secret.name}{said and ': '}{said}"
+        if secret.data and os.lseek(stdin.fileno(), 0, os.SEEK_CUR) == 0:
+            return "never read its standard input, which is where its secrets must come from"
+    return ""
+
+
+def _locate(
+    program: Path, entries: Sequence[int], start: int, differences: Sequence[Any]
+) -> dict[int, Place]:
+    """The place of each pc; `start` is where one of `entries` was loaded."""
+    pcs = sorted({pc for difference in differences for pc in difference["stack"]})
+    if not pcs:
+        return {}
+    base = code_start(program)
+    shifts = [start - (base + entry) for entry in entries]
+    shift = 0 if 0 in shifts else next(shift for shift in shifts if shift % _PAGE_SIZE == 0)
+    answers = call(
+        [built(BIN / "llvm-symbolizer"), "--output-style=JSON", f"--obj={program}"],
+        f"{program}: cannot read its debug information",
+        stdin="".join(f"{(pc - shift) % 2**64:#x}\n" for pc in pcs),
+    )
+    places = {}
+    for pc, answer in zip(pcs, answers.splitlines(), strict=True):
+        # Innermost first, where functions were inlined.
+        frames = json.loads(answer)["Symbol"]
+        frame = next((frame for frame in frames if frame["Line"]), frames[0])
+        file = frame["FileName"] if frame["Line"] else ""
+        places[pc] = Place(file and _shorten(file), frame["Line"], frame["FunctionName"])
+    return places
+
+
+def _shorten(file: str) -> str:
+    path = Path(os.path.normpath(file))
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _group(differences: Sequence[Any], places: dict[int, Place]) -> list[Leak]:
+    mnemonics = defaultdict(list)
+    callers: dict[Place, Place | None] = {}
+    for difference in differences:
+        place, *stack = (places[pc] for pc in difference["stack"])
+        mnemonics[place, difference["kind"]].append(difference["instruction"].split()[0])
+        if not place.file:
+            callers.setdefault(place, next((caller for caller in stack if caller.file), None))
+    return sorted(
+        Leak(place, kind, tuple(sorted(set(found))), len(found), callers.get(place))
+        for (place, kind), found in mnemonics.items()
+    )

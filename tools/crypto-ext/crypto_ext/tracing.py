@@ -1,0 +1,51 @@
+"""Runs a program with its instruction trace piped into a program that reads it."""
+
+import signal
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from .emulator import plugin_option, program_xlen, qemu_command
+from .errors import Error
+from .symbols import function_offsets
+from .toolchain import LIB, built
+
+PLUGIN = LIB / "libxcrypt-trace.so"
+
+
+def entry_offsets(program: Path, functions: Sequence[str]) -> list[int]:
+    program_xlen(program)  # Names what is wrong with a file before its symbols are read.
+    return [offset for function in functions for offset in function_offsets(program, function)]
+
+
+def traced_command(
+    program: Path, args: Sequence[str], entries: Sequence[int], descriptor: int
+) -> list[str]:
+    """Traces the calls of the functions at `entries`, or without any the whole program."""
+    options = [f"file={plugin_option(built(PLUGIN))}", f"fd={descriptor}"]
+    options += [f"entry={offset}" for offset in entries]
+    return qemu_command(program, args, [",".join(options)])
+
+
+@contextmanager
+def process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """A child that does not outlive the block."""
+    with subprocess.Popen(command, **options) as child:
+        try:
+            yield child
+        finally:
+            child.kill()
+            child.wait()
+
+
+def reader_output(reader: subprocess.Popen[bytes], name: str, failure: str) -> bytes:
+    """Waits for the program that reads the trace; `failure` introduces its diagnostics."""
+    output, diagnostics = reader.communicate()
+    if reader.returncode < 0:
+        raise Error(f"the {name} was killed: {signal.strsignal(-reader.returncode)}")
+    if reader.returncode != 0:
+        cause = diagnostics.decode(errors="replace").strip().split(": ", 1)[-1]
+        raise Error(f"{failure}: {cause}")
+    return output
