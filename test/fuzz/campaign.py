@@ -63,7 +63,7 @@ class Program:
         self._expected = call([native], failure, env={"ASAN_OPTIONS": "detect_leaks=0"})
 
     def _driver(self, compiler: Sequence[str | Path], name: str) -> Path:
-        """Built once, without the flag, and hidden from LTO."""
+        """Built once, without the rewrites, and hidden from LTO."""
         driver = self.folder / f"driver-{name}.o"
         if not driver.exists():
             call(
@@ -74,7 +74,10 @@ class Program:
     def build(self, source: Path, output: Path, flags: Sequence[str]) -> str:
         """Returns what went wrong, if anything did."""
         target = [flag for flag in flags if flag.startswith("--target=")]
-        driver = self._driver([BIN / "clang", *target], "".join(target).partition("=")[2])
+        driver = self._driver(
+            [BIN / "clang", *target, "-mcrypto-ext", "-fno-crypto-idioms"],
+            "".join(target).partition("=")[2],
+        )
         clang = [str(BIN / "clang"), "-w", "-static", "-fno-crash-diagnostics", f"-I{_INPUTS}"]
         _, problem = _execute([*clang, *flags, source, driver, "-o", output])
         return problem and f"the compiler {problem}"

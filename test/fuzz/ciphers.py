@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .byte_access import load, store
-from .lookups import field
+from .lookups import adjusted, field
 from .rotates import rotate
 from .writer import Writer, initialiser, rotated
 
@@ -60,6 +60,7 @@ def _interrupt(w: Writer, state: list[str], leave: str) -> None:
             f"Words[{word} & 255] = {other};",
             f"C->Rows[{w.between(0, 3)}][{word} & 255] ^= {other};",
             f"{rarely} C->Flat[{other} >> 22] = {word};",
+            f"switch ({word} & 63) {{ case 1: case 9: case 30: {leave}; case 2: {other}++; }}",
             f"C->I += {word};",
             f"{other} += {word} >> 3;",
             f"{other} ^= (u32)((u64){word} * 0x123456789ull / (C->J | 1ull));",
@@ -85,7 +86,8 @@ class _Network:
 
     def _entry(self, lane: int, index: str) -> str:
         if not self.one_table:
-            return f"{self.tables.lanes[self.w.near(lane, lane ^ 1)]}[{index}]"
+            entry = f"{self.tables.lanes[self.w.near(lane, lane ^ 1)]}[{index}]"
+            return self.w.near(entry, adjusted(self.w, entry))
         entry = self.w.let(32, f"{self.tables.lanes[0]}[{index}]")
         return rotate(self.w, entry, lane * self.tables.turn, 32)
 
@@ -175,6 +177,8 @@ def _round_function(w: Writer, shared: RoundTables) -> Callable[[str], str]:
     tables = w.pick(rows, rows, rows, flat, flat, constant, narrow, nested, wide)
     if w.chance(0.3):
         tables = [w.pick(*rows, *flat, *constant, *narrow, "Words[#]") for _ in range(4)]
+    if w.chance(0.2):
+        tables = [adjusted(w, f"({table})") for table in tables]
     shifts = w.pick([0, 8, 16, 24], [24, 16, 8, 0], [8, 16, 24, 0], [2, 10, 18, 26])
     operators = w.pick("^^^", "+^+", "^-+")
 
@@ -198,47 +202,52 @@ def _maybe_copy_context(w: Writer) -> bool:
 
 
 def feistel_cipher(w: Writer, shared: RoundTables) -> None:
-    """CBC over N blocks, with tables that mostly depend on the key."""
-    functions = [_round_function(w, shared) for _ in range(w.pick(1, 1, 2, 3))]
-    big_endian, state = w.chance(0.5), ["l", "r"]
+    """One or two passes of CBC, with tables that mostly depend on the key."""
     with w.block(f"u64 {w.name}(PARAMETERS)"):
         _maybe_copy_context(w)
         w.line("u32 l = X, r = Y;")
-        with w.block(_block_loop(w, 8)):
-            for i, word in enumerate(state):
-                w.line(f"{word} ^= {load(w, f'In + {4 * i}', 32, big_endian=big_endian)};")
-            with w.block(f"for (unsigned k = 0; k < {w.pick('2', '4', '8', '(Y & 7)')}; k++)"):
-                for function in functions:
-                    w.line(f"r ^= {function('l')} ^ C->Key[2 * k];")
-                    w.line(f"l ^= {function('r')} ^ C->Key[2 * k + 1];")
-                    if w.chance(0.3):
-                        w.line(f"l = {rotate(w, 'l', w.pick(1, 8, 31), 32)};")
-                _interrupt(w, state, w.pick("break", "goto done"))
-            match w.between(0, 6):
-                case 0:
-                    w.line("Words[i] = l ^ r;")
-                case 1:
-                    # Blowfish's key schedule replaces the entries that it is using.
-                    w.line(f"C->Rows[{w.between(0, 3)}][i] = l;")
-                case 2:
-                    pass
-                case _:
-                    for i, word in enumerate(state):
-                        store(w, f"Out + {4 * i}", word, 32, big_endian=big_endian)
-            _interrupt(w, state, w.pick("break", "return l"))
+        for _ in range(w.pick(1, 1, 1, 2)):
+            with w.block(w.pick("", "", "if (X & 6)")):
+                _feistel_pass(w, [_round_function(w, shared) for _ in range(w.pick(1, 1, 1, 2, 3))])
         w.line("done:")
         w.line("return (u64)l << 32 | r;")
 
 
-def _block_loop(w: Writer, size: int) -> str:
-    """The head of a loop over N blocks, in which `i` is below 256."""
-    advance = f"In += {size}, Out += {size}"
-    return w.pick(
-        f"for (unsigned i = 0; i < N; i++, {advance})",
-        f"for (unsigned i = N; i-- > 0; {advance})",
-        f"for (unsigned i = 0, left = {size} * N; left >= {size}; left -= {size}, i++, {advance})",
-        f"for (unsigned i = 0; i < N && In[0] != 7; i++, {advance})",
+def _feistel_pass(w: Writer, functions: list[Callable[[str], str]]) -> None:
+    big_endian, state = w.chance(0.5), ["l", "r"]
+    blocks, step = w.pick("N", "2 * N"), w.pick(8, 8, 8, -8)
+    start = "0" if step > 0 else f"8 * {blocks}"
+    w.line(f"const u8 *in = In + {start}; u8 *out = Out + {start};")
+    head = w.pick(
+        f"unsigned i = 0; i < {blocks}; i++,",
+        f"unsigned i = 0; i < {blocks}; i++,",
+        f"unsigned i = {blocks}; i-- > 0;",
+        f"unsigned i = 0, left = 8 * {blocks}; left >= 8; left -= 8, i++,",
+        f"unsigned i = 0; i < {blocks} && in[0] != 7; i++,",
     )
+    with w.block(f"for ({head} in += {step}, out += {step})"):
+        for i, word in enumerate(state):
+            w.line(f"{word} ^= {load(w, f'in + {4 * i}', 32, big_endian=big_endian)};")
+        with w.block(f"for (unsigned k = 0; k < {w.pick('2', '4', '8', '8', '(Y & 7)')}; k++)"):
+            for function in functions:
+                w.line(f"r ^= {function('l')} ^ C->Key[2 * k];")
+                w.line(f"l ^= {function('r')} ^ C->Key[2 * k + 1];")
+                if w.chance(0.3):
+                    w.line(f"l = {rotate(w, 'l', w.pick(1, 8, 31), 32)};")
+            _interrupt(w, state, w.pick("break", "goto done"))
+        index = "i" if blocks == "N" else "i / 2"
+        match w.between(0, 6):
+            case 0:
+                w.line(f"Words[{index}] = l ^ r;")
+            case 1:
+                # Blowfish's key schedule replaces the entries that it is using.
+                w.line(f"C->Rows[{w.between(0, 3)}][{index}] = l;")
+            case 2:
+                pass
+            case _:
+                for i, word in enumerate(state):
+                    store(w, f"out + {4 * i}", word, 32, big_endian=big_endian)
+        _interrupt(w, state, w.pick("break", "return l"))
 
 
 def stream_cipher(w: Writer, shared: RoundTables) -> None:
@@ -250,9 +259,9 @@ def stream_cipher(w: Writer, shared: RoundTables) -> None:
         copied = _maybe_copy_context(w)
         w.line(f"u{w.pick(8, 32)} x = C->I & 255, y = C->J & 255;")
         w.line("u32 a = 0, b = X;")
-        length = w.pick("N", "16 * N", "16 * N + (Y & 7)")
+        length = w.pick("N + 2", "16 * N", "16 * N + (Y & 7)")
         with w.block(f"for (unsigned i = 0; i < {length}; i++)"):
-            w.line(f"x = (x + {w.near(1, 2, 0)}) & 255, a = {table}[x];")
+            w.line(f"x = (x + {w.near(w.pick(1, 1, 1, 3, 255), 2, 0)}) & 255, a = {table}[x];")
             w.line(f"y = (y + a) & {w.near(255, 127)}, b = {table}[y];")
             for statement in w.shuffled(
                 [f"{table}[x] = b;", f"{table}[y] = {w.pick('a', 'a + i')};"]

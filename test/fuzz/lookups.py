@@ -113,12 +113,25 @@ def _any_table(w: Writer) -> Table:
     return _global_table(w, w.pick(4, 5, 6, 7, 9, *[8] * 10, w.pick(9, 10, 12)))
 
 
+def adjusted(w: Writer, entry: str) -> str:
+    """A 32-bit entry after operations with constants, which a table's image can take in."""
+    for _ in range(w.between(1, 3)):
+        entry = w.pick(
+            f"((u32){entry} {w.pick(*'&|^+*')} {w.constant(32)})",
+            f"((u32){entry} {w.pick('<<', '>>')} {w.between(1, 31)})",
+            f"(u32)((s32){entry} >> {w.between(1, 31)})",
+            f"(u32)({w.pick('s8', 'u8', 's16', 'u16')}){entry}",
+            f"__builtin_bswap32({entry})",
+        )
+    return entry
+
+
 def _read(w: Writer, table: Table, index: str) -> str:
     """The entry or a part of it, extended to 64 bits as its type says."""
     entry = table.at(index)
     shift = 8 * w.between(0, table.width // 8 - 1)
     part = w.pick(f"(u8)({entry} >> {shift})", f"{entry} & {literal(255 << shift, table.width)}")
-    return f"(u64)({w.pick(entry, entry, entry, entry, part, f'(s16)({entry} >> {shift})')})"
+    return f"(u64)({w.pick(entry, entry, entry, entry, part, adjusted(w, entry))})"
 
 
 def _use(w: Writer, tables: list[Table]) -> None:
@@ -170,9 +183,20 @@ def short_tables(w: Writer) -> None:
 
 def edge_table(w: Writer) -> None:
     """Byte indices into a table of which only the 64 entries in use exist."""
-    with w.block(f"for (unsigned k = 0; k < {w.pick('1', 'N', '40 * N')}; k++)"):
+    with w.block(f"for (unsigned k = 0; k < {w.pick('1', 'N', '100 * N')}; k++)"):
         word = w.let(32, "w3 & EdgeMask")
-        w.line(f"w3 += {w.join([f'Edge[{word} >> {at} & 255]' for at in (0, 8, 16, 24)], '^')};")
+        table = w.pick("Edge->Entries", "((const u32 *)Edge + 1)")
+        w.line(f"w3 += {w.join([f'{table}[{word} >> {at} & 255]' for at in (0, 8, 16, 24)], '^')};")
 
 
-IDIOMS = (*[lookup] * 6, lookup_loop, short_tables, edge_table)
+def absent_table(w: Writer) -> None:
+    """A loop whose table does not exist unless the lookups run."""
+    context = w.fresh("maybe")
+    w.line(f"const struct Context *{context} = X & 8 ? C : Absent;")
+    with w.block("for (unsigned k = 0; k < 100 * N; k++)"):
+        entries = [f"{context}->Rows[{byte}][w2 >> {8 * byte} & 255]" for byte in range(4)]
+        w.line(f"if ((uintptr_t){context} > (w2 & 1)) w2 ^= {w.join(entries, '^')};")
+        w.line("w2 = w2 * 5 + k;")
+
+
+IDIOMS = (*[lookup] * 6, lookup_loop, short_tables, edge_table, absent_table)

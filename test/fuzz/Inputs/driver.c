@@ -12,7 +12,7 @@
 
 #define COUNT(Array) (sizeof(Array) / sizeof *(Array))
 
-enum { Slack = 64, BufferSize = 16 * 255 + 2 * Slack, EdgeWords = 64 };
+enum { Slack = 64, BufferSize = 16 * 255 + 2 * Slack, EdgeWords = 1 + 64 };
 
 typedef u32 __attribute__((may_alias)) AnyWord;
 
@@ -20,7 +20,8 @@ static struct Context Context;
 static u32 Input[BufferSize / 4], Output[BufferSize / 4], OutputWords[256];
 static u32 State, Hash;
 
-const u32 *Edge;
+const struct Trailing *Edge;
+struct Context *Absent;
 u32 EdgeMask = 0x3f3f3f3f;
 
 static u32 next(void) {
@@ -73,9 +74,9 @@ __attribute__((noinline)) u32 disturb(struct Context *C, u32 Value) {
 // Anywhere in the context, but often just touching one end of a table.
 static u8 *overlapContext(unsigned Count) {
   static const size_t Ends[] = {
-      offsetof(struct Context, Rows), offsetof(struct Context, Rows[1]),
-      offsetof(struct Context, Bytes), offsetof(struct Context, Flat),
-      offsetof(struct Context, Halves)};
+      offsetof(struct Context, Rows),   offsetof(struct Context, Rows[1]),
+      offsetof(struct Context, Bytes),  offsetof(struct Context, Flat),
+      offsetof(struct Context, Halves), offsetof(struct Context, Longs)};
   size_t Last = sizeof Context - 16 * Count - Slack;
   size_t Offset = Ends[below(COUNT(Ends))];
   Offset -= below(5);
@@ -128,6 +129,29 @@ static void call(const struct Subject *S) {
   absorbAll(Output, 16 * Count + 2 * Slack);
 }
 
+#ifdef __riscv_xcryptptlu
+static void ownTables(void) {
+  for (unsigned I = 0; I != 256; ++I) {
+    __builtin_riscv_cx_ptlw(I, ~I, 0, 4, 0);
+    __builtin_riscv_cx_ptlw(I, I, 7, 4, 0);
+  }
+}
+
+// Automatic code must leave a user's tables alone, and tag or wipe its own.
+static void checkTables(int AreOwned) {
+  int AreWrong = (__builtin_riscv_cx_ptlchk(0) < 0) != AreOwned;
+  for (unsigned I = 0; AreOwned && I != 256; ++I)
+    AreWrong |= (u32)__builtin_riscv_cx_ptlu(I, 1, 4, 0, 0) != ~I ||
+                (u32)__builtin_riscv_cx_ptlu(I, 1, 4, 0, 7) != I;
+  Hash += AreWrong;
+  if (AreOwned || AreWrong)
+    __builtin_riscv_cx_ptlclr();
+}
+#else
+static void ownTables(void) {}
+static void checkTables(int AreOwned) {}
+#endif
+
 // Calls First and Second in turns of `Burst` calls.
 static void run(const struct Subject *First, const struct Subject *Second,
                 unsigned Calls, unsigned Burst) {
@@ -144,8 +168,12 @@ static void run(const struct Subject *First, const struct Subject *Second,
   fill(Output, sizeof Output);
   fill(OutputWords, sizeof OutputWords);
 
+  enum { OwnedCalls = 8 };
+  ownTables();
   for (unsigned I = 1; I <= Calls; ++I) {
     call(I / Burst % 2 ? First : Second);
+    if (I == OwnedCalls || I == Calls)
+      checkTables(I == OwnedCalls);
     if (I % 8 == 0 || I == Calls) {
       absorbAll(&Context, sizeof Context);
       absorbAll(OutputWords, sizeof OutputWords);
@@ -172,7 +200,7 @@ int main(void) {
   u32 *Table = allocateEdge();
   State = 1;
   fill(Table, EdgeWords * sizeof *Table);
-  Edge = Table;
+  Edge = (const struct Trailing *)Table;
 
   for (const struct Subject *S = Subjects; S->Name; ++S)
     run(S, S, S->Calls, 1);

@@ -42,10 +42,16 @@ struct Subject {
 // Ends with a null name.
 extern const struct Subject Subjects[];
 
-// 64 words, after which nothing is mapped. The bytes of EdgeMask are 63, which
-// the compiler cannot know.
-extern const u32 *Edge;
+// Only 64 entries are allocated, and after them nothing is mapped. The bytes of
+// EdgeMask are 63, which the compiler cannot know.
+extern const struct Trailing {
+  u32 Count;
+  u32 Entries[256];
+} *Edge;
 extern u32 EdgeMask;
+
+// Null.
+extern struct Context *Absent;
 
 // Reads and writes the tables of `C`, out of the compiler's sight.
 u32 disturb(struct Context *C, u32 Value);
