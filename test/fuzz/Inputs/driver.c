@@ -120,6 +120,8 @@ static void call(const struct Subject *S) {
   case 6:
     Words = Context.Flat + below(769);
     break;
+  default:
+    break;
   }
 
   u64 X = nextLong(), Y = nextLong();
