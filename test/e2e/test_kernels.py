@@ -160,6 +160,8 @@ def builds():
             yield pytest.param(Build("kernels", xlen, ext), marks=pytest.mark.full)
         for ext in ("burke", "pax", "full"):
             yield Build("hand", xlen, ext)
+        for ext in ("none", "ptlux", "rot,xbox,ptlu"):
+            yield pytest.param(Build("hand", xlen, ext), marks=pytest.mark.full)
         yield Build("zkn", xlen)
 
 
