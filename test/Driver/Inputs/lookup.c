@@ -1,0 +1,3 @@
+unsigned lookup(const unsigned *table, unsigned x) {
+  return table[x >> 8 & 255];
+}

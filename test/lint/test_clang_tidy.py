@@ -1,0 +1,102 @@
+"""clang-tidy on each C and C++ file, and on the project's headers through them.
+
+A file that includes LLVM takes half a minute, so a pass is remembered under a hash of all
+that it depends on in the project. --full ignores what is remembered.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from crypto_ext.bench.algorithms import HARNESS
+from crypto_ext.bench.suite import SUITES, load_suite, shipped_suites
+from crypto_ext.bench.workspace import prepare
+from crypto_ext.cache import cache_dir
+from sources import all_files, files_ending
+from toolchain import BIN, ROOT, run
+
+PASSED = cache_dir() / "clang-tidy-v1"
+RV64 = ["--target=riscv64-linux-gnu"]
+# Debian's programs know the XCrypt builtins when they load the patched libraries.
+PATCHED = os.environ | {"LD_LIBRARY_PATH": str(BIN.parent / "lib")}
+
+
+@cache
+def flags_of_built_files():
+    flags = {}
+    for entry in json.loads((BIN.parent / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags[Path(entry["file"]).resolve()] = words[1 : words.index("-o")]
+    return flags
+
+
+def driver_flags(path):
+    """One list for each kernel that the driver serves."""
+    for suite in map(load_suite, shipped_suites()):
+        for kernel in suite.kernels.values():
+            if (suite.directory / kernel.driver).resolve() == path:
+                workspace = prepare(suite, 64)
+                yield [
+                    *RV64,
+                    *workspace.include_flags(),
+                    *workspace.expand(suite.flags),
+                    f"-I{HARNESS}",
+                    f"-DBENCH_BLOCK_SIZE={kernel.algorithm.block_size}",
+                    f"-DBENCH_IV_SIZE={kernel.algorithm.iv_size}",
+                    *(f"-D{define}" for define in workspace.expand(kernel.defines)),
+                ]
+
+
+def configurations(path):
+    """The lists of flags with which to check a file."""
+    if path in flags_of_built_files():
+        return [flags_of_built_files()[path]]
+    if path.is_relative_to(SUITES) and path.parent != HARNESS:
+        return list(driver_flags(path))
+    if path.name == "oracle.cpp":
+        return [[]]
+    includes = [
+        *prepare(load_suite("kernels"), 64).include_flags(),
+        f"-I{HARNESS}",
+        f"-I{ROOT / 'intrinsics'}",
+        f"-I{Path(__file__).parent / 'Inputs'}",
+    ]
+    return [[*RV64, "-march=rv64gc_zbkb_zkne_zknd_xcrypt", *includes]]
+
+
+def own_inputs(path, flags):
+    """The file and the project's headers that it includes, as the compiler spells them."""
+    rule = run("clang-19", *flags, "-M", path, env=PATCHED).stdout.replace("\\\n", "")
+    own = set(all_files())
+    return [name for name in shlex.split(rule)[1:] if Path(name).resolve() in own]
+
+
+@cache
+def tidy_version():
+    return run("dpkg-query", "--show", "clang-tidy-19").stdout
+
+
+@pytest.mark.parametrize(
+    "path", files_ending(".c", ".cpp"), ids=lambda path: str(path.relative_to(ROOT))
+)
+def test_clang_tidy(path, pytestconfig):
+    settings = [each for each in files_ending(".clang-tidy") if path.is_relative_to(each.parent)]
+    flag_lists = configurations(path)
+    assert flag_lists, "no suite uses this driver"
+    for flags in flag_lists:
+        inputs = own_inputs(path, flags)
+        contents = [Path(name).read_bytes() for name in [*inputs, *settings]]
+        key = repr([tidy_version(), shlex.join(flags).replace(str(ROOT), ""), contents])
+        stamp = PASSED / hashlib.sha256(key.encode()).hexdigest()
+        if stamp.exists() and not pytestconfig.getoption("--full"):
+            continue
+        headers = "--header-filter=" + "|".join(map(re.escape, inputs))
+        run("clang-tidy-19", "--quiet", headers, path, "--", *flags, env=PATCHED)
+        PASSED.mkdir(parents=True, exist_ok=True)
+        stamp.touch()

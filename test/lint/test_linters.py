@@ -1,0 +1,36 @@
+"""The quick linters, each over the whole project."""
+
+import re
+
+from crypto_ext.cache import cache_dir
+from sources import all_files, files_ending
+from toolchain import ROOT, run
+
+VENV = cache_dir() / "venv" / "bin"
+
+
+def lint(*command, files):
+    assert files
+    run(*command, *files, cwd=ROOT)
+
+
+def test_clang_format():
+    lint("clang-format-19", "--dry-run", "--Werror", files=files_ending(".c", ".cpp", ".h"))
+
+
+def test_ruff_check():
+    lint(VENV / "ruff", "check", "--no-cache", files=files_ending(".py", ".py.in"))
+
+
+def test_ruff_format():
+    lint(VENV / "ruff", "format", "--no-cache", "--diff", files=files_ending(".py", ".py.in"))
+
+
+def test_mypy():
+    source = [path for path in files_ending(".py") if not path.is_relative_to(ROOT / "test")]
+    lint(VENV / "mypy", "--strict", files=[*source, ROOT / "test" / "run_all.py"])
+
+
+def test_shellcheck():
+    scripts = [path for path in all_files() if re.match(rb"#!.*\b(ba)?sh\b", path.read_bytes())]
+    lint("shellcheck", files=scripts)
