@@ -19,7 +19,8 @@ function(overlay_objects name)
   add_library(${name} OBJECT ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE llvm-headers)
   if(arg_OURS)
-    target_compile_options(${name} PRIVATE -O2 -Wall -Wextra -Wno-unused-parameter)
+    target_compile_options(${name} PRIVATE -O2 -Wall -Wextra -Wno-unused-parameter
+                           -Wno-deprecated-declarations) # libstdc++ 12 warns of itself.
   else()
     target_compile_options(${name} PRIVATE -O1 -w)
   endif()
@@ -41,7 +42,7 @@ function(replace_members library name directory)
     OUTPUT ${trimmed}
     COMMAND ${CMAKE_COMMAND} -E copy ${original} ${trimmed}
     COMMAND ${DEBIAN_LLVM}/bin/llvm-ar d ${trimmed} ${members}
-    DEPENDS ${original}
+    DEPENDS ${original} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     VERBATIM)
   list(REMOVE_ITEM ${library}_archives ${original})
   set(${library}_archives ${${library}_archives} ${trimmed} PARENT_SCOPE)
@@ -114,12 +115,13 @@ overlay_objects(clangDriver ${driver_sources})
 target_include_directories(clangDriver PRIVATE ${LLVM_OVERLAY}/clang/lib/Driver)
 target_compile_options(clangDriver PRIVATE -fno-strict-aliasing)
 
-overlay_objects(clang-xcrypt OURS ${NEW_FILES}/clang/lib/CodeGen/CGBuiltinXCrypt.cpp)
+file(GLOB_RECURSE clang_new_sources ${NEW_FILES}/clang/*.cpp)
+overlay_objects(clang-xcrypt OURS ${clang_new_sources})
 set(clang_objects clangDriver clang-xcrypt)
 
 replace_members(clang clangBasic clang/lib/Basic Targets/RISCV.cpp)
 replace_members(clang clangSema clang/lib/Sema SemaRISCV.cpp)
-replace_members(clang clangCodeGen clang/lib/CodeGen CGBuiltin.cpp)
+replace_members(clang clangCodeGen clang/lib/CodeGen CGBuiltin.cpp CGExpr.cpp)
 replace_members(clang clangFrontend clang/lib/Frontend
                 CompilerInvocation.cpp CreateInvocationFromCommandLine.cpp)
 replace_members(clang clangFrontendTool clang/lib/FrontendTool ExecuteCompilerInvocation.cpp)

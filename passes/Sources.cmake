@@ -1,23 +1,40 @@
 # Included by the overlay build and by the RISC-V target of a patched llvm-project.
 set(xcrypt_pass_sources
   Analysis/BitFlow.cpp
+  Analysis/Extent.cpp
   Analysis/LinearForm.cpp
   Analysis/Lookups.cpp
+  Analysis/LoopTables.cpp
   Analysis/Machine.cpp
   Analysis/MulMod.cpp
   Analysis/MulModProver.cpp
+  Analysis/Regions.cpp
+  Transforms/CheckConstantTime.cpp
+  Transforms/ChipLayout.cpp
+  Transforms/ChipPlan.cpp
+  Transforms/ChipRegions.cpp
+  Transforms/ChipRemarks.cpp
+  Transforms/ChipState.cpp
+  Transforms/CopyTables.cpp
   Transforms/Emit.cpp
+  Transforms/EmitChipPlan.cpp
   Transforms/GatherRecipes.cpp
+  Transforms/LoopGate.cpp
+  Transforms/LoopsOnChip.cpp
   Transforms/MergeBytes.cpp
+  Transforms/PackRounds.cpp
   Transforms/Passes.cpp
   Transforms/RebuildXorTrees.cpp
   Transforms/RecoverRotates.cpp
+  Transforms/ResidentTables.cpp
   Transforms/SBoxCaches.cpp
   Transforms/SBoxPlan.cpp
   Transforms/ScaleIndices.cpp
   Transforms/SelectLookups.cpp
   Transforms/SelectMulMod.cpp
   Transforms/SelectPermutations.cpp
+  Transforms/Sums.cpp
   Transforms/TableLayout.cpp
+  Transforms/Versioning.cpp
 )
 list(TRANSFORM xcrypt_pass_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

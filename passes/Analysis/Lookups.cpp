@@ -75,9 +75,9 @@ struct Reading {
   uint64_t Constant;
 };
 
-/// A lookup whose index can be read from any of several words.
+/// An access whose index can be read from any of several words.
 struct Candidate {
-  LoadInst *Load;
+  Instruction *Access;
   Table From;
   SmallVector<Field, 4> Indices; ///< Nearest first.
 };
@@ -87,11 +87,11 @@ public:
   LookupFinder(Function &F, FunctionAnalysisManager &FAM)
       : F(F), FAM(FAM), DL(F.getDataLayout()), Flows(F) {}
 
-  std::vector<Lookup> run();
+  TableAccesses run();
 
 private:
-  std::optional<Candidate> analyze(LoadInst &Load);
-  std::optional<Candidate> analyzeGEP(LoadInst &Load, GEPOperator &GEP,
+  std::optional<Candidate> analyze(Instruction &Access);
+  std::optional<Candidate> analyzeGEP(Instruction &Access, GEPOperator &GEP,
                                       APInt Offset);
   SmallVector<Reading, 4> read(Value *Term, std::optional<unsigned> MaxBits);
   bool isInductionVariable(Value *V);
@@ -143,10 +143,10 @@ bool LookupFinder::isInductionVariable(Value *V) {
       FAM.getResult<ScalarEvolutionAnalysis>(F).getSCEV(V));
 }
 
-/// \p GEP is the nearest to the load that has a variable index, and \p Offset
+/// \p GEP is the nearest to the access that has a variable index, and \p Offset
 /// the constant that is added to it.
 std::optional<Candidate>
-LookupFinder::analyzeGEP(LoadInst &Load, GEPOperator &GEP, APInt Offset) {
+LookupFinder::analyzeGEP(Instruction &Access, GEPOperator &GEP, APInt Offset) {
   unsigned Width = Offset.getBitWidth();
   MapVector<Value *, APInt> Terms;
   if (!GEP.collectOffset(DL, Width, Terms, Offset) || Terms.size() > 2 ||
@@ -184,9 +184,10 @@ LookupFinder::analyzeGEP(LoadInst &Load, GEPOperator &GEP, APInt Offset) {
     }
 
     // The index into an object of exactly 256 entries is a byte, or else the
-    // load is undefined.
+    // access is undefined.
     std::optional<unsigned> MaxBits;
-    if (!From.Offset && GEP.isInBounds() && Load.getPointerOperand() == &GEP &&
+    if (!From.Offset && GEP.isInBounds() &&
+        getLoadStorePointerOperand(&Access) == &GEP &&
         GEP.getPointerOperand() == Base &&
         From.getKnownSize(DL) == 256 * From.Stride)
       MaxBits = 8;
@@ -196,7 +197,7 @@ LookupFinder::analyzeGEP(LoadInst &Load, GEPOperator &GEP, APInt Offset) {
       continue;
     From.Offset = (Offset + Scale * Readings[0].Constant).getSExtValue();
     From.Stride <<= Readings[0].Scale;
-    Candidate Found{&Load, From, {}};
+    Candidate Found{&Access, From, {}};
     for (const Reading &R : Readings)
       Found.Indices.push_back(R.Index);
     return Found;
@@ -204,24 +205,26 @@ LookupFinder::analyzeGEP(LoadInst &Load, GEPOperator &GEP, APInt Offset) {
   return std::nullopt;
 }
 
-std::optional<Candidate> LookupFinder::analyze(LoadInst &Load) {
-  if (!BitFlow::isTracked(&Load) || Load.getPointerAddressSpace() != 0)
+std::optional<Candidate> LookupFinder::analyze(Instruction &Access) {
+  if (Type *Ty = getLoadStoreType(&Access);
+      !Ty->isIntegerTy() || Ty->getIntegerBitWidth() > 64 ||
+      getLoadStoreAddressSpace(&Access) != 0)
     return std::nullopt;
   APInt Offset(DL.getIndexSizeInBits(0), 0);
   auto *GEP = dyn_cast<GEPOperator>(
-      Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
+      getLoadStorePointerOperand(&Access)->stripAndAccumulateConstantOffsets(
           DL, Offset, /*AllowNonInbounds=*/true));
   if (!GEP || GEP->getPointerAddressSpace() != 0)
     return std::nullopt;
-  return analyzeGEP(Load, *GEP, Offset);
+  return analyzeGEP(Access, *GEP, Offset);
 }
 
-std::vector<Lookup> LookupFinder::run() {
+TableAccesses LookupFinder::run() {
   std::vector<Candidate> Candidates;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *BB)
-      if (auto *Load = dyn_cast<LoadInst>(&I))
-        if (std::optional<Candidate> Found = analyze(*Load))
+      if (isa<LoadInst, StoreInst>(I))
+        if (std::optional<Candidate> Found = analyze(I))
           Candidates.push_back(std::move(*Found));
 
   // Fields that lie whole bytes apart in one word share whatever it takes to
@@ -236,16 +239,19 @@ std::vector<Lookup> LookupFinder::run() {
     return std::tuple(Shared, IsAligned && Index.fillsByte(), IsAligned);
   };
 
-  std::vector<Lookup> Lookups;
+  TableAccesses Found;
   for (const Candidate &C : Candidates) {
     // Of equals, the deepest leaves the least to compute.
     Field Best = C.Indices.front();
     for (const Field &Index : C.Indices)
       if (Rank(Index) >= Rank(Best))
         Best = Index;
-    Lookups.push_back({C.Load, C.From, Best});
+    if (auto *Load = dyn_cast<LoadInst>(C.Access))
+      Found.Lookups.push_back({Load, C.From, Best});
+    else
+      Found.Stores.push_back({cast<StoreInst>(C.Access), C.From, Best});
   }
-  return Lookups;
+  return Found;
 }
 
 LookupAnalysis::Result LookupAnalysis::run(Function &F,
@@ -256,7 +262,7 @@ LookupAnalysis::Result LookupAnalysis::run(Function &F,
 PreservedAnalyses LookupPrinterPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
   OS << "Lookups in '" << F.getName() << "':\n";
-  for (const Lookup &L : FAM.getResult<LookupAnalysis>(F)) {
+  for (const Lookup &L : FAM.getResult<LookupAnalysis>(F).Lookups) {
     OS << "  ";
     L.Load->printAsOperand(OS, /*PrintType=*/false);
     OS << " = " << L.From.getName() << (L.From.Row ? "[row][" : "[");

@@ -62,11 +62,22 @@ struct Lookup {
   Field Index;
 };
 
-/// Finds the lookups with an index of up to 16 bits, in program order. A walk
+struct TableStore {
+  StoreInst *Store;
+  Table To;
+  Field Index;
+};
+
+struct TableAccesses {
+  std::vector<Lookup> Lookups;
+  std::vector<TableStore> Stores;
+};
+
+/// Finds the accesses with an index of up to 16 bits, in program order. A walk
 /// over an array, whose index is an induction variable, is not a lookup.
 class LookupAnalysis : public AnalysisInfoMixin<LookupAnalysis> {
 public:
-  using Result = std::vector<Lookup>;
+  using Result = TableAccesses;
   Result run(Function &F, FunctionAnalysisManager &FAM);
 
 private:

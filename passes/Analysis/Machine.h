@@ -47,6 +47,9 @@ struct Machine {
   /// Whether the function's idioms are to be rewritten at all.
   bool Enabled = false;
   bool OptForSize = false;
+  /// Lookups go on chip whatever that costs.
+  bool ConstantTime = false;
+  bool TrustsArrayBounds = false;
   unsigned XLen = 0;
 
   bool HasRotate = false; ///< And byte swap.
@@ -58,6 +61,9 @@ struct Machine {
   bool HasSBox = false;
   bool HasXBox = false;
   bool HasMulMod = false;
+  bool HasPTLU = false;
+  bool HasPTLUX = false;
+  bool HasMultiply = false; ///< And divide.
 
   unsigned IssueWidth = 1;
   bool HasSBoxCaches = false;

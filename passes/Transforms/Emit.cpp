@@ -26,6 +26,35 @@ CallInst *Emitter::call(Intrinsic::ID ID, ArrayRef<Value *> Operands,
   return CreateIntrinsic(ID, Types, Args);
 }
 
+void xcrypt::emitCountedLoop(Instruction *Before, const Machine &M,
+                             uint64_t End, uint64_t Step,
+                             function_ref<void(Emitter &, Value *)> Body) {
+  BasicBlock *Outside = Before->getParent();
+  BasicBlock *Loop = Outside->splitBasicBlock(Before, "move");
+  BasicBlock *After = Loop->splitBasicBlock(Before, "moved");
+  Instruction *Jump = Loop->getTerminator();
+  Emitter B(Jump, M);
+  PHINode *I = B.CreatePHI(B.XLenTy, 2);
+  auto *Next =
+      cast<Instruction>(B.CreateNUWAdd(I, ConstantInt::get(B.XLenTy, Step)));
+  B.CreateCondBr(B.CreateICmpEQ(Next, ConstantInt::get(B.XLenTy, End)), After,
+                 Loop);
+  Jump->eraseFromParent();
+  I->addIncoming(ConstantInt::get(B.XLenTy, 0), Outside);
+  I->addIncoming(Next, Loop);
+  B.SetInsertPoint(Next);
+  Body(B, I);
+}
+
+void xcrypt::branchUnless(Value *Condition, Instruction *Before,
+                          BasicBlock *Other, MDNode *Weights) {
+  BasicBlock *BB = Before->getParent();
+  BasicBlock *Next = BB->splitBasicBlock(Before);
+  Instruction *Jump = BB->getTerminator();
+  IRBuilder<>(Jump).CreateCondBr(Condition, Next, Other, Weights);
+  Jump->eraseFromParent();
+}
+
 PreservedAnalyses Replacements::apply() {
   if (Pending.empty())
     return PreservedAnalyses::all();

@@ -38,8 +38,23 @@ public:
     return Amount ? rotateLeft(V, ConstantInt::get(V->getType(), Amount)) : V;
   }
 
+  Value *offset(Value *Pointer, int64_t Bytes) {
+    return Bytes ? CreatePtrAdd(Pointer, ConstantInt::getSigned(XLenTy, Bytes))
+                 : Pointer;
+  }
+
   IntegerType *const XLenTy;
 };
+
+/// Inserts `for (I = 0; I != End; I += Step) Body` before an instruction.
+void emitCountedLoop(Instruction *Before, const Machine &M, uint64_t End,
+                     uint64_t Step,
+                     function_ref<void(Emitter &, Value *I)> Body);
+
+/// Goes on to \p Before only if \p Condition holds, and otherwise to \p Other,
+/// which has no phis.
+void branchUnless(Value *Condition, Instruction *Before, BasicBlock *Other,
+                  MDNode *Weights = nullptr);
 
 /// Replacements that take effect together, so that until then every value that
 /// an analysis named is still there to be used.

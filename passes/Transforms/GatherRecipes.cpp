@@ -149,25 +149,26 @@ std::optional<GatherRecipe> Cookbook::byNarrowRotate() const {
 
 /// One shift and mask for each distance that bits travel.
 std::optional<GatherRecipe> Cookbook::byShifts() const {
-  constexpr unsigned MaxDistances = 4;
-  Value *Source = G.Sources[0];
-  unsigned SourceWidth = Source->getType()->getIntegerBitWidth();
-  unsigned W = std::max(Width, SourceWidth);
-  SmallMapVector<int, uint64_t, MaxDistances> Moves;
+  constexpr unsigned MaxMoves = 4;
+  unsigned W = Width;
+  for (Value *Source : G.Sources)
+    W = std::max(W, Source->getType()->getIntegerBitWidth());
+  SmallMapVector<std::pair<Value *, int>, uint64_t, MaxMoves> Moves;
   for (auto [To, From] : enumerate(G.Bits))
     if (From)
-      Moves[int(To) - From.Bit] |= uint64_t(1) << To;
-  if (Moves.size() > MaxDistances || W > M.XLen)
+      Moves[{G.Sources[From.Source], int(To) - From.Bit}] |= uint64_t(1) << To;
+  if (Moves.size() > MaxMoves || W > M.XLen)
     return std::nullopt;
-
-  // A narrow value's register has to be cleaned unless a mask does that.
-  uint64_t MayBeSet = ~Flows.getKnown(Source).Zero;
-  if (!M.isNative(Source->getType()) || SourceWidth < W)
-    MayBeSet |= ~lowBits(SourceWidth);
 
   GatherRecipe R{
       "bit permutation", "shifts", unsigned(Moves.size() - 1), 0, 0, {}};
-  for (auto &[Left, Mask] : Moves) {
+  for (auto &[Move, Mask] : Moves) {
+    auto [Source, Left] = Move;
+    // Above a narrow value its register holds anything, unless it was loaded.
+    unsigned SourceWidth = Source->getType()->getIntegerBitWidth();
+    uint64_t MayBeSet = ~Flows.getKnown(Source).Zero;
+    if (!isa<LoadInst>(Source) && (SourceWidth < 32 || SourceWidth < W))
+      MayBeSet |= ~lowBits(SourceWidth);
     uint64_t Moved = Left >= 0 ? MayBeSet << Left : MayBeSet >> -Left;
     if (!(Moved & ~Mask & lowBits(Width)))
       Mask = lowBits(W);
@@ -177,11 +178,12 @@ std::optional<GatherRecipe> Cookbook::byShifts() const {
   }
   R.Latency = std::min<unsigned>(R.Cost, Moves.size() + 1);
   R.Emit = [=](Emitter &B) {
-    Value *X = B.CreateZExt(Source, B.getIntNTy(W)), *Result = nullptr;
-    for (auto [Left, Mask] : Moves) {
-      Value *V = Left > 0   ? B.CreateShl(X, Left)
-                 : Left < 0 ? B.CreateLShr(X, -Left)
-                            : X;
+    Value *Result = nullptr;
+    for (auto [Move, Mask] : Moves) {
+      auto [Source, Left] = Move;
+      Value *V = B.CreateZExt(Source, B.getIntNTy(W));
+      if (Left)
+        V = Left > 0 ? B.CreateShl(V, Left) : B.CreateLShr(V, -Left);
       if (Mask != lowBits(W))
         V = B.CreateAnd(V, Mask);
       Result = Result ? B.CreateOr(Result, V) : V;
@@ -228,8 +230,9 @@ static Value *emitXBoxes(Emitter &B, const XBoxInput &Input) {
   if (Input.ZeroExtend)
     X = B.CreateZExt(X, B.XLenTy);
   if (Input.High)
-    X = B.CreateOr(B.CreateAnd(B.CreateZExt(X, B.XLenTy), lowBits(32)),
-                   B.CreateShl(B.CreateZExt(Input.High, B.XLenTy), 32));
+    X = B.CreateOr(
+        B.CreateZExt(B.CreateZExtOrTrunc(X, B.getInt32Ty()), B.XLenTy),
+        B.CreateShl(B.CreateZExt(Input.High, B.XLenTy), 32));
 
   SmallVector<Value *, 16> Parts;
   for (auto [Position, Map] :
@@ -318,8 +321,8 @@ SmallVector<GatherRecipe, 4> xcrypt::findRecipes(const Gather &G,
     if (R)
       Recipes.push_back(std::move(*R));
   };
+  Add(Book.byShifts());
   if (G.Sources.size() == 1) {
-    Add(Book.byShifts());
     for (unsigned W = 32; W <= M.XLen; W *= 2)
       for (bool SwapBytes : {false, true})
         Add(Book.byRotate(W, SwapBytes));

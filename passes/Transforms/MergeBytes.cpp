@@ -7,7 +7,7 @@
 //
 // Portable code reads words and combines blocks one byte at a time:
 //
-//   p[0] | p[1] << 8 | p[2] << 16 | p[3] << 24   =>   one load, or three packs
+//   p[0] | p[1] << 8 | p[2] << 16 | p[3] << 24   =>   one load
 //   a[0] ^= b[0];  ...  a[7] ^= b[7];            =>   two loads, xor, store
 //
 // Legality: a wide access touches exactly the bytes that the narrow ones did,
@@ -59,7 +59,6 @@ private:
 
   SmallVector<Piece, 8> findPieces(Instruction &Root, BitFlow &Flows) const;
   Value *mergeLoads(Instruction &Root, SmallVector<Piece, 8> Pieces);
-  Value *packBytes(Instruction &Root, ArrayRef<Piece> Pieces) const;
   bool mergeStores(ArrayRef<Instruction *> Stores);
   bool mergeStores(BasicBlock &BB);
   void report(Instruction *At, StringRef Idiom, StringRef Instruction);
@@ -205,25 +204,6 @@ Value *Merger::mergeLoads(Instruction &Root, SmallVector<Piece, 8> Pieces) {
                    : B.CreateUnaryIntrinsic(Intrinsic::bswap, Word);
 }
 
-/// A balanced tree is the shape that packh, packw and pack match.
-Value *Merger::packBytes(Instruction &Root, ArrayRef<Piece> Pieces) const {
-  if (!M.HasPack || !Pieces[0].Load->getType()->isIntegerTy(8) ||
-      Pieces.size() > M.XLen / 8)
-    return nullptr;
-  Emitter B(&Root, M);
-  SmallVector<Value *, 16> Parts;
-  for (const Piece &P : Pieces)
-    Parts.push_back(P.Load);
-  for (unsigned I = 0; I + 1 != Parts.size(); I += 2) {
-    unsigned Half = Parts[I]->getType()->getIntegerBitWidth();
-    Type *Ty = B.getIntNTy(2 * Half);
-    Parts.push_back(
-        B.CreateOr(B.CreateShl(B.CreateZExt(Parts[I + 1], Ty), Half),
-                   B.CreateZExt(Parts[I], Ty)));
-  }
-  return Parts.back();
-}
-
 /// The operation in `store (op (load), (load))` on bytes, if it dies with that.
 static BinaryOperator *getStoredOperation(Instruction *I) {
   auto *Store = dyn_cast<StoreInst>(I);
@@ -328,7 +308,7 @@ PreservedAnalyses Merger::run() {
     if (Pieces.empty() || Merged.contains(Pieces[0].Load))
       continue;
     Value *Word = mergeLoads(*Root, Pieces);
-    if (!Word && !(Word = packBytes(*Root, Pieces)))
+    if (!Word)
       continue;
     for (const Piece &P : Pieces)
       Merged.insert(P.Load);

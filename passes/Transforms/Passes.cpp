@@ -21,6 +21,10 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Early.addPass(MergeBytesPass());
   Early.addPass(SelectPermutationsPass());
   Early.addPass(ScaleIndicesPass());
+  Early.addPass(LoopsOnChipPass());
+  Early.addPass(ResidentTablesPass());
+  Early.addPass(CheckConstantTimePass());
+  Early.addPass(CopyTablesPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Early)));
   MPM.addPass(SelectLookupsPass());
   // Last, because it needs to know when each operand will be ready.

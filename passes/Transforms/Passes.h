@@ -33,6 +33,22 @@ struct SelectPermutationsPass : PassInfoMixin<SelectPermutationsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+struct LoopsOnChipPass : PassInfoMixin<LoopsOnChipPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct ResidentTablesPass : PassInfoMixin<ResidentTablesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct CheckConstantTimePass : PassInfoMixin<CheckConstantTimePass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct CopyTablesPass : PassInfoMixin<CopyTablesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 /// A module pass, since it aligns and replaces tables.
 struct SelectLookupsPass : PassInfoMixin<SelectLookupsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);

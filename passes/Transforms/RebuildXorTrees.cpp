@@ -337,7 +337,7 @@ void Rebuilder::rebuild(Instruction &Root) {
       Position.contains(Root.user_back()) &&
       matchRotate(Root.user_back(), X, Left)) {
     Recipe Rotated = plan(T.Leaves, Left, Width);
-    if (Rotated.Steps.size() <= Best.Steps.size()) {
+    if (!Rotated.Steps.empty() && Rotated.Steps.size() <= Best.Steps.size()) {
       Best = std::move(Rotated);
       Replaced = Root.user_back();
       ++T.Cost;
@@ -346,7 +346,8 @@ void Rebuilder::rebuild(Instruction &Root) {
 
   bool IsSooner =
       M.IssueWidth > 1 && !M.OptForSize && Best.Ready < Times.get(&Root);
-  if (Best.Steps.size() > T.Cost || (Best.Steps.size() == T.Cost && !IsSooner))
+  if (Best.Steps.empty() || Best.Steps.size() > T.Cost ||
+      (Best.Steps.size() == T.Cost && !IsSooner))
     return;
   Changes.add(Replaced, emit(Best, T, *Replaced));
   if (Replaced != &Root)

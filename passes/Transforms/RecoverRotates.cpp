@@ -104,7 +104,7 @@ static Value *recoverVariableRotate(Instruction &I, const Machine &M,
 /// For p >> (width - n) with p = x * c, turns x * (c << n) back into p << n.
 /// The passes that follow then see both halves.
 static void unfoldShift(Instruction &RightHalf, const Machine &M,
-                        Replacements &Changes) {
+                        Replacements &Changes, SmallPtrSetImpl<Value *> &Done) {
   constexpr unsigned MaxUsers = 16;
   Instruction *Product;
   Value *X;
@@ -118,9 +118,11 @@ static void unfoldShift(Instruction &RightHalf, const Machine &M,
   unsigned Left = N->getBitWidth() - N->getZExtValue();
   for (User *U : X->users()) {
     auto *Folded = cast<Instruction>(U);
-    if (Folded == Product || Folded->getParent() != Product->getParent() ||
+    if (Folded == Product || Done.contains(Folded) || Done.contains(Product) ||
+        Folded->getParent() != Product->getParent() ||
         !match(Folded, m_Mul(m_Specific(X), m_SpecificInt(Factor->shl(Left)))))
       continue;
+    Done.insert({Folded, Product});
     // The product may now be used where the folded one did not overflow.
     Product->dropPoisonGeneratingFlags();
     if (Folded->comesBefore(Product))
@@ -143,8 +145,9 @@ PreservedAnalyses RecoverRotatesPass::run(Function &F,
       Candidates.push_back(&I);
 
   Replacements Changes;
+  SmallPtrSet<Value *, 8> Products;
   for (Instruction *I : Candidates) {
-    unfoldShift(*I, M, Changes);
+    unfoldShift(*I, M, Changes, Products);
     Value *Rotate = recoverVariableRotate(*I, M, ORE);
     if (!Rotate)
       continue;

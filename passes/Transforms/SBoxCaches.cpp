@@ -22,6 +22,7 @@
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DataLayout.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/TargetParser/RISCVXCrypt.h"
 
@@ -63,9 +64,10 @@ static Loop *findLoopToSync(const SBoxTable &T, Function &F,
        L && L->isLoopInvariant(T.From.Base) &&
        !mayWrite(*L, T, FAM.getResult<AAManager>(F));
        L = L->getParentLoop())
-    if (L->getLoopPredecessor() && all_of(T.Lookups, [=](const SBoxLookup &X) {
-          return L->contains(X.Load);
-        }))
+    if (L->getLoopPredecessor() &&
+        isa<BranchInst>(L->getLoopPredecessor()->getTerminator()) &&
+        all_of(T.Lookups,
+               [=](const SBoxLookup &X) { return L->contains(X.Load); }))
       Found = L;
   if (!Found)
     return nullptr;
@@ -91,7 +93,9 @@ void xcrypt::assignSBoxCaches(SBoxPlan &Plan, FunctionAnalysisManager &FAM) {
     if (NextId == RISCVXCrypt::NumSBoxIds)
       break;
     // A base that is chosen at run time may be another table each time.
-    if (isa<GlobalVariable>(T->From.Base) && T->From.isConstant())
+    // C++ may initialise a constant that is defined elsewhere with stores.
+    auto *GV = dyn_cast<GlobalVariable>(T->From.Base);
+    if (GV && GV->isConstant() && GV->hasDefinitiveInitializer())
       T->IsCached = true;
     else if (M.HasSBoxCaches && !M.OptForSize)
       T->IsCached = (T->SyncBefore = findLoopToSync(*T, *Plan.F, FAM));

@@ -221,7 +221,7 @@ void Planner::refuse(const Lookup &L, const Refusal &Why) const {
 SBoxPlan Planner::run() {
   SBoxPlan Plan{&F, {}};
   DenseMap<decltype(Table().key()), unsigned> Positions;
-  for (const Lookup &Found : FAM.getResult<LookupAnalysis>(F)) {
+  for (const Lookup &Found : FAM.getResult<LookupAnalysis>(F).Lookups) {
     SBoxLookup L{Found};
     if (std::optional<Refusal> Why = legalize(L)) {
       refuse(Found, *Why);

@@ -31,7 +31,7 @@ PreservedAnalyses ScaleIndicesPass::run(Function &F,
     return PreservedAnalyses::all();
 
   Replacements Changes;
-  for (const Lookup &L : FAM.getResult<LookupAnalysis>(F)) {
+  for (const Lookup &L : FAM.getResult<LookupAnalysis>(F).Lookups) {
     const Field &Index = L.Index;
     uint64_t Mask = maskTrailingOnes<uint64_t>(Index.Bits);
     auto *Address = dyn_cast<GetElementPtrInst>(L.Load->getPointerOperand());

@@ -210,11 +210,19 @@ PreservedAnalyses SelectLookupsPass::run(Module &M,
     Rewriter(Plan, FAM).run();
   }
 
-  // Drop the tables that were widened.
+  // Drop the tables that were widened. Debug information may already name them,
+  // so an empty object keeps each symbol.
   for (GlobalVariable *GV : Globals) {
     GV->removeDeadConstantUsers();
-    if (GV->hasLocalLinkage() && GV->use_empty())
-      GV->eraseFromParent();
+    if (!GV->hasLocalLinkage() || !GV->use_empty())
+      continue;
+    if (GV->hasMetadata(LLVMContext::MD_dbg)) {
+      Type *Empty = ArrayType::get(Type::getInt8Ty(M.getContext()), 0);
+      (new GlobalVariable(M, Empty, /*isConstant=*/true, GV->getLinkage(),
+                          Constant::getNullValue(Empty)))
+          ->takeName(GV);
+    }
+    GV->eraseFromParent();
   }
   return PreservedAnalyses::none();
 }

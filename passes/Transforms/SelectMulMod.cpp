@@ -144,7 +144,8 @@ findObstacle(const MulMod &Found, const Machine &M, const DominatorTree &DT) {
         {"the mulmod extension is not enabled", "add mulmod to -mcrypto-ext="}};
   if (Found.Status == MulMod::UpperBitsUsed)
     return {{"bits above 15 of the result are used", "mask it with 0xffff"}};
-  if (!Found.Assumed.empty() && (M.OptForSize || !findGuardSite(Found, DT)))
+  if (!Found.Assumed.empty() &&
+      (M.OptForSize || M.ConstantTime || !findGuardSite(Found, DT)))
     return {{"an operand may have bits above 15",
              "mask it with 0xffff or give it a 16-bit type"}};
   return std::nullopt;

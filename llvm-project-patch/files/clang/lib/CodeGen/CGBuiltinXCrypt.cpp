@@ -69,7 +69,7 @@ Value *clang::CodeGen::emitXCryptBuiltin(IRBuilderBase &Builder,
       Intrinsic::isOverloaded(ID) ? llvm::ArrayRef(XLenTy) : std::nullopt);
   for (auto [Op, Param] : zip_equal(Ops, Callee->args()))
     if (Op->getType()->isIntegerTy())
-      Op = Builder.CreateZExtOrTrunc(Op, Param.getType());
+      Op = Builder.CreateSExtOrTrunc(Op, Param.getType());
 
   Value *Result = Builder.CreateCall(Callee, Ops);
   return Result->getType()->isVoidTy()

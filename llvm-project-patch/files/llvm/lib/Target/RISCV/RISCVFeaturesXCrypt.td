@@ -52,3 +52,9 @@ def FeatureCryptoIdioms
 def FeatureNoCryptoIdioms
     : SubtargetFeature<"no-crypto-idioms", "NoCryptoIdioms", "true",
                        "Do not rewrite cipher idioms">;
+def FeatureCryptoConstantTime
+    : SubtargetFeature<"crypto-constant-time", "CryptoConstantTime", "true",
+                       "Move every table lookup on chip, whatever it costs">;
+def FeatureNoCryptoArrayBounds
+    : SubtargetFeature<"no-crypto-array-bounds", "NoCryptoArrayBounds", "true",
+                       "Do not trust the declared bounds of array members">;

@@ -13,8 +13,8 @@
 #include "RISCVXCryptISel.h"
 #include "MCTargetDesc/RISCVMCTargetDesc.h"
 #include "MCTargetDesc/RISCVXCryptInfo.h"
+#include "RISCVSubtarget.h"
 #include "llvm/CodeGen/SelectionDAG.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 
@@ -64,6 +64,13 @@ struct IntrinsicNode {
 };
 
 } // namespace
+
+bool RISCVXCrypt::rewritesIdioms(const RISCVSubtarget &ST) {
+  return !ST.noCryptoIdioms() &&
+         (ST.forceCryptoIdioms() || ST.hasVendorXCryptRot() ||
+          ST.hasVendorXCryptSBox() || ST.hasVendorXCryptXBox() ||
+          ST.hasVendorXCryptMulMod() || ST.hasVendorXCryptPTLU());
+}
 
 static const IntrinsicDesc *findIntrinsic(unsigned ID) {
   const IntrinsicDesc *It =
@@ -199,6 +206,13 @@ SDValue RISCVXCrypt::combineIntrinsic(SDNode *N,
   return SDValue();
 }
 
+bool RISCVXCrypt::isOnlyUsedByIntrinsics(const Instruction &I) {
+  return !I.use_empty() && all_of(I.users(), [](const User *U) {
+    const auto *Call = dyn_cast<CallInst>(U);
+    return Call && findIntrinsic(Call->getIntrinsicID());
+  });
+}
+
 static ResultWidth getWidth(SDValue Op) {
   unsigned XLen = Op.getScalarValueSizeInBits();
   std::optional<IntrinsicNode> Node = matchIntrinsic(Op.getNode());
@@ -228,6 +242,12 @@ bool RISCVXCrypt::usesOnlyLowBits(const SDNode *User, unsigned OpNo,
 
 bool RISCVXCrypt::usesOnlyLowBits(const MachineOperand &Use, unsigned Bits) {
   const MachineInstr &MI = *Use.getParent();
+  // Once a rotate is fused, only a shift of its source may be left to serve as
+  // a count; that must not keep a mulw from being one.
+  if (is_contained({RISCV::ROLW, RISCV::RORW, RISCV::SLLW, RISCV::SRLW},
+                   MI.getOpcode()))
+    return Use.getOperandNo() == 2 && Bits >= 5 &&
+           MI.getMF()->getSubtarget<RISCVSubtarget>().hasVendorXCryptRot();
   if (!getForm(MI.getOpcode()))
     return false;
   unsigned Source = Use.getOperandNo() - MI.getNumExplicitDefs();

@@ -15,7 +15,18 @@
 
 #include "llvm/CodeGen/TargetLowering.h"
 
+namespace llvm {
+class RISCVSubtarget;
+} // namespace llvm
+
 namespace llvm::RISCVXCrypt {
+
+/// Whether cipher idioms are to be rewritten. If not, code stays as it would be
+/// without XCrypt.
+bool rewritesIdioms(const RISCVSubtarget &ST);
+
+/// Assembles a word from loaded bytes with Zbkb's pack instructions.
+SDValue combineBytePack(SDNode *N, TargetLowering::DAGCombinerInfo &DCI);
 
 /// Describes the memory that a lookup reads.
 bool getMemIntrinsicInfo(TargetLowering::IntrinsicInfo &Info,
@@ -24,6 +35,10 @@ bool getMemIntrinsicInfo(TargetLowering::IntrinsicInfo &Info,
 /// Diagnoses an intrinsic that cannot be selected, and otherwise drops the work
 /// that goes into bits of its operands that it ignores.
 SDValue combineIntrinsic(SDNode *N, TargetLowering::DAGCombinerInfo &DCI);
+
+/// Whether only XCrypt instructions use \p I. If it is a mask, they are likely
+/// to ignore the bits that it clears, so its constant should stay in sight.
+bool isOnlyUsedByIntrinsics(const Instruction &I);
 
 /// How many high bits of \p Op are zero.
 unsigned getNumLeadingZeros(SDValue Op);

@@ -13,6 +13,7 @@
 
 #include "RISCVXCryptIdioms.h"
 #include "RISCVTargetMachine.h"
+#include "RISCVXCryptISel.h"
 #include "XCrypt/Analysis/BitFlow.h"
 #include "XCrypt/Analysis/Lookups.h"
 #include "XCrypt/Analysis/Machine.h"
@@ -33,13 +34,8 @@ using namespace llvm;
 using namespace llvm::xcrypt;
 
 static bool isEnabled(const Function &F, const RISCVTargetMachine &TM) {
-  if (F.isDeclaration() || F.hasOptNone())
-    return false;
-  const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
-  return !ST.noCryptoIdioms() &&
-         (ST.forceCryptoIdioms() || ST.hasVendorXCryptRot() ||
-          ST.hasVendorXCryptSBox() || ST.hasVendorXCryptXBox() ||
-          ST.hasVendorXCryptMulMod() || ST.hasVendorXCryptPTLU());
+  return !F.isDeclaration() && !F.hasOptNone() &&
+         RISCVXCrypt::rewritesIdioms(*TM.getSubtargetImpl(F));
 }
 
 /// Reads the timing of a lookup that goes to the data cache, or of any other
@@ -118,6 +114,11 @@ static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
   M.HasSBox = ST.hasVendorXCryptSBox();
   M.HasXBox = ST.hasVendorXCryptXBox();
   M.HasMulMod = ST.hasVendorXCryptMulMod();
+  M.HasPTLU = ST.hasVendorXCryptPTLU();
+  M.HasPTLUX = ST.hasVendorXCryptPTLUX();
+  M.HasMultiply = ST.hasStdExtM();
+  M.ConstantTime = ST.cryptoConstantTime();
+  M.TrustsArrayBounds = !ST.noCryptoArrayBounds();
   readTimings(M, ST.getTuneCPU(), TM);
   return M;
 }
@@ -152,6 +153,14 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
           FPM.addPass(SelectPermutationsPass());
         else if (Name == "xcrypt-scale")
           FPM.addPass(ScaleIndicesPass());
+        else if (Name == "xcrypt-loops-on-chip")
+          FPM.addPass(LoopsOnChipPass());
+        else if (Name == "xcrypt-resident")
+          FPM.addPass(ResidentTablesPass());
+        else if (Name == "xcrypt-check-constant-time")
+          FPM.addPass(CheckConstantTimePass());
+        else if (Name == "xcrypt-copy-tables")
+          FPM.addPass(CopyTablesPass());
         else if (Name == "xcrypt-xor")
           FPM.addPass(RebuildXorTreesPass());
         else

@@ -1,0 +1,99 @@
+//===- RISCVXCryptPack.cpp - Words from bytes -----------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Where a word cannot be loaded whole, packs assemble it from its bytes:
+//
+//   b0 | b1 << 8 | b2 << 16 | b3 << 24   =>   packw (packh b0, b1), (packh b2,
+//   b3)
+//
+// The generic combiner flattens that tree, so it is built last, from machine
+// nodes. Legality: the bytes are disjoint, so or-ing them is concatenating
+// them. Only the highest may have bits above its own eight.
+//
+//===----------------------------------------------------------------------===//
+
+#include "MCTargetDesc/RISCVMCTargetDesc.h"
+#include "RISCVSubtarget.h"
+#include "RISCVXCryptISel.h"
+#include "llvm/CodeGen/SelectionDAG.h"
+
+using namespace llvm;
+
+using Bytes = std::array<LoadSDNode *, 4>;
+
+/// Files the loads in \p V << \p Shift by the byte at which each ends up, and
+/// notes whether the word is sign-extended.
+static bool collectBytes(SDValue V, uint64_t Shift, Bytes &Found,
+                         bool &IsWordSigned, unsigned Depth) {
+  if (Depth > 2 * Found.size() || Shift >= 8 * Found.size())
+    return false;
+  if (auto *Load = dyn_cast<LoadSDNode>(V))
+    return V.getResNo() == 0 && Load->getMemoryVT() == MVT::i8 &&
+           Shift % 8 == 0 && !std::exchange(Found[Shift / 8], Load);
+  if (Depth && !V.hasOneUse())
+    return false;
+  if (V.getOpcode() == ISD::SIGN_EXTEND_INREG && !Shift &&
+      cast<VTSDNode>(V.getOperand(1))->getVT() == MVT::i32) {
+    // This changes only the highest byte's upper bits.
+    LoadSDNode *Top = Found.back();
+    bool Matched =
+        collectBytes(V.getOperand(0), 0, Found, IsWordSigned, Depth + 1);
+    IsWordSigned |= Found.back() != Top;
+    return Matched;
+  }
+  if (V.getOpcode() == ISD::SHL && isa<ConstantSDNode>(V.getOperand(1)))
+    return V.getConstantOperandVal(1) < 32 &&
+           collectBytes(V.getOperand(0), Shift + V.getConstantOperandVal(1),
+                        Found, IsWordSigned, Depth + 1);
+  return V.getOpcode() == ISD::OR &&
+         collectBytes(V.getOperand(0), Shift, Found, IsWordSigned, Depth + 1) &&
+         collectBytes(V.getOperand(1), Shift, Found, IsWordSigned, Depth + 1);
+}
+
+SDValue RISCVXCrypt::combineBytePack(SDNode *N,
+                                     TargetLowering::DAGCombinerInfo &DCI) {
+  SelectionDAG &DAG = DCI.DAG;
+  const auto &ST = DAG.getSubtarget<RISCVSubtarget>();
+  if (N->getOpcode() != ISD::OR || !DCI.isAfterLegalizeDAG() ||
+      !ST.hasStdExtZbkb() || !rewritesIdioms(ST) ||
+      N->getValueType(0) != ST.getXLenVT())
+    return SDValue();
+
+  Bytes Found{};
+  bool IsWordSigned = false;
+  if (!collectBytes(SDValue(N, 0), 0, Found, IsWordSigned, 0))
+    return SDValue();
+  unsigned Count = count_if(Found, [](LoadSDNode *Load) { return Load; });
+  if (Count % 2 || !Found[Count - 1] ||
+      !all_of(ArrayRef(Found).take_front(Count - 1), [](LoadSDNode *Load) {
+        return Load && Load->getExtensionType() == ISD::ZEXTLOAD;
+      }))
+    return SDValue();
+
+  SDLoc DL(N);
+  MVT VT = ST.getXLenVT();
+  auto Pack = [&](unsigned Opcode, SDNode *Low, SDNode *High) {
+    return DAG.getMachineNode(Opcode, DL, VT, SDValue(Low, 0),
+                              SDValue(High, 0));
+  };
+  ISD::LoadExtType Top = Found[Count - 1]->getExtensionType();
+  // The patterns already cover two zero-extended bytes.
+  if (Count == 2)
+    return Top == ISD::EXTLOAD
+               ? SDValue(Pack(RISCV::PACKH, Found[0], Found[1]), 0)
+               : SDValue();
+
+  SDNode *Low = Pack(RISCV::PACKH, Found[0], Found[1]);
+  SDNode *High = Pack(RISCV::PACKH, Found[2], Found[3]);
+  if (!ST.is64Bit())
+    return SDValue(Pack(RISCV::PACK, Low, High), 0);
+  if (IsWordSigned || Top != ISD::ZEXTLOAD)
+    return SDValue(Pack(RISCV::PACKW, Low, High), 0);
+  SDNode *Shifted = DAG.getMachineNode(RISCV::SLLI, DL, VT, SDValue(High, 0),
+                                       DAG.getTargetConstant(16, DL, VT));
+  return SDValue(Pack(RISCV::OR, Low, Shifted), 0);
+}

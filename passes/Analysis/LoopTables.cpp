@@ -1,0 +1,285 @@
+//===- LoopTables.cpp - Tables that a loop can keep to itself -------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The loop has no call, atomic or fence, so no other thread's store can become
+// visible in it, and it runs to one of its exits.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/LoopTables.h"
+#include "XCrypt/Analysis/Extent.h"
+#include "XCrypt/Analysis/Regions.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+#include <bitset>
+#include <numeric>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace llvm::xcrypt;
+
+static constexpr unsigned MaxOverlapChecks = 4;
+
+static bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE) {
+  BasicBlock *Before = L.getLoopPredecessor();
+  return Before && isa<BranchInst>(Before->getTerminator()) &&
+         !isa<SCEVCouldNotCompute>(S) && SE.isLoopInvariant(S, &L) &&
+         SCEVExpander(SE, SE.getDataLayout(), "")
+             .isSafeToExpandAt(S, Before->getTerminator());
+}
+
+const SCEV *xcrypt::getRepeats(const Loop &L, ScalarEvolution &SE) {
+  const SCEV *Repeats = SE.getBackedgeTakenCount(&L);
+  return canExpandBefore(Repeats, L, SE) ? Repeats : nullptr;
+}
+
+bool xcrypt::canRunFor(const SCEV *Repeats, double Trips, ScalarEvolution &SE) {
+  return SE.getUnsignedRangeMax(Repeats).uge(uint64_t(Trips));
+}
+
+double xcrypt::getFrequency(const BasicBlock *BB, const BasicBlock *Top,
+                            Function &F, FunctionAnalysisManager &FAM) {
+  double Frequency = 1;
+  for (Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(BB);
+       L && !L->contains(Top); L = L->getParentLoop())
+    Frequency *= std::max(
+        1u,
+        FAM.getResult<ScalarEvolutionAnalysis>(F).getSmallConstantTripCount(L));
+  return Frequency;
+}
+
+bool xcrypt::isPlainAccess(const Table &T, const Field &Index,
+                           Instruction &Access, const Machine &M) {
+  return Index.Bits <= 8 && isPowerOf2_64(T.Stride) && T.Stride <= M.XLen / 8 &&
+         !Access.isVolatile() && !Access.isAtomic() &&
+         getLoadStoreType(&Access)->isIntegerTy(8 * T.Stride);
+}
+
+namespace {
+
+class LoopAnalyzer {
+public:
+  LoopAnalyzer(Loop &L, Function &F, FunctionAnalysisManager &FAM)
+      : L(L), M(FAM.getResult<MachineAnalysis>(F)),
+        DT(FAM.getResult<DominatorTreeAnalysis>(F)),
+        SE(FAM.getResult<ScalarEvolutionAnalysis>(F)),
+        AA(FAM.getResult<AAManager>(F)), DL(F.getDataLayout()) {}
+
+  std::variant<LoopTables, StringRef> run(const TableAccesses &Accesses);
+
+private:
+  bool runsEveryIteration(const BasicBlock *BB) const;
+  std::optional<unsigned> getTripsToWriteAll(ArrayRef<TableStore> Stores) const;
+  const SCEV *getBound(const SCEV *Address, bool IsUpper) const;
+  bool addRange(Instruction &Access,
+                SmallVectorImpl<AddressRange> &Ranges) const;
+
+  Loop &L;
+  const Machine &M;
+  const DominatorTree &DT;
+  ScalarEvolution &SE;
+  AAResults &AA;
+  const DataLayout &DL;
+};
+
+} // namespace
+
+bool LoopAnalyzer::runsEveryIteration(const BasicBlock *BB) const {
+  SmallVector<BasicBlock *> Ends;
+  L.getExitingBlocks(Ends);
+  L.getLoopLatches(Ends);
+  return all_of(Ends, [&](BasicBlock *End) { return DT.dominates(BB, End); });
+}
+
+/// \p V's low byte as that of another value plus a constant.
+static std::pair<Value *, uint8_t> decomposeByte(Value *V) {
+  constexpr unsigned MaxDepth = 256;
+  uint8_t Sum = 0;
+  for (unsigned Depth = 0; Depth != MaxDepth; ++Depth) {
+    Value *X;
+    const APInt *C;
+    if (match(V, m_Add(m_Value(X), m_APInt(C))))
+      Sum += C->getLoBits(8).getZExtValue();
+    else if (!(match(V, m_And(m_Value(X), m_APInt(C))) &&
+               C->countr_one() >= 8) &&
+             !match(V, m_ZExt(m_Value(X))) && !match(V, m_Trunc(m_Value(X))))
+      break;
+    if (X->getType()->getIntegerBitWidth() < 8)
+      break;
+    V = X;
+  }
+  return {V, Sum};
+}
+
+/// Only entries that the source wrote may be written back. That is all of them
+/// once a counter modulo 256, which indexes stores, has come full circle.
+std::optional<unsigned>
+LoopAnalyzer::getTripsToWriteAll(ArrayRef<TableStore> Stores) const {
+  SmallDenseMap<Value *, std::bitset<256>> Residues;
+  for (const TableStore &S : Stores) {
+    auto [Counter, Offset] = decomposeByte(S.Index.Word);
+    auto *Phi = dyn_cast<PHINode>(Counter);
+    if (S.Index.Shift || !Phi || Phi->getParent() != L.getHeader() ||
+        !L.getLoopLatch() || !runsEveryIteration(S.Store->getParent()))
+      continue;
+    auto [Previous, Step] =
+        decomposeByte(Phi->getIncomingValueForBlock(L.getLoopLatch()));
+    unsigned Period = std::gcd(unsigned(Step), 256u);
+    if (Previous == Phi && Residues[Phi].set(Offset % Period).count() == Period)
+      return 256 / Period;
+  }
+  return std::nullopt;
+}
+
+/// The lowest or highest value that \p Address has in the loop.
+const SCEV *LoopAnalyzer::getBound(const SCEV *Address, bool IsUpper) const {
+  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Address);
+  if (!Walk || !L.contains(Walk->getLoop()))
+    return canExpandBefore(Address, L, SE) ? Address : nullptr;
+  const auto *Step = dyn_cast<SCEVConstant>(Walk->getStepRecurrence(SE));
+  const SCEV *Repeats = SE.getBackedgeTakenCount(Walk->getLoop());
+  if (!Step || !canExpandBefore(Repeats, L, SE))
+    return nullptr;
+  return getBound(Step->getAPInt().isNegative() == IsUpper
+                      ? Walk->getStart()
+                      : Walk->evaluateAtIteration(Repeats, SE),
+                  IsUpper);
+}
+
+bool LoopAnalyzer::addRange(Instruction &Access,
+                            SmallVectorImpl<AddressRange> &Ranges) const {
+  const SCEV *Address = SE.getSCEV(getLoadStorePointerOperand(&Access));
+  const SCEV *Begin = getBound(Address, false), *Last = getBound(Address, true);
+  TypeSize Size = DL.getTypeStoreSize(getLoadStoreType(&Access));
+  if (!Begin || !Last || Size.isScalable() ||
+      getLoadStoreAddressSpace(&Access) != 0)
+    return false;
+  const SCEV *End = SE.getAddExpr(
+      Last, SE.getConstant(DL.getIndexType(Address->getType()), Size));
+
+  for (AddressRange &R : Ranges) {
+    const auto *Lower = dyn_cast<SCEVConstant>(SE.getMinusSCEV(Begin, R.Begin));
+    const auto *Higher = dyn_cast<SCEVConstant>(SE.getMinusSCEV(End, R.End));
+    if (!Lower || !Higher)
+      continue;
+    R = {Lower->getAPInt().isNegative() ? Begin : R.Begin,
+         Higher->getAPInt().isNegative() ? R.End : End};
+    return true;
+  }
+  Ranges.push_back({Begin, End});
+  return Ranges.size() <= MaxOverlapChecks;
+}
+
+std::variant<LoopTables, StringRef>
+LoopAnalyzer::run(const TableAccesses &Accesses) {
+  for (BasicBlock *BB : L.blocks())
+    if (BB->hasAddressTaken() ||
+        any_of(*BB, [&](Instruction &I) { return isBarrier(I, M); }))
+      return "the loop contains a call, an atomic or inline assembly";
+  LoopTables Found{&L, getRepeats(L, SE), {}, {}, {}, {}};
+  if (!Found.Repeats)
+    return "the loop's trip count is not known on entry";
+
+  // The tables that one lookup shows to exist exist for all.
+  DenseMap<decltype(Table().key()), unsigned> KnownBits;
+  Value *Base = nullptr;
+  int64_t Begin = INT64_MAX, End = 0;
+  for (const Lookup &X : Accesses.Lookups) {
+    if (X.From.isConstant() || !isPlainAccess(X.From, X.Index, *X.Load, M) ||
+        (Base && Base != X.From.Base) ||
+        KnownBits.lookup(X.From.key()) >= X.Index.Bits ||
+        !wholeTableExists(X, *L.getLoopPredecessor(),
+                          runsEveryIteration(X.Load->getParent()),
+                          M.TrustsArrayBounds, DT))
+      continue;
+    KnownBits[X.From.key()] = X.Index.Bits;
+    Base = X.From.Base;
+    Begin = std::min(Begin, X.From.Offset);
+    End =
+        std::max<int64_t>(End, X.From.Offset + (X.From.Stride << X.Index.Bits));
+  }
+  if (!Base)
+    return "the table's size is not known";
+
+  SmallPtrSet<Instruction *, 32> Own;
+  for (const Lookup &X : Accesses.Lookups)
+    if (isPlainAccess(X.From, X.Index, *X.Load, M) &&
+        KnownBits.lookup(X.From.key()) >= X.Index.Bits) {
+      Found.Lookups.push_back(X);
+      Own.insert(X.Load);
+    }
+  for (const TableStore &S : Accesses.Stores)
+    if (isPlainAccess(S.To, S.Index, *S.Store, M) &&
+        KnownBits.contains(S.To.key())) {
+      Found.Stores.push_back(S);
+      Own.insert(S.Store);
+    }
+
+  bool IsWritten = !Found.Stores.empty();
+  if (IsWritten) {
+    std::optional<unsigned> Trips = getTripsToWriteAll(Found.Stores);
+    if (!Trips || KnownBits.size() != 1 ||
+        any_of(Found.Lookups, [](auto &X) { return X.Index.Bits != 8; }) ||
+        any_of(Found.Stores, [](auto &S) { return S.Index.Bits != 8; }))
+      return "the loop writes only some of the table's entries";
+    Found.MinTrips = *Trips;
+  }
+
+  auto At = [&](int64_t Offset) {
+    return SE.getAddExpr(
+        SE.getSCEV(Base),
+        SE.getConstant(DL.getIndexType(Base->getType()), Offset));
+  };
+  Found.Tables = {At(Begin), At(End)};
+  auto Where = MemoryLocation::getBeforeOrAfter(Base);
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if ((isa<StoreInst>(I) || (IsWritten && isa<LoadInst>(I))) &&
+          !Own.contains(&I) && !AA.isNoAlias(MemoryLocation::get(&I), Where) &&
+          !addRange(I, Found.Others))
+        return "the loop may reach the table through another pointer";
+  return Found;
+}
+
+std::variant<LoopTables, StringRef>
+xcrypt::analyzeLoopTables(Loop &L, const TableAccesses &Accesses, Function &F,
+                          FunctionAnalysisManager &FAM) {
+  return LoopAnalyzer(L, F, FAM).run(Accesses);
+}
+
+void xcrypt::forEachLoopWithTables(
+    Function &F, FunctionAnalysisManager &FAM,
+    function_ref<bool(Loop &, const TableAccesses &)> Try) {
+  const TableAccesses &All = FAM.getResult<LookupAnalysis>(F);
+  if (all_of(All.Lookups, [](const Lookup &X) { return X.From.isConstant(); }))
+    return;
+  LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  DenseMap<Loop *, TableAccesses> ByLoop;
+  for (const Lookup &X : All.Lookups)
+    for (Loop *L = LI.getLoopFor(X.Load->getParent()); L;
+         L = L->getParentLoop())
+      ByLoop[L].Lookups.push_back(X);
+  for (const TableStore &S : All.Stores)
+    for (Loop *L = LI.getLoopFor(S.Store->getParent()); L;
+         L = L->getParentLoop())
+      ByLoop[L].Stores.push_back(S);
+
+  // LoopInfo lists the outermost loops last first, and the others first first.
+  SmallVector<Loop *> Worklist(LI.begin(), LI.end());
+  while (!Worklist.empty()) {
+    Loop *L = Worklist.pop_back_val();
+    const TableAccesses &Inside = ByLoop[L];
+    if (any_of(Inside.Lookups,
+               [](const Lookup &X) { return !X.From.isConstant(); }) &&
+        !Try(*L, Inside))
+      append_range(Worklist, reverse(L->getSubLoops()));
+  }
+}

@@ -1,0 +1,76 @@
+//===- LoopGate.cpp - Run-time conditions on a loop -----------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A short loop pays for only the first test.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/LoopGate.h"
+#include "XCrypt/Transforms/Emit.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// The loop may never use what it is computed from, so that may be poison.
+static Value *expand(const SCEV *S, IRBuilder<> &B, ScalarEvolution &SE) {
+  return B.CreateFreeze(SCEVExpander(SE, SE.getDataLayout(), "gate", false)
+                            .expandCodeFor(S, nullptr, B.GetInsertPoint()));
+}
+
+Value *xcrypt::emitIsLong(const SCEV *Repeats, uint64_t MinTrips,
+                          Instruction *At, ScalarEvolution &SE) {
+  IRBuilder<> B(At);
+  if (SE.getUnsignedRangeMax(Repeats).ult(MinTrips - 1))
+    return B.getFalse();
+  if (SE.getUnsignedRangeMin(Repeats).uge(MinTrips - 1))
+    return B.getTrue();
+  return B.CreateICmpUGE(expand(Repeats, B, SE),
+                         ConstantInt::get(Repeats->getType(), MinTrips - 1));
+}
+
+LoopGate::LoopGate(const LoopTables &Found, uint64_t MinTrips, Function &F,
+                   FunctionAnalysisManager &FAM) {
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  Loop &L = *Found.L;
+  Body.Guard = SplitBlockPredecessors(L.getHeader(), {L.getLoopPredecessor()},
+                                      ".gate", &DT, &LI);
+  Body.Blocks.insert(
+      SplitBlock(Body.Guard, Body.Guard->getTerminator(), &DT, &LI));
+  Body.Blocks.insert(L.block_begin(), L.block_end());
+
+  IRBuilder<> B(Body.Guard->getTerminator());
+  IsLong =
+      emitIsLong(Found.Repeats, std::max<uint64_t>(MinTrips, Found.MinTrips),
+                 Body.Guard->getTerminator(), SE);
+  IsDisjoint = B.getTrue();
+  for (const AddressRange &Other : Found.Others) {
+    Value *Below = B.CreateICmpULE(expand(Other.End, B, SE),
+                                   expand(Found.Tables.Begin, B, SE));
+    Value *Above = B.CreateICmpUGE(expand(Other.Begin, B, SE),
+                                   expand(Found.Tables.End, B, SE));
+    IsDisjoint = B.CreateAnd(B.CreateOr(Below, Above), IsDisjoint);
+  }
+}
+
+std::pair<Instruction *, BasicBlock *> LoopGate::version() {
+  BasicBlock *Other = nullptr;
+  Instruction *Enter = Body.Guard->getTerminator();
+  Body.version([&](BasicBlock *CopyEntry) {
+    Other = CopyEntry;
+    branchUnless(IsLong, Enter, Other);
+    branchUnless(IsDisjoint, Enter, Other);
+  });
+  return {Enter, Other};
+}

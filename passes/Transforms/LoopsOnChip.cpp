@@ -1,0 +1,177 @@
+//===- LoopsOnChip.cpp - Writable tables on chip around a loop ------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A key-dependent or written table cannot stay on chip between calls, so it
+// moves there around a loop that repays the move:
+//
+//   if (many trips, no overlap, and the program does not own the tables) {
+//     fill;  the loop, with on-chip lookups;  write back, if it stores;  wipe;
+//   } else the loop as it was;
+//
+// LoopTables.h argues that the on-chip copy is as good as the original.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/ChipRemarks.h"
+#include "XCrypt/Transforms/ChipState.h"
+#include "XCrypt/Transforms/LoopGate.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// The gain is an estimate, so it has to cover the cost with room to spare.
+static constexpr double Margin = 1.25;
+static constexpr double MinGainPerTrip = 2;
+
+namespace {
+
+struct Candidate {
+  LoopTables Found;
+  ChipPlan Plan;
+  uint64_t MinTrips;
+  std::optional<LoopGate> Gate = std::nullopt;
+};
+
+} // namespace
+
+static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
+                                         ImageSet &Images, Function &F,
+                                         FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  auto Refuse = [&](StringRef Reason, StringRef Advice) {
+    if (L.isOutermost())
+      reportNotOnChip(ORE,
+                      *find_if(Accesses.Lookups,
+                               [](auto &X) { return !X.From.isConstant(); }),
+                      Reason, Advice);
+    return std::nullopt;
+  };
+
+  auto Result = analyzeLoopTables(L, Accesses, F, FAM);
+  auto *Found = std::get_if<LoopTables>(&Result);
+  if (!Found)
+    return Refuse(
+        std::get<StringRef>(Result),
+        "a writable table moves on chip around a counted loop without "
+        "calls, if it is a global or an array in a struct");
+
+  // The constant tables come too, since they lose their residency here.
+  std::vector<Lookup> Lookups = Found->Lookups;
+  copy_if(Accesses.Lookups, std::back_inserter(Lookups),
+          [&](const Lookup &X) { return hasConstantImage(X, M); });
+  bool IsWritten = !Found->Stores.empty();
+  auto GetFrequency = [&](const BasicBlock *BB) {
+    return getFrequency(BB, L.getHeader(), F, FAM);
+  };
+  ChipPlan Plan = planChip({Lookups, IsWritten, GetFrequency, Images, M});
+  ChipState State(Plan.Layout, Images, M);
+
+  double Gain = Plan.Gain, Cost = State.getFillCost() + ChipState::WipeCost;
+  if (IsWritten) {
+    // A store on chip needs no address, but shares the one table unit.
+    for (const TableStore &S : Found->Stores)
+      Gain += GetFrequency(S.Store->getParent()) * (M.IssueWidth > 1 ? -0.5
+                                                    : M.HasSBox      ? 2
+                                                                     : 0);
+    Cost += State.getFillCost();
+  }
+  if (!State.isSecret() || (M.ConstantTime && Plan.NumInMemory))
+    return Refuse("other tables would gain more", "eight fit on chip");
+  if (M.ConstantTime)
+    return Candidate{*Found, std::move(Plan), 1};
+  if (Gain < MinGainPerTrip ||
+      !canRunFor(Found->Repeats, Margin * Cost / Gain,
+                 FAM.getResult<ScalarEvolutionAnalysis>(F)))
+    return Refuse("the loop would not repay filling and wiping it",
+                  "process many blocks in one loop");
+  return Candidate{*Found, std::move(Plan), uint64_t(Margin * Cost / Gain) + 1};
+}
+
+static void moveStores(const Candidate &C, const ImageSet &Images,
+                       const Machine &M,
+                       SmallVectorImpl<WeakTrackingVH> &Dead) {
+  unsigned Table = 0;
+  while (C.Plan.Layout[Table].isEmpty() ||
+         !Images[C.Plan.Layout[Table].Low].Source)
+    ++Table;
+  for (const TableStore &S : C.Found.Stores) {
+    Emitter B(S.Store, M);
+    unsigned Byte = S.Index.Shift % M.XLen / 8,
+             Shift = S.Index.Shift - 8 * Byte;
+    B.call(Intrinsic::xcrypt_ptlw,
+           {Shift ? B.CreateLShr(S.Index.Word, Shift) : S.Index.Word,
+            S.Store->getValueOperand()},
+           {Table, unsigned(S.To.Stride), Byte});
+    Dead.emplace_back(S.Store->getPointerOperand());
+    S.Store->eraseFromParent();
+  }
+}
+
+static void rewrite(Candidate &C, const ImageSet &Images, const Machine &M) {
+  ChipState State(C.Plan.Layout, Images, M);
+  Region &Body = C.Gate->Body;
+  SmallVector<Instruction *, 4> Exits = Body.isolateExits();
+  auto [Enter, Other] = C.Gate->version();
+
+  Replacements Changes;
+  SmallVector<WeakTrackingVH> Dead;
+  emitChipPlan(
+      C.Plan, [&](BasicBlock *BB) { return Body.Blocks.contains(BB); }, M,
+      Changes);
+  if (!C.Found.Stores.empty())
+    moveStores(C, Images, M, Dead);
+
+  Emitter B(Enter, M);
+  branchUnless(B.CreateIsNotNeg(State.emitCheck(B)), Enter, Other);
+  State.emitFill(Enter);
+  for (Instruction *Exit : Exits) {
+    if (!C.Found.Stores.empty())
+      State.emitWriteBack(Exit);
+    Emitter(Exit, M).call(Intrinsic::xcrypt_ptlclr, {});
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+  Changes.apply();
+}
+
+PreservedAnalyses LoopsOnChipPass::run(Function &F,
+                                       FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (!M.Enabled || !M.HasPTLU || M.OptForSize)
+    return PreservedAnalyses::all();
+
+  ImageSet Images;
+  std::deque<Candidate> Candidates;
+  forEachLoopWithTables(F, FAM, [&](Loop &L, const TableAccesses &Accesses) {
+    std::optional<Candidate> C = consider(L, Accesses, Images, F, FAM);
+    if (C)
+      Candidates.push_back(std::move(*C));
+    return C.has_value();
+  });
+  if (Candidates.empty())
+    return PreservedAnalyses::all();
+
+  for (Candidate &C : Candidates)
+    reportOnChip(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F), C.Plan,
+                 "when the loop runs " +
+                     Twine(std::max<uint64_t>(C.MinTrips, C.Found.MinTrips)) +
+                     " times or more");
+  for (Candidate &C : Candidates)
+    C.Gate.emplace(C.Found, C.MinTrips, F, FAM);
+  // Later loops first: versioning an earlier one then sees all uses of its
+  // values.
+  for (Candidate &C : reverse(Candidates))
+    rewrite(C, Images, M);
+  return PreservedAnalyses::none();
+}
