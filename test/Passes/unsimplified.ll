@@ -1,0 +1,30 @@
+; The passes run on whatever IR they are given, simplified or not.
+
+; RUN: %opt -passes=xcrypt-idioms -S %s | FileCheck %s
+; RUN: %opt -passes=xcrypt-xor -S %s | FileCheck %s
+; RUN: %opt -passes=xcrypt-rotate -S %s | FileCheck %s
+
+; CHECK-LABEL: @rotates_cancel(
+; CHECK: ret i32
+define i32 @rotates_cancel(i32 %a) {
+  %left = shl i32 %a, 5
+  %right = lshr i32 %a, 27
+  %there = xor i32 %left, %right
+  %back = call i32 @llvm.fshl.i32(i32 %there, i32 %there, i32 27)
+  ret i32 %back
+}
+
+; The last product is a shift of the first, and the second a shift of the last.
+; CHECK-LABEL: @products_shift_each_other(
+; CHECK-COUNT-3: store volatile
+define void @products_shift_each_other(i32 %x, ptr %p) {
+  %first = mul i32 %x, 5
+  %top = lshr i32 %first, 28
+  store volatile i32 %top, ptr %p
+  %second = mul i32 %x, 1280
+  store volatile i32 %second, ptr %p
+  %last = mul i32 %x, 80
+  %top2 = lshr i32 %last, 28
+  store volatile i32 %top2, ptr %p
+  ret void
+}
