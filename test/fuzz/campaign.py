@@ -15,6 +15,7 @@ from .generator import generate
 
 _INPUTS = Path(__file__).resolve().parent / "Inputs"
 _TIME_LIMIT = 300
+_BRIEF = ("brief",)
 # Another compiler, which also checks that the generator keeps its promise of defined behaviour.
 _REFERENCE = (
     *("gcc", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
@@ -60,7 +61,10 @@ class Program:
         native, failure = self.source.with_suffix(".native"), f"seed {seed}: the generator is wrong"
         driver = self._driver(_REFERENCE, "native")
         call([*_REFERENCE, f"-I{_INPUTS}", self.source, driver, "-o", native], failure)
-        self._expected = call([native], failure, env={"ASAN_OPTIONS": "detect_leaks=0"})
+        self._expected = {
+            args: call([native, *args], failure, env={"ASAN_OPTIONS": "detect_leaks=0"})
+            for args in ((), _BRIEF)
+        }
 
     def _driver(self, compiler: Sequence[str | Path], name: str) -> Path:
         """Built once, without the rewrites, and hidden from LTO."""
@@ -104,14 +108,16 @@ class Program:
                 counts[_generalise(remark.message)] += 1
         findings.failures += [
             Failure(self.seed, tuple(flags), functions, what)
-            for functions, what in self.differences(program)
+            for functions, what in self.differences(program, flags)
         ]
 
-    def differences(self, program: Path) -> list[tuple[tuple[str, ...], str]]:
-        output, problem = _execute([BIN / "crypto-ext", "run", program])
+    def differences(self, program: Path, flags: Sequence[str]) -> list[tuple[tuple[str, ...], str]]:
+        """The functions on which `program`, built with `flags`, fails, and how."""
+        args = _BRIEF if "-mcrypto-ext-constant-time" in flags else ()
+        output, problem = _execute([BIN / "crypto-ext", "run", program, *args])
         lines = output.splitlines()
         found: list[tuple[tuple[str, ...], str]] = []
-        for number, expected in enumerate(self._expected.splitlines()):
+        for number, expected in enumerate(self._expected[args].splitlines()):
             functions = tuple(expected.partition(":")[0].split(","))
             if lines[number : number + 1] == [expected]:
                 continue
@@ -136,5 +142,5 @@ def _execute(command: Sequence[str | Path]) -> tuple[str, str]:
 
 def _generalise(message: str) -> str:
     """A remark without its advice, the name of its table, or its numbers."""
-    message = re.sub(r" in (<[^>]*>|f\d|shared|\.)\S*", "", message.partition(";")[0])
-    return re.sub(r"(?<= )\d+(?=-byte| bytes| bits$)", "N", message)
+    message = re.sub(r"( in| at)? (<[^>]*>|f\d|shared|\.)\S*", "", message.partition(";")[0])
+    return re.sub(r"(?<= )\d+(?=-byte| bytes| bits$| times)", "N", message)

@@ -47,7 +47,7 @@ def declare_round_tables(w: Writer) -> RoundTables:
 
 def _interrupt(w: Writer, state: list[str], leave: str) -> None:
     """Now and then, something that ends a region or sees into it."""
-    if not w.chance(0.2):
+    if not w.deviates():
         return
     word, other = w.pick(*state), w.pick(*state)
     rarely = f"if (({word} & {w.pick(3, 31, 255)}) == 1)"
@@ -106,6 +106,9 @@ class _Network:
             key = w.near(f"key[{column * self.key_stride}]", "key[1]", w.constant(32))
             parts = [*lanes, key] if operator == "^" else [w.join(lanes, operator), key]
             columns.append(w.let(32, w.join(w.pick(parts, w.shuffled(parts)), "^")))
+            # Sums that are computed together must not pass what needs one of them.
+            if aside := w.near("", f"Out[{column}] = {columns[-1]};", f"Words[5] ^= {columns[0]};"):
+                w.line(aside)
         w.line(" ".join(f"{s} = {t};" for s, t in zip(self.state, columns, strict=True)))
         w.line(f"key += {len(self.state) * self.key_stride};")
 
@@ -175,11 +178,11 @@ def _round_function(w: Writer, shared: RoundTables) -> Callable[[str], str]:
     nested = [f"{lane}[C->Bytes[#]]" for lane in shared.lanes]
     wide = [f"(u32)(C->Longs[#] >> {8 * byte})" for byte in range(4)]
     tables = w.pick(rows, rows, rows, flat, flat, constant, narrow, nested, wide)
-    if w.chance(0.3):
+    if w.deviates():
         tables = [w.pick(*rows, *flat, *constant, *narrow, "Words[#]") for _ in range(4)]
-    if w.chance(0.2):
+    if w.deviates():
         tables = [adjusted(w, f"({table})") for table in tables]
-    shifts = w.pick([0, 8, 16, 24], [24, 16, 8, 0], [8, 16, 24, 0], [2, 10, 18, 26])
+    shifts = w.pick([0, 8, 16, 24], [24, 16, 8, 0], [24, 16, 8, 0], [8, 16, 24, 0], [2, 10, 18, 26])
     operators = w.pick("^^^", "+^+", "^-+")
 
     def apply(word: str) -> str:
@@ -228,7 +231,7 @@ def _feistel_pass(w: Writer, functions: list[Callable[[str], str]]) -> None:
     with w.block(f"for ({head} in += {step}, out += {step})"):
         for i, word in enumerate(state):
             w.line(f"{word} ^= {load(w, f'in + {4 * i}', 32, big_endian=big_endian)};")
-        with w.block(f"for (unsigned k = 0; k < {w.pick('2', '4', '8', '8', '(Y & 7)')}; k++)"):
+        with w.block(f"for (unsigned k = 0; k < {w.pick('2', '8', '8', '16', '(Y & 7)')}; k++)"):
             for function in functions:
                 w.line(f"r ^= {function('l')} ^ C->Key[2 * k];")
                 w.line(f"l ^= {function('r')} ^ C->Key[2 * k + 1];")

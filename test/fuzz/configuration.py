@@ -21,9 +21,11 @@ def flags_for(number: int) -> list[str]:
         xlen=_deal(number, "xlen", XLENS),
         baseline=_deal(number, "baseline", list(BASELINES)),
         core=_deal(number, "core", ["cx-1w", "cx-1w", "cx-4w", "cx-4w-plus"]),
-        ext=_deal(number, "ext", ["full", "full", "full", "full", "burke", "pax", "none", some]),
+        ext=_deal(number, "ext", [*["full"] * 4, "burke", "pax", "pax", "none", some]),
     )
+    constant_time = target.ext in ("full", "pax") and _deal(number, "mode", [True, False, False])
     return [
+        *(["-mcrypto-ext-constant-time"] if constant_time else []),
         *(flag for flag in target.flags() if flag not in ("-O2", "-mno-scalar-strict-align")),
         _deal(number, "level", ["-O1", "-O2", "-O2", "-O3", "-Os"]),
         _deal(number, "alignment", ["-mscalar-strict-align", "-mno-scalar-strict-align"]),

@@ -68,7 +68,7 @@ def generate(seed: int, functions: Iterable[int]) -> str:
     parts, subjects = ['#include "fuzz.h"\n', common.text()], []
     for number in functions:
         w = Writer(f"f{number}", f"{seed}/{number}")
-        if w.chance(0.7):
+        if w.chance(0.5 if seed % 2 else 0.8):
             _mixture(w)
             calls, most = 48, 9
         else:

@@ -155,7 +155,7 @@ def lookup_loop(w: Writer) -> None:
     """Enough lookups in a writable table to pay for a sync, with a store close by."""
     table = context_table(w)
     with w.block(f"for (unsigned pass = 0; pass < {w.pick('2', 'N % 3')}; pass++)"):
-        with w.block(f"for (unsigned k = 0; k < {w.pick('N', '4 * N + 1', '37')}; k++)"):
+        with w.block(f"for (unsigned k = 0; k < {w.pick('N', '4 * N + 1', '11')}; k++)"):
             word = w.variable(32)
             entries = [table.at(field(w, word, 32, at, table.bits)) for at in (0, 8, 16, 24)]
             w.line(f"{word} += {w.join([f'(u32){entry}' for entry in entries], '^')} + k;")
@@ -183,7 +183,7 @@ def short_tables(w: Writer) -> None:
 
 def edge_table(w: Writer) -> None:
     """Byte indices into a table of which only the 64 entries in use exist."""
-    with w.block(f"for (unsigned k = 0; k < {w.pick('1', 'N', '100 * N')}; k++)"):
+    with w.block(f"for (unsigned k = 0; k < {w.pick('1', 'N', 'N * N * N')}; k++)"):
         word = w.let(32, "w3 & EdgeMask")
         table = w.pick("Edge->Entries", "((const u32 *)Edge + 1)")
         w.line(f"w3 += {w.join([f'{table}[{word} >> {at} & 255]' for at in (0, 8, 16, 24)], '^')};")
@@ -193,7 +193,7 @@ def absent_table(w: Writer) -> None:
     """A loop whose table does not exist unless the lookups run."""
     context = w.fresh("maybe")
     w.line(f"const struct Context *{context} = X & 8 ? C : Absent;")
-    with w.block("for (unsigned k = 0; k < 100 * N; k++)"):
+    with w.block("for (unsigned k = 0; k < N * N * N; k++)"):
         entries = [f"{context}->Rows[{byte}][w2 >> {8 * byte} & 255]" for byte in range(4)]
         w.line(f"if ((uintptr_t){context} > (w2 & 1)) w2 ^= {w.join(entries, '^')};")
         w.line("w2 = w2 * 5 + k;")

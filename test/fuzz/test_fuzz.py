@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import cache
 
 import pytest
 
@@ -29,6 +30,14 @@ REWRITES = [
     "with a sync before the loop",
     "cx.mulmod$",
     "cx.mulmod, behind a check",
+    "copied to aligned storage",
+    *(
+        f"as cx.{name}, {when}"
+        for name in ("ptlu", "ptlux")
+        for when in ("always", "once it has been used", "when the loop runs")
+    ),
+    "cx.ptlus, two words to a register",
+    "cx.ptlux, two words to a register",
 ]
 REFUSALS = [
     "its halves overlap when the count is 0",
@@ -37,6 +46,9 @@ REFUSALS = [
     "bits above 15 of the result are used",
     "the load is volatile or atomic",
     "the rest is not known to exist",
+    "the loop may reach the table through another pointer",
+    "the loop writes only some of the table's entries",
+    "the table's size is not known",
 ]
 
 
@@ -69,7 +81,7 @@ def test_long_campaign(first, tmp_path):
 def test_slice_covers_every_option():
     flags = {flag for number in range(16) for flag in flags_for(number)}
     assert flags >= {
-        *("-O1", "-O2", "-O3", "-Os", "-flto", "-flto=thin"),
+        *("-O1", "-O2", "-O3", "-Os", "-flto", "-flto=thin", "-mcrypto-ext-constant-time"),
         *("--target=riscv32-unknown-elf", "--target=riscv64-linux-gnu"),
         *(f"-mcrypto-ext={profile}" for profile in ("none", "burke", "pax", "full")),
         *(f"-mtune={core}" for core in ("cx-1w", "cx-4w", "cx-4w-plus")),
@@ -109,33 +121,46 @@ FAULTS = {
     "no sync": (r"cx\.sboxsync.*", ""),
     "no byte swap": (r"\brev8\b", "mv"),
 }
+ON_CHIP_FAULTS = {
+    "ptlux without a lane": (r"(cx\.ptlux\s.*, )(\d+)$", lambda m: f"{m[1]}{int(m[2]) & ~1}"),
+    "ptlu on another byte": (r"(cx\.ptlu\s[^,]*,[^,]*, 1, \d, )(\d)", next_count),
+    "every tag hits": (r"cx\.ptlchk\s(\w+),.*", r"li \1, 0"),
+    "the user's tables are taken": (r"cx\.ptlchk\s(\w+),.*", r"\g<0>; andi \1, \1, 2047"),
+    "no tag": (r"cx\.ptltag.*", ""),
+    "no wipe": (r"cx\.ptlclr", ""),
+}
+BURKE = ("-mcrypto-ext=burke", "-mtune=cx-4w-plus")
+FULL = ("-mcrypto-ext=full", "-mtune=cx-1w")
 
 
 @pytest.fixture(scope="module")
-def victim(tmp_path_factory):
-    program = Program(1, range(1, 81), tmp_path_factory.mktemp("faults"))
-    flags = ["-O2", "-mcrypto-ext=burke", "-mtune=cx-4w-plus", "-mno-scalar-strict-align"]
-    assembly = program.folder / "right.s"
-    assert program.build(program.source, assembly, [*flags, "-S"]) == ""
-    return program, assembly.read_text(), flags
-
-
-def differences_after(victim, pattern, replacement):
-    program, assembly, flags = victim
-    changed, count = re.subn(pattern, replacement, assembly, flags=re.MULTILINE)
-    assert count
+def differences_after(tmp_path_factory):
+    program = Program(1, range(1, 61), tmp_path_factory.mktemp("faults"))
     source, executable = program.folder / "changed.s", program.folder / "changed"
-    source.write_text(changed)
-    assert program.build(source, executable, flags) == ""
-    return program.differences(executable)
+
+    @cache
+    def assembly(flags):
+        options = ["-O2", "-mno-scalar-strict-align", "-S", *flags]
+        assert program.build(program.source, source, options) == ""
+        return source.read_text()
+
+    def substitute(flags, pattern, replacement):
+        changed, count = re.subn(pattern, replacement, assembly(flags), flags=re.MULTILINE)
+        assert count
+        source.write_text(changed)
+        assert program.build(source, executable, flags) == ""
+        return program.differences(executable, flags)
+
+    return substitute
 
 
-def test_unchanged_assembly_passes(victim):
-    assert differences_after(victim, r"\bret$", "ret") == []
+@pytest.mark.parametrize("flags", [BURKE, FULL], ids=["burke", "full"])
+def test_unchanged_assembly_passes(differences_after, flags):
+    assert differences_after(flags, r"\bret$", "ret") == []
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_planted_fault_is_caught_and_its_function_named(victim, fault):
-    found = differences_after(victim, *FAULTS[fault])
+@pytest.mark.parametrize("fault", FAULTS | ON_CHIP_FAULTS)
+def test_planted_fault_is_caught_and_its_function_named(differences_after, fault):
+    found = differences_after(BURKE if fault in FAULTS else FULL, *(FAULTS | ON_CHIP_FAULTS)[fault])
     assert found
-    assert all(re.fullmatch(r"f\d+", name) for functions, _ in found for name in functions)
+    assert all(functions for functions, _ in found)

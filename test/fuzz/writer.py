@@ -69,6 +69,10 @@ class Writer:
     def constant(self, width: int) -> str:
         return literal(self.random.getrandbits(self.pick(5, 11, width, width)), width)
 
+    def deviates(self) -> bool:
+        """Whether to add something that may cost a cipher its rewrite."""
+        return self.chance(0.3 if self._miss_rate else 0.05)
+
     def near(self, exact: T, *misses: T) -> T:
         """`exact`, or now and then something that only resembles it."""
         return self.pick(*misses) if self.chance(self._miss_rate) else exact

@@ -1,5 +1,8 @@
 // Calls each generated function on inputs that depend only on its name, and
 // prints a hash of all that it returned and wrote.
+//
+// With an argument it makes few and short calls. That is for constant-time
+// mode, which may refill the on-chip tables for every lookup.
 
 #include "fuzz.h"
 
@@ -19,6 +22,7 @@ typedef u32 __attribute__((may_alias)) AnyWord;
 static struct Context Context;
 static u32 Input[BufferSize / 4], Output[BufferSize / 4], OutputWords[256];
 static u32 State, Hash;
+static int IsBrief;
 
 const struct Trailing *Edge;
 struct Context *Absent;
@@ -85,7 +89,14 @@ static u8 *overlapContext(unsigned Count) {
   return (u8 *)&Context + (Offset <= Last && below(3) ? Offset : below(Last));
 }
 
-static void call(const struct Subject *S) {
+static unsigned chooseCount(const struct Subject *S, int IsLast) {
+  // 17 blocks take a stream cipher through its whole table.
+  if (IsBrief)
+    return IsLast && S->MaxCount >= 17 ? 17 : below(3);
+  return below(below(4) ? 4 : S->MaxCount + 1);
+}
+
+static void call(const struct Subject *S, int IsLast) {
   // A stale copy of a table must show.
   for (int I = 0; I != 32; ++I) {
     size_t Word = below(sizeof Context / 4);
@@ -96,7 +107,7 @@ static void call(const struct Subject *S) {
     Input[I] = nextWord();
   }
 
-  unsigned Count = below(below(4) ? 4 : S->MaxCount + 1);
+  unsigned Count = chooseCount(S, IsLast);
   const u8 *In = (u8 *)Input + (below(4) ? 0 : below(8));
   u8 *Out = (u8 *)Output + below(8);
   u32 *Words = OutputWords;
@@ -170,10 +181,12 @@ static void run(const struct Subject *First, const struct Subject *Second,
   fill(Output, sizeof Output);
   fill(OutputWords, sizeof OutputWords);
 
-  enum { OwnedCalls = 8 };
+  unsigned OwnedCalls = IsBrief ? 1 : 8;
+  if (IsBrief)
+    Calls = 6;
   ownTables();
   for (unsigned I = 1; I <= Calls; ++I) {
-    call(I / Burst % 2 ? First : Second);
+    call(I / Burst % 2 ? First : Second, I == Calls);
     if (I == OwnedCalls || I == Calls)
       checkTables(I == OwnedCalls);
     if (I % 8 == 0 || I == Calls) {
@@ -198,7 +211,8 @@ static u32 *allocateEdge(void) {
 #endif
 }
 
-int main(void) {
+int main(int Argc, char **Argv) {
+  IsBrief = Argc > 1;
   u32 *Table = allocateEdge();
   State = 1;
   fill(Table, EdgeWords * sizeof *Table);
