@@ -9,6 +9,7 @@ set(xcrypt_pass_sources
   Analysis/MulMod.cpp
   Analysis/MulModProver.cpp
   Analysis/Regions.cpp
+  Transforms/CarryKeys.cpp
   Transforms/CheckConstantTime.cpp
   Transforms/ChipLayout.cpp
   Transforms/ChipPlan.cpp
@@ -23,6 +24,7 @@ set(xcrypt_pass_sources
   Transforms/LoopsOnChip.cpp
   Transforms/MergeBytes.cpp
   Transforms/PackRounds.cpp
+  Transforms/PairKeyLoads.cpp
   Transforms/Passes.cpp
   Transforms/RebuildXorTrees.cpp
   Transforms/RecoverRotates.cpp

@@ -29,6 +29,8 @@ static constexpr unsigned MaxSteps = 400;
 /// Xors of more terms than this, on average, are not going to cancel.
 static constexpr unsigned MaxTermsPerBit = 4;
 
+static constexpr unsigned MaxKnownDepth = 128;
+
 static int getWidth(const Value *V) {
   return V->getType()->getIntegerBitWidth();
 }
@@ -172,6 +174,22 @@ bool BitFlow::Flow::substitute(Instruction &I, const Wiring &Wires) {
   case Instruction::Or:
   case Instruction::Add:
     return substituteBitwise(I, Wires);
+  case Instruction::Mul: {
+    // t ^ t << n reaches us as a product if the two copies cannot overlap.
+    if (!match(I.getOperand(1), m_APInt(N)) || N->popcount() > MaxTermsPerBit)
+      return false;
+    uint64_t MayBeSet = ~Parent.getKnown(Op).Zero, Covered = 0;
+    for (uint64_t Rest = N->getZExtValue(); Rest; Rest &= Rest - 1) {
+      uint64_t Copy =
+          MayBeSet << countr_zero(Rest) & maskTrailingOnes<uint64_t>(W);
+      if (Covered & Copy)
+        return false;
+      Covered |= Copy;
+    }
+    for (uint64_t Rest = N->getZExtValue(); Rest; Rest &= Rest - 1)
+      Shift(-countr_zero(Rest), false);
+    return true;
+  }
   case Instruction::Trunc:
   case Instruction::ZExt:
   case Instruction::SExt:
@@ -243,15 +261,51 @@ bool BitFlow::isTracked(const Value *V) {
   return V->getType()->isIntegerTy() && getWidth(V) <= int(Wiring::MaxWidth);
 }
 
+/// computeKnownBits gives up after a few steps, but a word may be assembled in
+/// dozens. With the answers kept, following those costs little.
+KnownBits BitFlow::computeKnown(Value *V, unsigned Depth) {
+  auto [It, IsNew] = KnownCache.try_emplace(V, getWidth(V));
+  if (!IsNew)
+    return It->second;
+
+  auto *I = dyn_cast<Instruction>(V);
+  auto Operand = [&](unsigned N) {
+    return computeKnown(I->getOperand(N), Depth + 1);
+  };
+  auto Compute = [&] {
+    switch (I && Depth < MaxKnownDepth ? I->getOpcode() : 0) {
+    case Instruction::And:
+      return Operand(0) & Operand(1);
+    case Instruction::Or:
+      return Operand(0) | Operand(1);
+    case Instruction::Xor:
+      return Operand(0) ^ Operand(1);
+    case Instruction::Add: {
+      KnownBits L = Operand(0), R = Operand(1);
+      return KnownBits::haveNoCommonBitsSet(L, R)
+                 ? L | R
+                 : KnownBits::computeForAddSub(true, false,
+                                               I->hasNoUnsignedWrap(), L, R);
+    }
+    case Instruction::Shl:
+      return KnownBits::shl(Operand(0), Operand(1));
+    case Instruction::LShr:
+      return KnownBits::lshr(Operand(0), Operand(1));
+    case Instruction::ZExt:
+      return Operand(0).zext(getWidth(V));
+    default:
+      return computeKnownBits(V, DL);
+    }
+  };
+  KnownBits K = Compute();
+  if (K.hasConflict())
+    K.resetAll();
+  return KnownCache[V] = K;
+}
+
 BitFlow::Known BitFlow::getKnown(Value *V) {
-  auto [It, IsNew] = KnownCache.try_emplace(V);
-  if (IsNew) {
-    KnownBits K = computeKnownBits(V, DL);
-    if (K.hasConflict())
-      K.resetAll();
-    It->second = {~(~K.Zero).getZExtValue(), K.One.getZExtValue()};
-  }
-  return It->second;
+  KnownBits K = computeKnown(V, 0);
+  return {~(~K.Zero).getZExtValue(), K.One.getZExtValue()};
 }
 
 void BitFlow::forEachGather(Value *Root, unsigned MaxSources,

@@ -24,6 +24,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PassManager.h"
+#include "llvm/Support/KnownBits.h"
 #include <optional>
 
 namespace llvm::xcrypt {
@@ -73,10 +74,12 @@ public:
 private:
   class Flow;
 
+  KnownBits computeKnown(Value *V, unsigned Depth);
+
   const DataLayout &DL;
   /// Positions in reverse post-order; unreachable code has none.
   DenseMap<const Value *, unsigned> Order;
-  DenseMap<const Value *, Known> KnownCache;
+  DenseMap<const Value *, KnownBits> KnownCache;
 };
 
 /// Prints the deepest gather of each instruction.

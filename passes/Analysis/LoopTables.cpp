@@ -16,6 +16,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -27,6 +28,9 @@ using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
 static constexpr unsigned MaxOverlapChecks = 4;
+
+/// Fewer keys do not repay a check; more would only be spilt.
+static constexpr unsigned MinKeys = 4, MaxKeys = 14;
 
 static bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE) {
   BasicBlock *Before = L.getLoopPredecessor();
@@ -75,7 +79,10 @@ public:
 
   std::variant<LoopTables, StringRef> run(const TableAccesses &Accesses);
 
+  LoopKeys findKeys();
+
 private:
+  AddressRange getRange(Value *Base, int64_t Begin, int64_t End) const;
   bool runsEveryIteration(const BasicBlock *BB) const;
   std::optional<unsigned> getTripsToWriteAll(ArrayRef<TableStore> Stores) const;
   const SCEV *getBound(const SCEV *Address, bool IsUpper) const;
@@ -178,6 +185,60 @@ bool LoopAnalyzer::addRange(Instruction &Access,
   return Ranges.size() <= MaxOverlapChecks;
 }
 
+AddressRange LoopAnalyzer::getRange(Value *Base, int64_t Begin,
+                                    int64_t End) const {
+  auto At = [&](int64_t Offset) {
+    return SE.getAddExpr(SE.getSCEV(Base),
+                         SE.getConstant(DL.getIndexType(Base->getType()),
+                                        Offset, /*isSigned=*/true));
+  };
+  return {At(Begin), At(End)};
+}
+
+LoopKeys LoopAnalyzer::findKeys() {
+  LoopKeys Keys;
+  Value *Base = nullptr;
+  int64_t Begin = INT64_MAX, End = INT64_MIN;
+  for (BasicBlock *BB : L.blocks()) {
+    if (!runsEveryIteration(BB))
+      continue;
+    for (Instruction &I : *BB) {
+      auto *Load = dyn_cast<LoadInst>(&I);
+      if (!Load || !Load->isSimple() || !M.isNative(Load->getType()) ||
+          Load->getPointerAddressSpace() != 0 ||
+          !L.hasLoopInvariantOperands(Load) || Keys.Loads.size() == MaxKeys)
+        continue;
+      int64_t Offset = 0;
+      Value *From = GetPointerBaseWithConstantOffset(Load->getPointerOperand(),
+                                                     Offset, DL);
+      if (Base && Base != From)
+        continue;
+      Base = From;
+      Begin = std::min(Begin, Offset);
+      End =
+          std::max<int64_t>(End, Offset + DL.getTypeStoreSize(Load->getType()));
+      Keys.Loads.push_back(Load);
+    }
+  }
+  if (Keys.Loads.size() < MinKeys)
+    return {};
+
+  Keys.Span = getRange(Base, Begin, End);
+  for (BasicBlock *BB : L.blocks())
+    for (Instruction &I : *BB)
+      if (isa<StoreInst>(I) &&
+          !AA.isNoAlias(MemoryLocation::get(&I),
+                        MemoryLocation::getBeforeOrAfter(Base)) &&
+          !addRange(I, Keys.Others))
+        return {};
+  return Keys;
+}
+
+LoopKeys xcrypt::findLoopKeys(Loop &L, Function &F,
+                              FunctionAnalysisManager &FAM) {
+  return LoopAnalyzer(L, F, FAM).findKeys();
+}
+
 std::variant<LoopTables, StringRef>
 LoopAnalyzer::run(const TableAccesses &Accesses) {
   for (BasicBlock *BB : L.blocks())
@@ -233,12 +294,7 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
     Found.MinTrips = *Trips;
   }
 
-  auto At = [&](int64_t Offset) {
-    return SE.getAddExpr(
-        SE.getSCEV(Base),
-        SE.getConstant(DL.getIndexType(Base->getType()), Offset));
-  };
-  Found.Tables = {At(Begin), At(End)};
+  Found.Tables = getRange(Base, Begin, End);
   auto Where = MemoryLocation::getBeforeOrAfter(Base);
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB)

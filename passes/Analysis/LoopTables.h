@@ -44,6 +44,17 @@ struct LoopTables {
   unsigned MinTrips = 1;
 };
 
+/// Loads that are the same in every iteration unless a store reaches them.
+struct LoopKeys {
+  SmallVector<LoadInst *, 0> Loads;
+  /// The loads, and what must not overlap them.
+  AddressRange Span{};
+  SmallVector<AddressRange, 2> Others;
+};
+
+/// As many of \p L's keys as there may be registers for. \p L has no barrier.
+LoopKeys findLoopKeys(Loop &L, Function &F, FunctionAnalysisManager &FAM);
+
 /// Describes \p L's writable tables, or says why they have to stay in memory.
 /// \p Accesses are those in \p L.
 std::variant<LoopTables, StringRef>

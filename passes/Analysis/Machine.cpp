@@ -87,6 +87,11 @@ unsigned Machine::getCost(const Instruction &I) const {
   if (isa<CastInst, PHINode, FreezeInst>(I) || I.isDebugOrPseudoInst())
     return 0;
 
+  // A shift and an addition.
+  if (const APInt * Factor;
+      match(&I, m_Mul(m_Value(), m_APInt(Factor))) && Factor->popcount() == 2)
+    return 2;
+
   unsigned Width = I.getType()->getScalarSizeInBits();
   unsigned Registers = std::max(1u, Width / XLen);
   const auto *II = dyn_cast<IntrinsicInst>(&I);

@@ -36,10 +36,11 @@ static bool holdsHalf(const Value *V) {
 }
 
 /// Whether the product's upper half is split off, or it is divided by 65537.
-static bool isReduced(Instruction &Product) {
+static bool isReduced(Instruction &Product, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
   return any_of(Product.users(), [&](User *U) {
-    if (isa<CastInst>(U))
-      return isReduced(*cast<Instruction>(U));
+    if (isa<CastInst>(U) || match(U, m_Add(m_Value(), m_Value())))
+      return Depth < MaxDepth && isReduced(*cast<Instruction>(U), Depth + 1);
     return match(U, m_Shr(m_Value(), m_SpecificInt(16))) ||
            match(U, m_IRem(m_Value(), m_SpecificInt(65537))) ||
            match(U, m_IDiv(m_Value(), m_SpecificInt(65537)));
@@ -80,6 +81,9 @@ static SmallVector<Value *, 4> guessInputs(Value *V) {
         break;
       From = Phi->getIncomingValue(1 - Constant);
     } else if (!match(V, m_AddLike(m_Value(From), m_ConstantInt())) &&
+               !match(V, m_c_BinOp(m_Value(From),
+                                   m_Select(m_Value(), m_ConstantInt(),
+                                            m_ConstantInt()))) &&
                !match(V, m_Select(m_Value(), m_ConstantInt(), m_Value(From))) &&
                !match(V, m_Select(m_Value(), m_Value(From), m_ConstantInt()))) {
       break;

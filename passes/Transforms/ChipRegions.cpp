@@ -163,7 +163,7 @@ bool RegionFinder::exists(const Lookup &L, const ChipRegion &R) {
 }
 
 bool RegionFinder::tryRegion(const Shape &S, std::vector<Lookup> Lookups) {
-  ChipRegion R{S.Blocks, std::move(Lookups), nullptr, {}};
+  ChipRegion R{S.Blocks, std::move(Lookups), nullptr, nullptr, {}};
   // One lookup that shows a table to exist does so for all.
   DenseMap<decltype(Table().key()), unsigned> KnownBits;
   for (const Lookup &L : R.Lookups)
@@ -180,6 +180,7 @@ bool RegionFinder::tryRegion(const Shape &S, std::vector<Lookup> Lookups) {
         getRepeats(*S.Outer, FAM.getResult<ScalarEvolutionAnalysis>(F));
     if (!isa<SCEVConstant>(Repeats) && S.Outer->getLoopPredecessor() == Top) {
       R.Repeats = Repeats;
+      R.Outer = S.Outer;
       Top = S.Outer->getHeader();
     }
   }

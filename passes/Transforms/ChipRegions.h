@@ -17,6 +17,7 @@
 #include "XCrypt/Transforms/ChipPlan.h"
 
 namespace llvm {
+class Loop;
 class SCEV;
 
 namespace xcrypt {
@@ -29,6 +30,7 @@ struct ChipRegion {
   /// If the region is a loop of variable length, how often it repeats. The
   /// plan's gain is then that of one iteration.
   const SCEV *Repeats = nullptr;
+  Loop *Outer = nullptr;
   ChipPlan Plan;
 
   bool startsAtTop() const {

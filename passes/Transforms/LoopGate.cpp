@@ -27,6 +27,21 @@ static Value *expand(const SCEV *S, IRBuilder<> &B, ScalarEvolution &SE) {
                             .expandCodeFor(S, nullptr, B.GetInsertPoint()));
 }
 
+static Value *emitIsDisjoint(AddressRange Own, ArrayRef<AddressRange> Others,
+                             IRBuilder<> &B, ScalarEvolution &SE) {
+  Value *All = nullptr;
+  for (const AddressRange &Other : Others) {
+    auto InOrder = [&](AddressRange First, AddressRange Second) {
+      Value *End = expand(First.End, B, SE);
+      return B.CreateICmpULE(End, expand(Second.Begin, B, SE));
+    };
+    Value *Below = InOrder(Other, Own);
+    Value *Apart = B.CreateOr(Below, InOrder(Own, Other));
+    All = All ? B.CreateAnd(All, Apart) : Apart;
+  }
+  return All ? All : B.getTrue();
+}
+
 Value *xcrypt::emitIsLong(const SCEV *Repeats, uint64_t MinTrips,
                           Instruction *At, ScalarEvolution &SE) {
   IRBuilder<> B(At);
@@ -54,13 +69,29 @@ LoopGate::LoopGate(const LoopTables &Found, uint64_t MinTrips, Function &F,
   IsLong =
       emitIsLong(Found.Repeats, std::max<uint64_t>(MinTrips, Found.MinTrips),
                  Body.Guard->getTerminator(), SE);
-  IsDisjoint = B.getTrue();
-  for (const AddressRange &Other : Found.Others) {
-    Value *Below = B.CreateICmpULE(expand(Other.End, B, SE),
-                                   expand(Found.Tables.Begin, B, SE));
-    Value *Above = B.CreateICmpUGE(expand(Other.Begin, B, SE),
-                                   expand(Found.Tables.End, B, SE));
-    IsDisjoint = B.CreateAnd(B.CreateOr(Below, Above), IsDisjoint);
+  IsDisjoint = emitIsDisjoint(Found.Tables, Found.Others, B, SE);
+  Keys = KeyHoist(L, Body.Guard->getTerminator(), F, FAM);
+}
+
+KeyHoist::KeyHoist(Loop &L, Instruction *At, Function &F,
+                   FunctionAnalysisManager &FAM) {
+  LoopKeys Found = findLoopKeys(L, F, FAM);
+  IRBuilder<> B(At);
+  Loads = Found.Loads;
+  IsDisjoint = emitIsDisjoint(Found.Span, Found.Others, B,
+                              FAM.getResult<ScalarEvolutionAnalysis>(F));
+}
+
+void KeyHoist::apply(Instruction *Enter, BasicBlock *Other,
+                     const Region &Body) {
+  if (Loads.empty())
+    return;
+  branchUnless(IsDisjoint, Enter, Other);
+
+  Instruction *Last = Body.getEntry()->getTerminator();
+  for (LoadInst *Load : Loads) {
+    Load->moveBefore(Last);
+    Load->updateLocationAfterHoist();
   }
 }
 
@@ -71,6 +102,7 @@ std::pair<Instruction *, BasicBlock *> LoopGate::version() {
     Other = CopyEntry;
     branchUnless(IsLong, Enter, Other);
     branchUnless(IsDisjoint, Enter, Other);
+    Keys.apply(Enter, Other, Body);
   });
   return {Enter, Other};
 }

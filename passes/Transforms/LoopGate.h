@@ -18,8 +18,26 @@
 
 namespace llvm::xcrypt {
 
+/// A loop that is versioned anyway can also keep its keys in the registers that
+/// its tables' addresses no longer need.
+class KeyHoist {
+public:
+  KeyHoist() = default;
+  /// Computes, before \p At, whether no store in \p L reaches the keys.
+  KeyHoist(Loop &L, Instruction *At, Function &F, FunctionAnalysisManager &FAM);
+
+  /// Goes to \p Other, the copy of \p Body, if one does, and otherwise loads
+  /// the keys in Body's first block, which must lead only to the loop.
+  void apply(Instruction *Enter, BasicBlock *Other, const Region &Body);
+
+private:
+  SmallVector<LoadInst *, 0> Loads;
+  Value *IsDisjoint = nullptr;
+};
+
 struct LoopGate {
   Region Body;
+  KeyHoist Keys;
   Value *IsLong;
   Value *IsDisjoint;
 

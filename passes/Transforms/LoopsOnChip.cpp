@@ -80,11 +80,20 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
 
   double Gain = Plan.Gain, Cost = State.getFillCost() + ChipState::WipeCost;
   if (IsWritten) {
-    // A store on chip needs no address, but shares the one table unit.
-    for (const TableStore &S : Found->Stores)
-      Gain += GetFrequency(S.Store->getParent()) * (M.IssueWidth > 1 ? -0.5
-                                                    : M.HasSBox      ? 2
-                                                                     : 0);
+    // A store on chip needs no address, but every access now waits its turn at
+    // the one table unit.
+    double Accesses = 0, Instructions = 0;
+    for (const TableStore &S : Found->Stores) {
+      Accesses += GetFrequency(S.Store->getParent());
+      Gain += GetFrequency(S.Store->getParent()) * (M.HasSBox ? 2 : 0) /
+              M.IssueWidth;
+    }
+    for (const Lookup &X : Lookups)
+      Accesses += GetFrequency(X.Load->getParent());
+    for (BasicBlock *BB : L.blocks())
+      for (Instruction &I : *BB)
+        Instructions += M.getCost(I) * GetFrequency(BB);
+    Gain = std::min(Gain, Instructions / M.IssueWidth - Accesses);
     Cost += State.getFillCost();
   }
   if (!State.isSecret() || (M.ConstantTime && Plan.NumInMemory))

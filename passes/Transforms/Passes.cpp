@@ -27,6 +27,10 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Early.addPass(CopyTablesPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Early)));
   MPM.addPass(SelectLookupsPass());
-  // Last, because it needs to know when each operand will be ready.
-  MPM.addPass(createModuleToFunctionPassAdaptor(RebuildXorTreesPass()));
+  // These need to know when each operand will be ready.
+  FunctionPassManager Late;
+  Late.addPass(CarryKeysPass());
+  Late.addPass(RebuildXorTreesPass());
+  Late.addPass(PairKeyLoadsPass());
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));
 }

@@ -62,6 +62,14 @@ struct RebuildXorTreesPass : PassInfoMixin<RebuildXorTreesPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+struct CarryKeysPass : PassInfoMixin<CarryKeysPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct PairKeyLoadsPass : PassInfoMixin<PairKeyLoadsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 /// Adds all of the above, in the order in which they help each other.
 void addIdiomPasses(ModulePassManager &MPM);
 

@@ -13,8 +13,10 @@
 //   rotl(a, 9) ^ rotl(b, 2) ^ c  =>   cx.rolx (cx.rolx a, b, 7), c, 2
 //   (a << 5) ^ b ^ (a >> 27)     =>   cx.rolx a, b, 5
 //
-// Legality: xor is associative and commutative and a rotate distributes over
-// it. No leaf is dropped, so poison goes where it went.
+// Trees of wrapping additions are rebuilt likewise, though nothing fuses there.
+//
+// Legality: both are associative and commutative, and a rotate distributes over
+// xor. No leaf is dropped, so poison goes where it went.
 //
 //===----------------------------------------------------------------------===//
 
@@ -63,7 +65,7 @@ struct Term {
 };
 
 struct Step {
-  enum { Xor, Rotate, RotateXor, XorRotate } Kind;
+  enum { Join, Rotate, RotateXor, XorRotate } Kind;
   Term A, B;
   unsigned Amount;
 };
@@ -79,6 +81,7 @@ struct Tree {
   /// How many instructions die with the tree, and the first of its xors.
   unsigned Cost = 0;
   Instruction *First = nullptr;
+  bool CanFuse = false;
 };
 
 class Rebuilder {
@@ -94,7 +97,7 @@ private:
   Tree flatten(Instruction &Root);
   void joinHalves(Tree &T);
   void absorbRotates(Tree &T);
-  Recipe plan(SmallVector<Term> Terms, unsigned Outer, unsigned Width) const;
+  Recipe plan(const Tree &T, unsigned Outer, unsigned Width) const;
   Value *emit(const Recipe &R, const Tree &T, Instruction &Replaced);
   void rebuild(Instruction &Root);
 
@@ -151,10 +154,15 @@ static bool matchRotate(Value *V, Value *&Source, unsigned &Left) {
 }
 
 /// An xor with a constant is left to become xori, or part of andn or xnor.
+/// An addition that cannot wrap may be an index, and loop passes need its
+/// flags.
 bool Rebuilder::isTreeNode(Value *V) const {
   auto *I = dyn_cast<BinaryOperator>(V);
-  return I && I->getOpcode() == Instruction::Xor && I->getParent() == &BB &&
-         M.isNative(I->getType()) && !isa<Constant>(I->getOperand(1));
+  return I && I->getParent() == &BB && M.isNative(I->getType()) &&
+         !isa<Constant>(I->getOperand(1)) &&
+         (I->getOpcode() == Instruction::Xor ||
+          (I->getOpcode() == Instruction::Add &&
+           !I->hasPoisonGeneratingFlags()));
 }
 
 Tree Rebuilder::flatten(Instruction &Root) {
@@ -219,11 +227,12 @@ void Rebuilder::absorbRotates(Tree &T) {
 
 /// Joins the two earliest terms until one is left. A rotation can be put off,
 /// since rotl(a, m) ^ rotl(b, n) is rotl(rotl(a, m - n) ^ b, n).
-Recipe Rebuilder::plan(SmallVector<Term> Terms, unsigned Outer,
+Recipe Rebuilder::plan(const Tree &Whole, unsigned Outer,
                        unsigned Width) const {
+  SmallVector<Term> Terms = Whole.Leaves;
   Recipe R;
   auto Add = [&](Step S, unsigned Pending) {
-    unsigned Latency = M.getLatency(S.Kind == Step::Xor      ? Op::ALU
+    unsigned Latency = M.getLatency(S.Kind == Step::Join     ? Op::ALU
                                     : S.Kind == Step::Rotate ? Op::Rotate
                                                              : Op::RotateXor);
     R.Steps.push_back(S);
@@ -236,7 +245,7 @@ Recipe Rebuilder::plan(SmallVector<Term> Terms, unsigned Outer,
 
   for (Term &T : Terms) {
     T.Rotation = (T.Rotation + Outer) % Width;
-    if (!M.HasRotateXor)
+    if (!Whole.CanFuse)
       T = Settle(T);
   }
   while (Terms.size() > 1) {
@@ -254,7 +263,7 @@ Recipe Rebuilder::plan(SmallVector<Term> Terms, unsigned Outer,
           any_of(Others, IsRotatedBy(0)) ||
           (!Others.empty() && all_of(Others, IsRotatedBy(A.Rotation)));
       Terms[0] = !A.Rotation || CanWait
-                     ? Add({Step::Xor, A, B, 0}, A.Rotation)
+                     ? Add({Step::Join, A, B, 0}, A.Rotation)
                      : Add({Step::XorRotate, A, B, A.Rotation}, 0);
       continue;
     }
@@ -293,10 +302,12 @@ Value *Rebuilder::emit(const Recipe &R, const Tree &T, Instruction &Replaced) {
         Position.lookup(AfterX) < Position.lookup(AfterY) ? AfterY : AfterX;
     Emitter B(Before, M);
     B.SetCurrentDebugLocation(Replaced.getDebugLoc());
-    if (S.Kind == Step::Xor || S.Kind == Step::Rotate) {
-      Results.emplace_back(S.Kind == Step::Xor ? B.CreateXor(X, Y)
-                                               : B.rotateLeft(X, S.Amount),
-                           Before);
+    if (S.Kind == Step::Join || S.Kind == Step::Rotate) {
+      Results.emplace_back(
+          S.Kind == Step::Join
+              ? B.CreateBinOp(cast<BinaryOperator>(T.First)->getOpcode(), X, Y)
+              : B.rotateLeft(X, S.Amount),
+          Before);
       continue;
     }
 
@@ -323,20 +334,20 @@ void Rebuilder::rebuild(Instruction &Root) {
   Tree T = flatten(Root);
   if (M.HasRotate)
     joinHalves(T);
-  if (M.HasRotateXor)
+  T.CanFuse = M.HasRotateXor && Root.getOpcode() == Instruction::Xor;
+  if (T.CanFuse)
     absorbRotates(T);
   unsigned Width = Root.getType()->getIntegerBitWidth();
-  Recipe Best = plan(T.Leaves, 0, Width);
+  Recipe Best = plan(T, 0, Width);
   Instruction *Replaced = &Root;
 
   // Take in a rotate of the result if that is free. Otherwise it is left for
   // the next tree, of which it may be a leaf.
   Value *X;
   unsigned Left;
-  if (M.HasRotateXor && Root.hasOneUser() &&
-      Position.contains(Root.user_back()) &&
+  if (T.CanFuse && Root.hasOneUser() && Position.contains(Root.user_back()) &&
       matchRotate(Root.user_back(), X, Left)) {
-    Recipe Rotated = plan(T.Leaves, Left, Width);
+    Recipe Rotated = plan(T, Left, Width);
     if (!Rotated.Steps.empty() && Rotated.Steps.size() <= Best.Steps.size()) {
       Best = std::move(Rotated);
       Replaced = Root.user_back();
@@ -368,7 +379,8 @@ void Rebuilder::run() {
     unsigned Size = 0;
     for (Value *Operand : I->operands())
       Size += std::max(1u, NumLeaves.lookup(Operand));
-    if (I->hasOneUse() && isTreeNode(I->user_back()) && Size < MaxLeaves)
+    if (I->hasOneUse() && isTreeNode(I->user_back()) &&
+        I->user_back()->getOpcode() == I->getOpcode() && Size < MaxLeaves)
       NumLeaves[I] = Size;
     else
       rebuild(*I);

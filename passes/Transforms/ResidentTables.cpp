@@ -49,6 +49,7 @@ struct Resident {
   uint64_t Patience = 0;
   /// For a loop: whether it is worth a check, and worth a fill by itself.
   Value *IsWorthCheck = nullptr, *IsWorthFill = nullptr;
+  KeyHoist Keys = {};
 };
 
 } // namespace
@@ -75,6 +76,7 @@ static void enterOrFallBack(Resident &R, const ChipState &State,
                          B.CreateAnd(R.IsWorthFill, B.CreateIsNotNeg(Misses)));
     branchUnless(IsDue, OnMiss, Other, Weights.createUnlikelyBranchWeights());
     State.emitFill(OnMiss);
+    R.Keys.apply(Enter, Other, R.Body);
   });
 }
 
@@ -109,7 +111,7 @@ static std::optional<Resident> prepare(ChipRegion &Found,
   auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
   Resident R{&Found.Plan, {}};
   double Gain = Found.Plan.Gain,
-         MinGain = MinSaving / std::min(M.IssueWidth, 2u);
+         MinGain = MinSaving / std::min(M.IssueWidth, 4u);
   if (!M.ConstantTime && Gain < (Found.Repeats ? MinGainPerTrip : MinGain)) {
     reportNotOnChip(
         ORE, Found.Lookups.front(),
@@ -141,6 +143,8 @@ static std::optional<Resident> prepare(ChipRegion &Found,
     if (Gain < MinGain)
       R.IsWorthCheck = emitIsLong(Found.Repeats, MinGain / Gain + 1, At, SE);
     R.IsWorthFill = emitIsLong(Found.Repeats, R.Patience, At, SE);
+    if (R.Body.getEntry()->getSingleSuccessor())
+      R.Keys = KeyHoist(*Found.Outer, At, F, FAM);
   }
   return R;
 }

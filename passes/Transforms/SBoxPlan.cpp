@@ -90,7 +90,7 @@ std::optional<Refusal> Planner::legalize(SBoxLookup &L) const {
   if (!L.Load->isSimple())
     return Refusal{"the load is volatile or atomic",
                    "read the table through a plain pointer"};
-  if (L.Index.Bits > 9 || (L.Index.Bits == 9 && Stride != 4))
+  if (L.Index.Bits > 9)
     return Refusal{("the index has " + Twine(L.Index.Bits) + " bits").str(),
                    "split the table into tables of 256 entries"};
   if (!isPowerOf2_64(Stride) || Stride > M.XLen / 8 || Size > Stride ||
@@ -98,7 +98,8 @@ std::optional<Refusal> Planner::legalize(SBoxLookup &L) const {
     return Refusal{
         (Twine(Size) + "-byte entries lie " + Twine(Stride) + " bytes apart")
             .str(),
-        "use an array of integers no wider than a register"};
+        "give each table an array of its own, of integers no wider than a "
+        "register"};
   if (Size == Stride)
     return std::nullopt;
 

@@ -138,7 +138,8 @@ void Rewriter::rewrite(const SBoxTable &T, const SBoxLookup &L,
   Value *Base = emitBase(B, T.From);
   if (L.Index.Bits == 9) {
     Value *Index = B.toRegister(B.CreateLShr(L.Index.Word, L.Index.Shift));
-    Base = B.CreateGEP(B.getInt32Ty(), Base, B.CreateAnd(Index, 256));
+    Base = B.CreateGEP(B.getIntNTy(8 * T.From.Stride), Base,
+                       B.CreateAnd(Index, 256));
   }
 
   auto [Key, Byte] = locateIndex(T, L);

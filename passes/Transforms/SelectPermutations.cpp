@@ -134,7 +134,9 @@ bool Selector::replace(ArrayRef<Output> Outputs, BitFlow &Flows,
 
   if (Chosen.size() != Outputs.size() ||
       getScore(New.Cost, New.Latency) >= getScore(Old.Cost, Old.Latency) ||
-      New.Cost == Old.Cost) {
+      New.Cost == Old.Cost ||
+      // What dies may all have been compressed instructions.
+      (M.OptForSize && 2 * New.Cost > Old.Cost)) {
     if (ReportMiss && Old.Cost >= MinCostToReport &&
         any_of(Outputs, [](const Output &Out) { return Out.Bits.Depth > 4; }))
       ORE.emit([&] {

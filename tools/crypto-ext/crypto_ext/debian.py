@@ -68,7 +68,8 @@ def _private_apt(directory: Path, suite: str | None) -> list[str]:
     """Writes a ``deb-src`` list for the machine's mirrors; returns apt's options to use it."""
     (directory / "lists" / "partial").mkdir(parents=True)
     query = ["apt-get", "indextargets", "--format", "$(REPO_URI) $(RELEASE) $(LABEL)"]
-    rows = [row.split(maxsplit=2) for row in _run([*query, "Origin: Debian"], directory).splitlines()]
+    targets = _run([*query, "Origin: Debian"], directory)
+    rows = [row.split(maxsplit=2) for row in targets.splitlines()]
     if suite:
         entries = [(uri, suite) for uri, _, label in rows if label == "Debian"][:1]
     else:

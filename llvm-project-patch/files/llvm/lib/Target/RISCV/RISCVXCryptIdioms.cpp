@@ -161,6 +161,10 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
           FPM.addPass(CheckConstantTimePass());
         else if (Name == "xcrypt-copy-tables")
           FPM.addPass(CopyTablesPass());
+        else if (Name == "xcrypt-carry-keys")
+          FPM.addPass(CarryKeysPass());
+        else if (Name == "xcrypt-pair-keys")
+          FPM.addPass(PairKeyLoadsPass());
         else if (Name == "xcrypt-xor")
           FPM.addPass(RebuildXorTreesPass());
         else
