@@ -17,6 +17,7 @@ MORE_OPTIONS = [
     *(f"-O2 -mcrypto-ext -mtune={core}" for core in ("cx-1w", "cx-4w-plus")),
     *(f"{level} -mcrypto-ext" for level in ("-O1", "-O3", "-Os")),
     *(f"-O2 -mcrypto-ext {lto}" for lto in ("-flto", "-flto=thin")),
+    "-O2 -mcrypto-ext -mcrypto-ext-constant-time",
 ]
 
 

@@ -27,8 +27,11 @@ def test_ruff_format():
 
 
 def test_mypy():
-    source = [path for path in files_ending(".py") if not path.is_relative_to(ROOT / "test")]
-    lint(VENV / "mypy", "--strict", files=[*source, ROOT / "test" / "run_all.py"])
+    """Test cases and their helpers have no annotations; the runner and the fuzzer do."""
+    tests = ROOT / "test"
+    source = [path for path in files_ending(".py") if not path.is_relative_to(tests)]
+    fuzzer = [path for path in sorted(tests.glob("fuzz/*.py")) if not path.match("test_*")]
+    lint(VENV / "mypy", "--strict", files=[*source, *fuzzer, tests / "run_all.py"])
 
 
 def test_shellcheck():
