@@ -21,9 +21,12 @@ INLINE u16 wide_key(u16 a, u32 b) {
   return (u64)(a ? a : 65536) * (b ? b : 65536) % 65537;
 }
 IDEA(exact)
-IDEA(modulus) IDEA(unmapped) IDEA(half_mapped) IDEA(wide_key)
+IDEA(modulus)
+IDEA(unmapped)
+IDEA(half_mapped)
+IDEA(wide_key)
 
-    REF u64 product(u32 a, u32 b) {
+REF u64 product(u32 a, u32 b) {
   return opaque(a ? a : 65536) * opaque(b ? b : 65536);
 }
 
