@@ -66,6 +66,15 @@ def _print_counts(title: str, counts: Counter[str]) -> None:
         print(f"{count:9}  {message}")
 
 
+def _print_summary(findings: Findings) -> None:
+    _print_counts("Rewrites", findings.selected)
+    _print_counts("Left alone", findings.missed)
+    print(
+        f"\n{findings.functions} functions, {findings.builds} builds, "
+        f"{len(findings.failures)} failures"
+    )
+
+
 def main() -> int:
     args, findings = _parse(), Findings()
     try:
@@ -73,18 +82,13 @@ def main() -> int:
             folder = (args.keep or Path(scratch)).absolute()
             folder.mkdir(parents=True, exist_ok=True)
             _fuzz(args, folder, findings)
+        _print_summary(findings)
     except (Error, OSError) as error:
         print(f"fuzz: error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("fuzz: interrupted", file=sys.stderr)
         return 130
-    _print_counts("Rewrites", findings.selected)
-    _print_counts("Left alone", findings.missed)
-    print(
-        f"\n{findings.functions} functions, {findings.builds} builds, "
-        f"{len(findings.failures)} failures"
-    )
     return 1 if findings.failures else 0
 
 

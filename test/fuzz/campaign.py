@@ -16,6 +16,7 @@ from .generator import generate
 _INPUTS = Path(__file__).resolve().parent / "Inputs"
 _TIME_LIMIT = 300
 _BRIEF = ("brief",)
+_NOISE = re.compile(r"\s|$|#\d|bb\.|; |.*warning: ")
 # Another compiler, which also checks that the generator keeps its promise of defined behaviour.
 _REFERENCE = (
     *("gcc", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
@@ -135,7 +136,9 @@ def _execute(command: Sequence[str | Path]) -> tuple[str, str]:
         done = subprocess.run(command, capture_output=True, timeout=_TIME_LIMIT, check=False)
     except subprocess.TimeoutExpired as expired:
         return (expired.stdout or b"").decode(errors="replace"), f"ran for {_TIME_LIMIT} s"
-    diagnostics = done.stderr.decode(errors="replace")[-4000:]
+    # A crash prints the whole function and a backtrace around the lines that explain it.
+    lines = done.stderr.decode(errors="replace").splitlines()
+    diagnostics = "\n".join([line[:200] for line in lines if not _NOISE.match(line)][-20:])
     problem = f"exited with {done.returncode}\n{diagnostics}" if done.returncode else ""
     return done.stdout.decode(errors="replace"), problem
 

@@ -217,7 +217,7 @@ def feistel_cipher(w: Writer, shared: RoundTables) -> None:
 
 
 def _feistel_pass(w: Writer, functions: list[Callable[[str], str]]) -> None:
-    big_endian, state = w.chance(0.5), ["l", "r"]
+    big_endian, key_first, state = w.chance(0.5), w.chance(0.4), ["l", "r"]
     blocks, step = w.pick("N", "2 * N"), w.pick(8, 8, 8, -8)
     start = "0" if step > 0 else f"8 * {blocks}"
     w.line(f"const u8 *in = In + {start}; u8 *out = Out + {start};")
@@ -233,8 +233,12 @@ def _feistel_pass(w: Writer, functions: list[Callable[[str], str]]) -> None:
             w.line(f"{word} ^= {load(w, f'in + {4 * i}', 32, big_endian=big_endian)};")
         with w.block(f"for (unsigned k = 0; k < {w.pick('2', '8', '8', '16', '(Y & 7)')}; k++)"):
             for function in functions:
-                w.line(f"r ^= {function('l')} ^ C->Key[2 * k];")
-                w.line(f"l ^= {function('r')} ^ C->Key[2 * k + 1];")
+                for half, (source, target) in enumerate([("l", "r"), ("r", "l")]):
+                    key = f"C->Key[2 * k + {half}]"
+                    if key_first:
+                        w.line(f"{target} ^= {function(w.let(32, f'{source} ^ {key}'))};")
+                    else:
+                        w.line(f"{target} ^= {function(source)} ^ {key};")
                 if w.chance(0.3):
                     w.line(f"l = {rotate(w, 'l', w.pick(1, 8, 31), 32)};")
             _interrupt(w, state, w.pick("break", "goto done"))

@@ -27,7 +27,7 @@ def flags_for(number: int) -> list[str]:
     return [
         *(["-mcrypto-ext-constant-time"] if constant_time else []),
         *(flag for flag in target.flags() if flag not in ("-O2", "-mno-scalar-strict-align")),
-        _deal(number, "level", ["-O1", "-O2", "-O2", "-O3", "-Os"]),
+        _deal(number, "level", ["-O1", "-O2", "-O2", "-O3", "-O3", "-Os", "-Oz"]),
         _deal(number, "alignment", ["-mscalar-strict-align", "-mno-scalar-strict-align"]),
         _deal(number, "lto", ["-fno-lto", "-fno-lto", "-fno-lto", "-flto", "-flto=thin"]),
         _deal(number, "debug", ["-g0", "-g0", "-g0", "-g"]),

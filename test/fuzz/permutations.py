@@ -91,6 +91,7 @@ def linear_chain(w: Writer) -> tuple[str, int]:
             f"(s{width}){last} >> {n}",
             f"{value} {w.pick('&', '&', '|', '^', '+')} {keep}",
             f"{value} ^ {other}",
+            f"({value} & {keep}) * {literal(1 << n | 1 << w.between(0, n), width)}",
             w.join([f"{value} & {keep}", f"{other} {w.pick('<<', '>>')} {n} & {rest}"]),
             w.join([f"{value} << {n}", f"{other} >> {width - n}"]),
             rotate(w, last, n, width),

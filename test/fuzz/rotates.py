@@ -1,4 +1,4 @@
-"""Rotates by constants and variables, and trees of xors around them."""
+"""Rotates by constants and variables, and trees of xors or sums around them."""
 
 from .writer import Writer, literal, ones, promoted
 
@@ -82,7 +82,7 @@ def xor_tree(w: Writer) -> None:
                 leaves.append(w.pick(f"{value} >> {left}", literal(left, width), f"~{value}"))
             case _:
                 leaves.append(rotate(w, value, left, width))
-    result = w.let(width, w.join(w.shuffled(leaves), "^"))
+    result = w.let(width, w.join(w.shuffled(leaves), w.pick("^", "^", "^", "+")))
     if w.chance(0.2):
         w.consume(result, width)
     result = rotate(w, result, w.pick(0, *amounts), width)

@@ -50,14 +50,20 @@ REFUSALS = [
     "the loop writes only some of the table's entries",
     "the table's size is not known",
 ]
+# Some rewrites need options that a short campaign seldom draws together.
+RARE_OPTIONS = [
+    ["-O2", "-mno-scalar-strict-align", "-mcrypto-ext=pax", "-mtune=cx-1w"],
+    ["-O2", "-mno-scalar-strict-align", "-mcrypto-ext=burke", "-mtune=cx-4w"],
+]
 
 
 def campaign(seeds, folder):
     findings = Findings()
     for seed in seeds:
         program = Program(seed, FUNCTIONS, folder)
-        for number in (2 * seed, 2 * seed + 1):
-            program.check(flags_for(number), findings)
+        drawn = [flags_for(2 * seed), flags_for(2 * seed + 1)]
+        for flags in drawn + (RARE_OPTIONS if seed % 4 == 1 else []):
+            program.check(flags, findings)
     assert not findings.failures, "\n".join(map(str, findings.failures))
     return findings
 
@@ -81,7 +87,7 @@ def test_long_campaign(first, tmp_path):
 def test_slice_covers_every_option():
     flags = {flag for number in range(16) for flag in flags_for(number)}
     assert flags >= {
-        *("-O1", "-O2", "-O3", "-Os", "-flto", "-flto=thin", "-mcrypto-ext-constant-time"),
+        *("-O1", "-O2", "-O3", "-Os", "-Oz", "-flto", "-flto=thin", "-mcrypto-ext-constant-time"),
         *("--target=riscv32-unknown-elf", "--target=riscv64-linux-gnu"),
         *(f"-mcrypto-ext={profile}" for profile in ("none", "burke", "pax", "full")),
         *(f"-mtune={core}" for core in ("cx-1w", "cx-4w", "cx-4w-plus")),
