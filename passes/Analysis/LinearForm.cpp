@@ -49,7 +49,7 @@ DynamicAPInt xcrypt::getPowerOfTwo(unsigned Exponent) {
   return Power;
 }
 
-SmallVector<Cell, 9> Cell::coverAll(std::array<unsigned, 2> UpperBits) {
+SmallVector<Cell, 0> Cell::coverAll(std::array<unsigned, 2> UpperBits) {
   Form A = Form::of(Form::A), B = Form::of(Form::B);
   Form Hi = Form::of(Form::Hi), Lo = Form::of(Form::Lo);
   Form High = Form::of(Form::Hi, 65536);
@@ -57,15 +57,18 @@ SmallVector<Cell, 9> Cell::coverAll(std::array<unsigned, 2> UpperBits) {
   // 65536 is -1 modulo 65537, so the product is lo - hi. That is never 0 for
   // nonzero inputs, as 65537 is prime; and 65535 * 65535 has hi = 65534. An
   // input or an answer of 65536 is written 0.
-  SmallVector<Cell, 9> Cells{
+  SmallVector<Cell, 0> Cells{
       {A, B, High + Lo, Lo - Hi, 1, {{0, 1}, {0, 65535}, {65534, 65535}}},
-      {A, B, High + Hi - 1, 0, 1, {{1, 0}, {65534, 0}}},
+      {A, B, High + Hi - 1, 0, 1, {{2, 0}, {65534, 0}}},
       {A,
        B,
        High + Lo,
        Lo - Hi + 65537,
        1,
-       {{2, 0}, {65534, 0}, {65534, 65532}}},
+       {{3, 1}, {65534, 1}, {65534, 65532}}},
+      // With lo = 0 apart, the product less one can be split in halves too.
+      {A, B, 65536, 0},
+      {A, B, High, Form(65537) - Hi, 1, {{2, 0}, {65534, 0}}},
       {0, 0, 0, 1},
       {0, 1, 0, 0},
       {1, 0, 0, 0},

@@ -64,7 +64,7 @@ struct Cell {
   std::array<unsigned, 2> UpperBits{};
 
   /// Cells that together hold every pair of inputs.
-  static SmallVector<Cell, 9> coverAll(std::array<unsigned, 2> UpperBits);
+  static SmallVector<Cell, 0> coverAll(std::array<unsigned, 2> UpperBits);
 
   std::pair<DynamicAPInt, DynamicAPInt> getRange(const Form &F) const;
 

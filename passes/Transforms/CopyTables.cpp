@@ -12,9 +12,9 @@
 //     copy ctx->s to the stack;  the loop, with cx.sbox;  wipe the copy;
 //   } else the loop as it was;
 //
-// LoopTables.h argues that the copy is as good as the original. This is done
-// only to tables that the loop reads in no other way, so that it cannot defeat
-// code that warms the cache; the copy itself touches every line.
+// LoopTables.h argues that the copy is as good as the original. It is not made
+// if the loop also warms the cache through the original; making it touches
+// every line of the copy.
 //
 //===----------------------------------------------------------------------===//
 
@@ -80,6 +80,31 @@ static double estimateGain(const LoopTables &Found, Function &F,
     if (Seen.insert(L.Index.Word).second)
       Words += getFrequency(L.Load->getParent(), Found.L->getHeader(), F, FAM);
   return Words / 2 * (M.getLatency(Op::SBoxA) - M.getLatency(Op::SBox));
+}
+
+/// Whether the loop also reads the original tables just to warm the cache. Such
+/// a load is at a fixed place in them, or is volatile so that it stays.
+static bool readsOriginal(const Copy &C, const DataLayout &DL) {
+  SmallPtrSet<const Value *, 32> Own;
+  for (const Lookup &L : C.Found.Lookups)
+    Own.insert(L.Load);
+  const Value *Base = C.Found.Lookups[0].From.Base;
+  auto Reads = [&](const LoadInst &Load) {
+    int64_t Offset = 0;
+    const Value *From =
+        GetPointerBaseWithConstantOffset(Load.getPointerOperand(), Offset, DL);
+    if (From != Base)
+      return Load.isVolatile();
+    return any_of(make_first_range(C.Offsets), [=](int64_t Table) {
+      return uint64_t(Offset - Table) < SBoxAlignment;
+    });
+  };
+  for (BasicBlock *BB : C.Found.L->blocks())
+    for (Instruction &I : *BB)
+      if (auto *Load = dyn_cast<LoadInst>(&I);
+          Load && !Own.contains(Load) && Reads(*Load))
+        return true;
+  return false;
 }
 
 static void rewrite(Copy &C, Value *Storage, const Machine &M) {
@@ -164,7 +189,8 @@ PreservedAnalyses CopyTablesPass::run(Function &F,
                   M.Timings[Op::Load].PerCycle;
     double Gain = estimateGain(*Found, F, FAM);
     constexpr double MinGain = 4;
-    if (C.Offsets.size() > MaxTables || Gain < MinGain ||
+    if (C.Offsets.size() > MaxTables || readsOriginal(C, F.getDataLayout()) ||
+        Gain < MinGain ||
         !canRunFor(Found->Repeats, Cost / Gain,
                    FAM.getResult<ScalarEvolutionAnalysis>(F)))
       return false;

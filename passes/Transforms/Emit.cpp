@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Emit.h"
+#include "llvm/Analysis/DemandedBits.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -53,6 +54,21 @@ void xcrypt::branchUnless(Value *Condition, Instruction *Before,
   Instruction *Jump = BB->getTerminator();
   IRBuilder<>(Jump).CreateCondBr(Condition, Next, Other, Weights);
   Jump->eraseFromParent();
+}
+
+void xcrypt::dropAssumptionsOfUsers(Instruction *Result, DemandedBits &DB,
+                                    SmallPtrSetImpl<Instruction *> &Visited) {
+  SmallVector<Instruction *> Worklist{Result};
+  while (!Worklist.empty()) {
+    for (User *U : Worklist.pop_back_val()->users()) {
+      auto *I = cast<Instruction>(U);
+      if (!I->getType()->isIntOrIntVectorTy() || !Visited.insert(I).second)
+        continue;
+      I->dropPoisonGeneratingAnnotations();
+      if (!DB.getDemandedBits(I).isAllOnes())
+        Worklist.push_back(I);
+    }
+  }
 }
 
 PreservedAnalyses Replacements::apply() {

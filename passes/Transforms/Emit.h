@@ -17,6 +17,10 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/ValueHandle.h"
 
+namespace llvm {
+class DemandedBits;
+} // namespace llvm
+
 namespace llvm::xcrypt {
 
 class Emitter : public IRBuilder<> {
@@ -55,6 +59,11 @@ void emitCountedLoop(Instruction *Before, const Machine &M, uint64_t End,
 /// which has no phis.
 void branchUnless(Value *Condition, Instruction *Before, BasicBlock *Other,
                   MDNode *Weights = nullptr);
+
+/// Prepares for a change in bits of \p Result that nothing needs, but on which
+/// flags such as nuw may rest. Skips, and adds to, the users in \p Visited.
+void dropAssumptionsOfUsers(Instruction *Result, DemandedBits &DB,
+                            SmallPtrSetImpl<Instruction *> &Visited);
 
 /// Replacements that take effect together, so that until then every value that
 /// an analysis named is still there to be used.

@@ -71,7 +71,12 @@ PreservedAnalyses PairKeyLoadsPass::run(Function &F,
 
     // The wide load takes the place of the earlier, so that it is in time.
     SmallPtrSet<Value *, 16> Taken;
-    for (auto [Address, Low] : Keys) {
+    SmallVector<std::pair<std::pair<Value *, int64_t>, LoadInst *>> Rising(
+        Keys.begin(), Keys.end());
+    stable_sort(Rising, [](auto &A, auto &B) {
+      return A.first.second < B.first.second;
+    });
+    for (auto [Address, Low] : Rising) {
       LoadInst *High = Keys.lookup({Address.first, Address.second + 4});
       if (!High || Taken.contains(Low) || Taken.contains(High) ||
           !isLoadPair(Low, High, M))

@@ -5,14 +5,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Rotates whose halves the bit flow cannot pair: those by a variable count, and
+// Rotates whose halves the bit flow cannot pair: those by a variable count,
+// those of a word held in 64 bits whose upper half is left dirty, and
 // those whose left half was folded into a multiplication.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Emit.h"
 #include "XCrypt/Transforms/Passes.h"
+#include "llvm/Analysis/DemandedBits.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -34,6 +37,11 @@ struct Count {
 };
 
 } // namespace
+
+static bool isJoin(const Instruction &I) {
+  return is_contained({Instruction::Or, Instruction::Xor, Instruction::Add},
+                      I.getOpcode());
+}
 
 static Count decompose(Value *V, unsigned Width) {
   constexpr unsigned MaxDepth = 6;
@@ -72,8 +80,7 @@ static Count decompose(Value *V, unsigned Width) {
 static Value *recoverVariableRotate(Instruction &I, const Machine &M,
                                     OptimizationRemarkEmitter &ORE) {
   Value *X, *Left, *Right;
-  if (!is_contained({Instruction::Or, Instruction::Xor, Instruction::Add},
-                    I.getOpcode()) ||
+  if (!isJoin(I) ||
       !match(&I, m_c_BinOp(m_Shl(m_Value(X), m_Value(Left)),
                            m_LShr(m_Deferred(X), m_Value(Right)))) ||
       isa<Constant>(Left))
@@ -99,6 +106,48 @@ static Value *recoverVariableRotate(Instruction &I, const Machine &M,
   if (L.Sign > 0)
     return B.rotateLeft(X, Left);
   return B.CreateIntrinsic(Intrinsic::fshr, {I.getType()}, {X, X, Right});
+}
+
+/// (x << m) op (x >> n) on a word that is held in 64 bits, where m + n is 32.
+///
+/// Legality: the low word is the rotate's if no bit above x's word is shifted
+/// down into it. The upper word differs, so nothing may need that.
+static Value *recoverWordRotate(Instruction &I, Function &F,
+                                FunctionAnalysisManager &FAM,
+                                SmallPtrSetImpl<Instruction *> &Cleared) {
+  Value *X, *Word, *Left, *Right;
+  if (!I.getType()->isIntegerTy(64) || !isJoin(I) ||
+      !match(&I, m_c_BinOp(m_OneUse(m_Shl(m_Value(X), m_Value(Left))),
+                           m_OneUse(m_LShr(m_Value(Word), m_Value(Right))))) ||
+      (Word != X &&
+       !match(Word, m_And(m_Specific(X), m_SpecificInt(0xffffffff)))))
+    return nullptr;
+  auto FitsIn = [&](Value *V, unsigned Bits) {
+    return computeKnownBits(V, F.getDataLayout()).countMaxActiveBits() <= Bits;
+  };
+
+  const APInt *M, *N;
+  Count L = decompose(Left, 32), R = decompose(Right, 32);
+  uint64_t Sum = L.Constant + R.Constant;
+  bool AddsUp =
+      match(Left, m_APInt(M)) && match(Right, m_APInt(N))
+          ? *M + *N == 32
+          : L.Variable == R.Variable && L.Sign != R.Sign &&
+                (L.IsExact && R.IsExact
+                     ? Sum == 32
+                     : Sum % 32 == 0 && I.getOpcode() == Instruction::Or &&
+                           FitsIn(Left, 5) && FitsIn(Right, 5));
+  if (!AddsUp || !FitsIn(Word, 32))
+    return nullptr;
+  auto &DB = FAM.getResult<DemandedBitsAnalysis>(F);
+  if (!DB.getDemandedBits(&I).isIntN(32))
+    return nullptr;
+
+  dropAssumptionsOfUsers(&I, DB, Cleared);
+  Emitter B(&I, FAM.getResult<MachineAnalysis>(F));
+  Value *Low = B.CreateTrunc(X, B.getInt32Ty());
+  return B.CreateSExt(B.rotateLeft(Low, B.CreateTrunc(Left, B.getInt32Ty())),
+                      I.getType());
 }
 
 /// For p >> (width - n) with p = x * c, turns x * (c << n) back into p << n.
@@ -146,10 +195,11 @@ PreservedAnalyses RecoverRotatesPass::run(Function &F,
 
   Replacements Changes;
   SmallPtrSet<Value *, 8> Products;
+  SmallPtrSet<Instruction *, 16> Cleared;
   for (Instruction *I : Candidates) {
     unfoldShift(*I, M, Changes, Products);
     Value *Rotate = recoverVariableRotate(*I, M, ORE);
-    if (!Rotate)
+    if (!Rotate && !(Rotate = recoverWordRotate(*I, F, FAM, Cleared)))
       continue;
     Changes.add(I, Rotate);
     ORE.emit([&] {

@@ -77,23 +77,6 @@ static std::optional<Diamond> findGuardSite(const MulMod &Found,
   return findDiamond(Join, DT);
 }
 
-/// The result's upper bits are about to change. Nothing needs them, but flags
-/// such as nuw on its users may rest on them.
-static void dropAssumptionsOfUsers(Instruction *Result, DemandedBits &DB,
-                                   SmallPtrSetImpl<Instruction *> &Visited) {
-  SmallVector<Instruction *> Worklist{Result};
-  while (!Worklist.empty()) {
-    for (User *U : Worklist.pop_back_val()->users()) {
-      auto *I = cast<Instruction>(U);
-      if (!I->getType()->isIntOrIntVectorTy() || !Visited.insert(I).second)
-        continue;
-      I->dropPoisonGeneratingAnnotations();
-      if (!DB.getDemandedBits(I).isAllOnes())
-        Worklist.push_back(I);
-    }
-  }
-}
-
 static Value *emitMulMod(Emitter &B, const MulMod &Found) {
   B.SetCurrentDebugLocation(Found.Multiply->getDebugLoc());
   return B.CreateZExtOrTrunc(B.call(Intrinsic::xcrypt_mulmod, Found.Inputs),

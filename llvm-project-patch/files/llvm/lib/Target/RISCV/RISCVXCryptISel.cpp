@@ -255,6 +255,12 @@ bool RISCVXCrypt::usesOnlyLowBits(const MachineOperand &Use, unsigned Bits) {
                  getUsedBits(MI.getOpcode(), Source, getImmediates(MI), 64));
 }
 
+bool RISCVXCrypt::isXoredIntoResult(const MachineOperand &Use) {
+  unsigned Opcode = Use.getParent()->getOpcode();
+  return (Opcode == RISCV::CX_ROLX || Opcode == RISCV::CX_PTLUX) &&
+         Use.getOperandNo() == 2;
+}
+
 bool RISCVXCrypt::isSignExtendingW(const MachineInstr &MI) {
   if (!getForm(MI.getOpcode()))
     return false;

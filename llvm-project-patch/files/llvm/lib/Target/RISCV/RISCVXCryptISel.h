@@ -50,6 +50,9 @@ unsigned getNumSignBits(SDValue Op);
 bool usesOnlyLowBits(const SDNode *User, unsigned OpNo, unsigned Bits);
 bool usesOnlyLowBits(const MachineOperand &Use, unsigned Bits);
 
+/// Whether each bit of the operand affects only that bit of the result.
+bool isXoredIntoResult(const MachineOperand &Use);
+
 /// Whether \p MI's result on RV64 is the sign extension of its low word.
 bool isSignExtendingW(const MachineInstr &MI);
 

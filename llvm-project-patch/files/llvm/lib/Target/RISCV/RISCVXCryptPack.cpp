@@ -23,23 +23,34 @@
 
 using namespace llvm;
 
-using Bytes = std::array<LoadSDNode *, 4>;
+using Bytes = std::array<SDNode *, 4>;
 
-/// Files the loads in \p V << \p Shift by the byte at which each ends up, and
+/// How \p V extends a byte, if it is a load or a lookup of one.
+static std::optional<ISD::LoadExtType> getByteExtension(SDValue V) {
+  if (V.getResNo() != 0)
+    return std::nullopt;
+  if (auto *Load = dyn_cast<LoadSDNode>(V);
+      Load && Load->getMemoryVT() == MVT::i8)
+    return Load->getExtensionType();
+  if (RISCVXCrypt::getNumLeadingZeros(V) + 8 == V.getScalarValueSizeInBits())
+    return ISD::ZEXTLOAD;
+  return std::nullopt;
+}
+
+/// Files the bytes in \p V << \p Shift by the byte at which each ends up, and
 /// notes whether the word is sign-extended.
 static bool collectBytes(SDValue V, uint64_t Shift, Bytes &Found,
                          bool &IsWordSigned, unsigned Depth) {
   if (Depth > 2 * Found.size() || Shift >= 8 * Found.size())
     return false;
-  if (auto *Load = dyn_cast<LoadSDNode>(V))
-    return V.getResNo() == 0 && Load->getMemoryVT() == MVT::i8 &&
-           Shift % 8 == 0 && !std::exchange(Found[Shift / 8], Load);
+  if (getByteExtension(V))
+    return Shift % 8 == 0 && !std::exchange(Found[Shift / 8], V.getNode());
   if (Depth && !V.hasOneUse())
     return false;
   if (V.getOpcode() == ISD::SIGN_EXTEND_INREG && !Shift &&
       cast<VTSDNode>(V.getOperand(1))->getVT() == MVT::i32) {
     // This changes only the highest byte's upper bits.
-    LoadSDNode *Top = Found.back();
+    SDNode *Top = Found.back();
     bool Matched =
         collectBytes(V.getOperand(0), 0, Found, IsWordSigned, Depth + 1);
     IsWordSigned |= Found.back() != Top;
@@ -67,10 +78,10 @@ SDValue RISCVXCrypt::combineBytePack(SDNode *N,
   bool IsWordSigned = false;
   if (!collectBytes(SDValue(N, 0), 0, Found, IsWordSigned, 0))
     return SDValue();
-  unsigned Count = count_if(Found, [](LoadSDNode *Load) { return Load; });
+  unsigned Count = count_if(Found, [](SDNode *Byte) { return Byte; });
   if (Count % 2 || !Found[Count - 1] ||
-      !all_of(ArrayRef(Found).take_front(Count - 1), [](LoadSDNode *Load) {
-        return Load && Load->getExtensionType() == ISD::ZEXTLOAD;
+      !all_of(ArrayRef(Found).take_front(Count - 1), [](SDNode *Byte) {
+        return Byte && getByteExtension(SDValue(Byte, 0)) == ISD::ZEXTLOAD;
       }))
     return SDValue();
 
@@ -80,7 +91,7 @@ SDValue RISCVXCrypt::combineBytePack(SDNode *N,
     return DAG.getMachineNode(Opcode, DL, VT, SDValue(Low, 0),
                               SDValue(High, 0));
   };
-  ISD::LoadExtType Top = Found[Count - 1]->getExtensionType();
+  ISD::LoadExtType Top = *getByteExtension(SDValue(Found[Count - 1], 0));
   // The patterns already cover two zero-extended bytes.
   if (Count == 2)
     return Top == ISD::EXTLOAD
