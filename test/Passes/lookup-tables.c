@@ -41,6 +41,10 @@ u32 row_added_to_the_index(u32 x) {
 // CHECK: cx.sbox {{.*}}
 u32 nine_bits(u32 x) { return Long[x >> 8 & 511]; }
 
+// CHECK-LABEL: nine_bits_of_halves:
+// CHECK: cx.sboxa.h
+u32 nine_bits_of_halves(const u16 *t, u32 x) { return t[x >> 8 & 511]; }
+
 // CHECK-LABEL: twelve_bits:
 u32 twelve_bits(const u32 *t, u32 x) { return t[x >> 8 & 4095]; }
 
