@@ -35,6 +35,7 @@ set(xcrypt_pass_sources
   Transforms/SelectLookups.cpp
   Transforms/SelectMulMod.cpp
   Transforms/SelectPermutations.cpp
+  Transforms/SplitLongPaths.cpp
   Transforms/Sums.cpp
   Transforms/TableLayout.cpp
   Transforms/Versioning.cpp

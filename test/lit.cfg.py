@@ -9,7 +9,7 @@ build = here.parent / "build"
 
 config.name = "crypto-ext"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".s", ".ll", ".c", ".cpp", ".test"]
+config.suffixes = [".s", ".ll", ".c", ".cpp", ".mir", ".test"]
 config.excludes = ["Inputs", "e2e", "tool", "lint"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "test")

@@ -29,9 +29,8 @@ using namespace llvm::xcrypt;
 
 static constexpr unsigned MaxOverlapChecks = 4;
 
-/// Fewer keys do not repay a check; more would take registers that even a short
-/// call has to save.
-static constexpr unsigned MinKeys = 4, MaxKeys = 9;
+/// Fewer keys do not repay a check; more would only be spilt.
+static constexpr unsigned MinKeys = 4, MaxKeys = 14;
 
 static bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE) {
   BasicBlock *Before = L.getLoopPredecessor();

@@ -101,6 +101,9 @@ std::pair<Instruction *, BasicBlock *> LoopGate::version() {
   Body.version([&](BasicBlock *CopyEntry) {
     Other = CopyEntry;
     branchUnless(IsLong, Enter, Other);
+    if (!isa<Constant>(IsLong))
+      Body.Guard->getTerminator()->setMetadata(
+          LongPathMetadata, MDNode::get(Enter->getContext(), {}));
     branchUnless(IsDisjoint, Enter, Other);
     Keys.apply(Enter, Other, Body);
   });

@@ -36,6 +36,9 @@ private:
 };
 
 struct LoopGate {
+  /// Marks the branch whose first successor is for long loops only.
+  static constexpr char LongPathMetadata[] = "xcrypt.long";
+
   Region Body;
   KeyHoist Keys;
   Value *IsLong;

@@ -33,4 +33,6 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Late.addPass(RebuildXorTreesPass());
   Late.addPass(PairKeyLoadsPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));
+  // Last, so that nothing is reported twice.
+  MPM.addPass(SplitLongPathsPass());
 }

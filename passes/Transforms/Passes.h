@@ -49,6 +49,10 @@ struct CopyTablesPass : PassInfoMixin<CopyTablesPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+struct SplitLongPathsPass : PassInfoMixin<SplitLongPathsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
+
 /// A module pass, since it aligns and replaces tables.
 struct SelectLookupsPass : PassInfoMixin<SelectLookupsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);

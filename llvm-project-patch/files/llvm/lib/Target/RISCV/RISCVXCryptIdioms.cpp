@@ -176,6 +176,8 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
          ArrayRef<PassBuilder::PipelineElement>) {
         if (Name == "xcrypt-lookup")
           MPM.addPass(SelectLookupsPass());
+        else if (Name == "xcrypt-split-long")
+          MPM.addPass(SplitLongPathsPass());
         else if (Name == "xcrypt-idioms")
           addIdiomPasses(MPM);
         else

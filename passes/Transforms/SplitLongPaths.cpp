@@ -1,0 +1,109 @@
+//===- SplitLongPaths.cpp - Short calls stay cheap ------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The version of a loop that runs on private tables needs registers and stack,
+// and a function pays for those on entry even when a short call takes the other
+// version. So the long path moves to a copy of the function:
+//
+//   f(args) { start;  if (many trips) return f.long(args);  the plain loop }
+//
+// Legality: the copy starts again from the top, so what comes before the test
+// must have no side effect.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/LoopGate.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// Instructions that a long call may execute twice.
+static constexpr unsigned MaxRepeated = 256;
+
+static bool canForwardCalls(const Function &F) {
+  auto DependsOnFrame = [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return I.getParent()->hasAddressTaken() ||
+           (Call &&
+            is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress},
+                         Call->getIntrinsicID()));
+  };
+  return !F.isVarArg() && F.getCallingConv() <= CallingConv::Fast &&
+         !F.hasFnAttribute("interrupt") && !F.hasPrefixData() &&
+         !F.hasPrologueData() &&
+         none_of(F.args(),
+                 [](const Argument &A) {
+                   return A.hasPassPointeeByValueCopyAttr();
+                 }) &&
+         none_of(instructions(F), DependsOnFrame);
+}
+
+static bool canStartAgain(BasicBlock *Test) {
+  std::optional<BlockSet> Before =
+      getBlocksBetween(&Test->getParent()->getEntryBlock(), {Test});
+  if (!Before)
+    return false;
+  unsigned Count = 0;
+  for (BasicBlock *BB : *Before)
+    for (Instruction &I : BB->instructionsWithoutDebug())
+      if (++Count > MaxRepeated ||
+          (I.mayHaveSideEffects() && !I.isLifetimeStartOrEnd()))
+        return false;
+  return true;
+}
+
+static void split(Function &F, BranchInst *Test) {
+  ValueToValueMapTy Copies;
+  Function *Long = CloneFunction(&F, Copies);
+  Long->setName(F.getName() + ".long");
+  Long->setLinkage(GlobalValue::InternalLinkage);
+  Long->setComdat(F.getComdat());
+
+  BasicBlock *Forward = BasicBlock::Create(F.getContext(), "long", &F);
+  IRBuilder<> B(Forward);
+  if (DISubprogram *Scope = F.getSubprogram())
+    B.SetCurrentDebugLocation(DILocation::get(F.getContext(), 0, 0, Scope));
+  CallInst *Call =
+      B.CreateCall(Long, to_vector_of<Value *>(make_pointer_range(F.args())));
+  Call->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  Call->setCallingConv(F.getCallingConv());
+  Call->setTailCall();
+  B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
+
+  Test->getSuccessor(0)->removePredecessor(Test->getParent());
+  Test->setSuccessor(0, Forward);
+  EliminateUnreachableBlocks(F);
+  SmallVector<WeakTrackingVH> Unused;
+  for (Instruction &I : instructions(F))
+    if (I.use_empty())
+      Unused.emplace_back(&I);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
+}
+
+PreservedAnalyses SplitLongPathsPass::run(Module &M, ModuleAnalysisManager &) {
+  SmallVector<BranchInst *> Tests;
+  unsigned Kind = M.getMDKindID(LoopGate::LongPathMetadata);
+  for (Function &F : M) {
+    auto It = find_if(F, [=](BasicBlock &BB) {
+      return BB.getTerminator()->hasMetadata(Kind) && canStartAgain(&BB);
+    });
+    if (It != F.end() && canForwardCalls(F))
+      Tests.push_back(cast<BranchInst>(It->getTerminator()));
+  }
+  for (BranchInst *Test : Tests)
+    split(*Test->getFunction(), Test);
+  return Tests.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}
