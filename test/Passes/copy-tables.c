@@ -11,15 +11,10 @@
 
 #include "Inputs/keyed.h"
 
-// The copy, its wipe, and the original for short or overlapping work.
-// CHECK-LABEL: copied:
-// CHECK-DAG: cx.sbox {{.*}}
-// CHECK-DAG: s{{[wd]}} zero,
-// CHECK-DAG: cx.sboxa.w
 void copied(const struct key *k, u32 *out, long n) { CHAIN(k->s, out, n, ); }
 
 // CHECK-LABEL: bare_pointer:
-// CHECK-NOT: cx.sbox{{[[:space:]]}}
+// CHECK-NOT: {{cx.sbox[[:space:]]|\.long$}}
 void bare_pointer(const u32 (*s)[256], u32 *out, long n) { CHAIN(s, out, n, ); }
 
 void too_short(const struct key *k, u32 *out) { CHAIN(k->s, out, 4, ); }
@@ -42,3 +37,10 @@ static void warm(const volatile u32 *table) {
 void warms_the_cache(const struct key *k, u32 *out, long n) {
   CHAIN(k->s, out, n, warm(k->s[0]));
 }
+
+// The copy, its wipe, and the original for output that overlaps the tables.
+// CHECK-LABEL: copied.long:
+// CHECK-DAG: cx.sbox {{.*}}
+// CHECK-DAG: s{{[wd]}} zero,
+// CHECK-DAG: cx.sboxa.w
+// CHECK-NOT: .long:

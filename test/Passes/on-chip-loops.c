@@ -4,7 +4,10 @@
 // DEFINE: %{expect} = FileCheck %s --implicit-check-not=cx.ptltag
 // RUN: %{cc} | %{expect}
 // RUN: %{cc} %rv32 | %{expect}
-// RUN: %{cc} -fno-crypto-array-bounds | FileCheck %s --check-prefix=NO-BOUNDS
+// RUN: %{cc} -fno-crypto-array-bounds \
+// RUN:   | FileCheck %s --check-prefix=NO-BOUNDS
+// NO-BOUNDS-NOT: in_a_context.long
+// NO-BOUNDS: global.long:
 // RUN: %{cc} -Os | FileCheck %s --check-prefix=NONE
 // NONE-NOT: cx.ptl
 
@@ -17,34 +20,21 @@ struct rc4 {
   u32 i, j;
 };
 
+// Short calls do not pay for the registers that long ones need.
 // CHECK-LABEL: in_a_context:
-// CHECK-DAG: cx.ptlchk
-// CHECK-DAG: cx.ptlw
-// CHECK-DAG: cx.ptlux
-// CHECK-DAG: cx.ptlclr
-// CHECK-DAG: cx.sbox
-// NO-BOUNDS-LABEL: in_a_context:
-// NO-BOUNDS-NOT: cx.ptl
+// CHECK-NOT: cx.ptl
+// CHECK: tail in_a_context.long
 void in_a_context(const struct key *k, u32 *out, long n) {
   CHAIN(k->s, out, n, );
 }
 
-// CHECK-LABEL: global:
-// CHECK: cx.ptlclr
-// NO-BOUNDS-LABEL: global:
-// NO-BOUNDS: cx.ptlclr
 void global(u32 *out, long n) { CHAIN(Global, out, n, ); }
 
-// CHECK-LABEL: two_exits:
-// CHECK: cx.ptlclr
 void two_exits(u32 *out, long n, long limit) {
   CHAIN(Global, out, n, if (i == limit) return);
   other();
 }
 
-// CHECK-LABEL: written:
-// CHECK-DAG: cx.ptlu {{.*}}
-// CHECK-DAG: cx.ptlclr
 void written(struct rc4 *c, u8 *out, long n) {
   u8 i = c->i, j = c->j;
   for (long at = 0; at < n; at++) {
@@ -57,9 +47,18 @@ void written(struct rc4 *c, u8 *out, long n) {
   c->j = j;
 }
 
-// CHECK-LABEL: refused:
-// CHECK-NOT: cx.ptl
-void refused(void) {}
+// A long call cannot start again in another function after a store.
+// CHECK-LABEL: store_first:
+// CHECK-NOT: .long{{$}}
+// CHECK: cx.ptlclr
+void store_first(u32 *out, long n, u32 *calls) {
+  ++*calls;
+  CHAIN(Global, out, n, );
+}
+
+// The rest stay in memory.
+// CHECK-LABEL: partly_written:
+// CHECK-NOT: {{cx.ptl|\.long$}}
 
 // Writing all the entries back could race with another thread.
 void partly_written(struct rc4 *c, u8 *out, long n) {
@@ -94,3 +93,17 @@ void unknown_length(const struct key *k, u32 *out, long n) {
 void store_anywhere(const struct key *k, u32 *out, u32 *const *more, long n) {
   CHAIN(k->s, out, n, *more[i] = x);
 }
+
+// CHECK-LABEL: in_a_context.long:
+// CHECK-DAG: cx.ptlchk
+// CHECK-DAG: cx.ptlw
+// CHECK-DAG: cx.ptlux
+// CHECK-DAG: cx.ptlclr
+// CHECK-DAG: cx.sbox
+// CHECK-LABEL: global.long:
+// CHECK: cx.ptlclr
+// CHECK-LABEL: two_exits.long:
+// CHECK: cx.ptlclr
+// CHECK-LABEL: written.long:
+// CHECK-DAG: cx.ptlu {{.*}}
+// CHECK-DAG: cx.ptlclr
