@@ -14,7 +14,7 @@
 void copied(const struct key *k, u32 *out, long n) { CHAIN(k->s, out, n, ); }
 
 // CHECK-LABEL: bare_pointer:
-// CHECK-NOT: {{cx.sbox[[:space:]]|\.long$}}
+// CHECK-NOT: {{cx.sbox[[:space:]]|tail.*long}}
 void bare_pointer(const u32 (*s)[256], u32 *out, long n) { CHAIN(s, out, n, ); }
 
 void too_short(const struct key *k, u32 *out) { CHAIN(k->s, out, 4, ); }

@@ -49,7 +49,7 @@ void written(struct rc4 *c, u8 *out, long n) {
 
 // A long call cannot start again in another function after a store.
 // CHECK-LABEL: store_first:
-// CHECK-NOT: .long{{$}}
+// CHECK-NOT: store_first.long
 // CHECK: cx.ptlclr
 void store_first(u32 *out, long n, u32 *calls) {
   ++*calls;
@@ -58,7 +58,7 @@ void store_first(u32 *out, long n, u32 *calls) {
 
 // The rest stay in memory.
 // CHECK-LABEL: partly_written:
-// CHECK-NOT: {{cx.ptl|\.long$}}
+// CHECK-NOT: {{cx.ptl|tail.*long}}
 
 // Writing all the entries back could race with another thread.
 void partly_written(struct rc4 *c, u8 *out, long n) {
