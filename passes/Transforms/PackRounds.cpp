@@ -38,10 +38,10 @@ bool xcrypt::isLoadPair(Value *Low, Value *High, const Machine &M) {
                                                    L->getDataLayout()) != 4)
     return false;
 
-  // The two are read at the place of the later.
+  // Either may be read at the place of the other.
   for (auto [From, To] : {std::pair(L, H), std::pair(H, L)}) {
     Instruction *I = From;
-    for (unsigned N = 0; I && N != MaxDistance && !I->mayWriteToMemory();
+    for (unsigned N = 0; I && N != MaxDistance && !I->mayHaveSideEffects();
          ++N, I = I->getNextNonDebugInstruction())
       if (I == To)
         return true;

@@ -69,8 +69,10 @@ SDValue RISCVXCrypt::combineBytePack(SDNode *N,
                                      TargetLowering::DAGCombinerInfo &DCI) {
   SelectionDAG &DAG = DCI.DAG;
   const auto &ST = DAG.getSubtarget<RISCVSubtarget>();
+  // Packs have no compressed form, so they can be fewer and yet larger.
   if (N->getOpcode() != ISD::OR || !DCI.isAfterLegalizeDAG() ||
       !ST.hasStdExtZbkb() || !rewritesIdioms(ST) ||
+      DAG.getMachineFunction().getFunction().hasMinSize() ||
       N->getValueType(0) != ST.getXLenVT())
     return SDValue();
 
