@@ -32,7 +32,5 @@ include(cmake/Overlay.cmake)
 
 foreach(part intrinsics runtime tools/crypto-ext tools/qemu-plugin tools/trace-plugin
              tools/trace-timer)
-  if(EXISTS ${CMAKE_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()

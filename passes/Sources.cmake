@@ -36,6 +36,7 @@ set(xcrypt_pass_sources
   Transforms/SelectMulMod.cpp
   Transforms/SelectPermutations.cpp
   Transforms/SplitLongPaths.cpp
+  Transforms/StreamWords.cpp
   Transforms/Sums.cpp
   Transforms/TableLayout.cpp
   Transforms/Versioning.cpp

@@ -32,7 +32,8 @@ static constexpr unsigned MaxOverlapChecks = 4;
 /// Fewer keys do not repay a check; more would only be spilt.
 static constexpr unsigned MinKeys = 4, MaxKeys = 14;
 
-static bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE) {
+bool xcrypt::canExpandBefore(const SCEV *S, const Loop &L,
+                             ScalarEvolution &SE) {
   BasicBlock *Before = L.getLoopPredecessor();
   return Before && isa<BranchInst>(Before->getTerminator()) &&
          !isa<SCEVCouldNotCompute>(S) && SE.isLoopInvariant(S, &L) &&

@@ -67,6 +67,9 @@ void forEachLoopWithTables(
     Function &F, FunctionAnalysisManager &FAM,
     function_ref<bool(Loop &, const TableAccesses &)> Try);
 
+/// Whether \p S can be computed on the way into \p L.
+bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE);
+
 /// \p L's count of repeats, if that can be computed before it.
 const SCEV *getRepeats(const Loop &L, ScalarEvolution &SE);
 

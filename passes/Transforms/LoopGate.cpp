@@ -21,8 +21,8 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-/// The loop may never use what it is computed from, so that may be poison.
-static Value *expand(const SCEV *S, IRBuilder<> &B, ScalarEvolution &SE) {
+Value *xcrypt::expandFrozen(const SCEV *S, IRBuilder<> &B,
+                            ScalarEvolution &SE) {
   return B.CreateFreeze(SCEVExpander(SE, SE.getDataLayout(), "gate", false)
                             .expandCodeFor(S, nullptr, B.GetInsertPoint()));
 }
@@ -32,8 +32,8 @@ static Value *emitIsDisjoint(AddressRange Own, ArrayRef<AddressRange> Others,
   Value *All = nullptr;
   for (const AddressRange &Other : Others) {
     auto InOrder = [&](AddressRange First, AddressRange Second) {
-      Value *End = expand(First.End, B, SE);
-      return B.CreateICmpULE(End, expand(Second.Begin, B, SE));
+      Value *End = expandFrozen(First.End, B, SE);
+      return B.CreateICmpULE(End, expandFrozen(Second.Begin, B, SE));
     };
     Value *Below = InOrder(Other, Own);
     Value *Apart = B.CreateOr(Below, InOrder(Own, Other));
@@ -49,7 +49,7 @@ Value *xcrypt::emitIsLong(const SCEV *Repeats, uint64_t MinTrips,
     return B.getFalse();
   if (SE.getUnsignedRangeMin(Repeats).uge(MinTrips - 1))
     return B.getTrue();
-  return B.CreateICmpUGE(expand(Repeats, B, SE),
+  return B.CreateICmpUGE(expandFrozen(Repeats, B, SE),
                          ConstantInt::get(Repeats->getType(), MinTrips - 1));
 }
 

@@ -15,6 +15,7 @@
 
 #include "XCrypt/Analysis/LoopTables.h"
 #include "XCrypt/Transforms/Versioning.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace llvm::xcrypt {
 
@@ -53,6 +54,10 @@ struct LoopGate {
   /// conditions hold, and the entry of the copy that runs otherwise.
   std::pair<Instruction *, BasicBlock *> version();
 };
+
+/// Computes \p S for a test. It is frozen, since the loop may never use what it
+/// is computed from.
+Value *expandFrozen(const SCEV *S, IRBuilder<> &B, ScalarEvolution &SE);
 
 /// Whether \p Repeats, computed before \p At, makes at least \p MinTrips trips.
 Value *emitIsLong(const SCEV *Repeats, uint64_t MinTrips, Instruction *At,

@@ -20,6 +20,7 @@
 #include "XCrypt/Transforms/ChipState.h"
 #include "XCrypt/Transforms/LoopGate.h"
 #include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/StreamWords.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -41,6 +42,7 @@ struct Candidate {
   ChipPlan Plan;
   uint64_t MinTrips;
   std::optional<LoopGate> Gate = std::nullopt;
+  StreamWords Stream = {};
 };
 
 } // namespace
@@ -142,6 +144,11 @@ static void rewrite(Candidate &C, const ImageSet &Images, const Machine &M) {
   if (!C.Found.Stores.empty())
     moveStores(C, Images, M, Dead);
 
+  if (Value *CanMerge = C.Stream.getCondition()) {
+    branchUnless(CanMerge, Enter, Other);
+    C.Stream.merge(M, Dead);
+  }
+
   Emitter B(Enter, M);
   branchUnless(B.CreateIsNotNeg(State.emitCheck(B)), Enter, Other);
   State.emitFill(Enter);
@@ -176,8 +183,12 @@ PreservedAnalyses LoopsOnChipPass::run(Function &F,
                  "when the loop runs " +
                      Twine(std::max<uint64_t>(C.MinTrips, C.Found.MinTrips)) +
                      " times or more");
-  for (Candidate &C : Candidates)
+  for (Candidate &C : Candidates) {
     C.Gate.emplace(C.Found, C.MinTrips, F, FAM);
+    if (!C.Found.Stores.empty() && !M.ConstantTime)
+      C.Stream = StreamWords(C.Found, C.Gate->Body.Guard->getTerminator(), M,
+                             FAM.getResult<ScalarEvolutionAnalysis>(F));
+  }
   // Later loops first: versioning an earlier one then sees all uses of its
   // values.
   for (Candidate &C : reverse(Candidates))

@@ -65,6 +65,17 @@ static bool collectBytes(SDValue V, uint64_t Shift, Bytes &Found,
          collectBytes(V.getOperand(1), Shift, Found, IsWordSigned, Depth + 1);
 }
 
+/// Whether \p N is only stored as a word, perhaps after an xor.
+static bool isOnlyStoredAsWord(const SDNode *N, bool AllowXor = true) {
+  return all_of(N->uses(), [=](const SDNode *User) {
+    if (const auto *Store = dyn_cast<StoreSDNode>(User))
+      return Store->getMemoryVT() == MVT::i32 &&
+             Store->getBasePtr().getNode() != N;
+    return AllowXor && User->getOpcode() == ISD::XOR &&
+           isOnlyStoredAsWord(User, false);
+  });
+}
+
 SDValue RISCVXCrypt::combineBytePack(SDNode *N,
                                      TargetLowering::DAGCombinerInfo &DCI) {
   SelectionDAG &DAG = DCI.DAG;
@@ -104,7 +115,7 @@ SDValue RISCVXCrypt::combineBytePack(SDNode *N,
   SDNode *High = Pack(RISCV::PACKH, Found[2], Found[3]);
   if (!ST.is64Bit())
     return SDValue(Pack(RISCV::PACK, Low, High), 0);
-  if (IsWordSigned || Top != ISD::ZEXTLOAD)
+  if (IsWordSigned || Top != ISD::ZEXTLOAD || isOnlyStoredAsWord(N))
     return SDValue(Pack(RISCV::PACKW, Low, High), 0);
   SDNode *Shifted = DAG.getMachineNode(RISCV::SLLI, DL, VT, SDValue(High, 0),
                                        DAG.getTargetConstant(16, DL, VT));
