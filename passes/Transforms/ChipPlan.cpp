@@ -254,6 +254,9 @@ double ChipPlanner::estimateGain(const ChipTarget &Target) const {
   double Lookup =
       M.HasSBox ? M.getLatency(Op::SBox) : M.getLatency(Op::Load) + 3;
   double Latency = Lookup + (Moved - 1) / Ports + Log2_32(Moved) - Steps;
+  // Lone lookups may all be ready at once, and sbox has more ports for them.
+  if (M.HasSBox && Moved == Steps)
+    Latency = std::min(Latency, 0.0);
   return (Throughput +
           Latency / FanOut.lookup(Target.Low->Terms[0].Word.first)) /
          2;

@@ -23,7 +23,7 @@
 #include "XCrypt/Transforms/StreamWords.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -46,6 +46,22 @@ struct Candidate {
 };
 
 } // namespace
+
+/// A loop whose length is kept in memory and that produces no stream of output
+/// goes over a key's rounds, not a message. Testing its length would be wasted.
+static bool looksLikeRounds(const LoopTables &Found) {
+  auto IsLoaded = [](const SCEV *S) {
+    return isa<SCEVUnknown>(S) &&
+           isa<LoadInst>(cast<SCEVUnknown>(S)->getValue());
+  };
+  auto IsOutput = [&](Instruction &I) {
+    return isa<StoreInst>(I) &&
+           !Found.L->isLoopInvariant(getLoadStorePointerOperand(&I));
+  };
+  return SCEVExprContains(Found.Repeats, IsLoaded) &&
+         none_of(Found.L->blocks(),
+                 [&](BasicBlock *BB) { return any_of(*BB, IsOutput); });
+}
 
 static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
                                          ImageSet &Images, Function &F,
@@ -102,7 +118,7 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
     return Refuse("other tables would gain more", "eight fit on chip");
   if (M.ConstantTime)
     return Candidate{*Found, std::move(Plan), 1};
-  if (Gain < MinGainPerTrip ||
+  if (Gain < MinGainPerTrip || looksLikeRounds(*Found) ||
       !canRunFor(Found->Repeats, Margin * Cost / Gain,
                  FAM.getResult<ScalarEvolutionAnalysis>(F)))
     return Refuse("the loop would not repay filling and wiping it",

@@ -216,9 +216,10 @@ void Rebuilder::absorbRotates(Tree &T) {
     if (Leaf.Rotation || Absorbed.contains(Leaf.V) ||
         !Position.contains(Leaf.V) || !matchRotate(Leaf.V, X, Left))
       continue;
-    // A rotate that has other users stays, but need not be waited for.
+    // A rotate that has other users stays, but need not be waited for. On a
+    // narrow core the two would only queue for the rotator.
     bool Dies = Leaf.V->hasOneUse();
-    if (!Dies && (M.IssueWidth == 1 || M.OptForSize || Leaf.Ready != Latest))
+    if (!Dies && (M.IssueWidth < 4 || M.OptForSize || Leaf.Ready != Latest))
       continue;
     T.Cost += Dies;
     Leaf = {X, -1, Left, Times.get(X)};
