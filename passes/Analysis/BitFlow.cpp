@@ -241,7 +241,7 @@ std::optional<Gather> BitFlow::Flow::asGather(unsigned MaxSources) const {
         Gather::Origin &O = G.Bits[countr_zero(To)];
         if (O)
           return std::nullopt;
-        O = {int8_t(G.Sources.size()), int8_t(Bit)};
+        O = {int16_t(G.Sources.size()), int16_t(Bit)};
       }
     }
     G.Sources.push_back(S.V);

@@ -32,8 +32,8 @@ namespace llvm::xcrypt {
 /// A value whose every bit is a source bit or zero, xored with a constant.
 struct Gather {
   struct Origin {
-    int8_t Source = -1; ///< Index into Sources; negative for a zero.
-    int8_t Bit = Wiring::NoBit;
+    int16_t Source = -1; ///< Index into Sources; negative for a zero.
+    int16_t Bit = Wiring::NoBit;
 
     explicit operator bool() const { return Source >= 0; }
   };

@@ -36,7 +36,7 @@ public:
         DT(FAM.getResult<DominatorTreeAnalysis>(F)),
         LI(FAM.getResult<LoopAnalysis>(F)) {}
 
-  std::deque<ChipRegion> run(std::vector<Lookup> Lookups);
+  std::deque<ChipRegion> run(ArrayRef<Lookup> Lookups);
 
 private:
   struct Shape {
@@ -226,7 +226,7 @@ void RegionFinder::add(const Shape &S) {
   }
 }
 
-std::deque<ChipRegion> RegionFinder::run(std::vector<Lookup> Lookups) {
+std::deque<ChipRegion> RegionFinder::run(ArrayRef<Lookup> Lookups) {
   for (const Lookup &L : Lookups)
     if (!L.From.isConstant())
       Writable.insert(L.From.Base);
@@ -264,5 +264,5 @@ std::deque<ChipRegion> xcrypt::findChipRegions(Function &F,
       Lookups.push_back(L);
   if (Lookups.empty())
     return {};
-  return RegionFinder(F, FAM, Images).run(std::move(Lookups));
+  return RegionFinder(F, FAM, Images).run(Lookups);
 }
