@@ -54,7 +54,8 @@ def format_remarks(remarks: Sequence[Remark]) -> str:
 
 def _by_line(remarks: Sequence[Remark], names: dict[str, str]) -> Iterator[str]:
     places: dict[Location, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for remark in remarks:
+    # What happened to a line comes before what else was considered.
+    for remark in sorted(remarks, key=lambda remark: remark.kind != "Passed"):
         place = remark.location or Location(names[remark.function], 0)
         places[place][_LABELS.get(remark.kind, "note"), remark.message] += 1
     for place in sorted(places, key=lambda place: (place.line == 0, place)):
