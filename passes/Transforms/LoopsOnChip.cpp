@@ -114,6 +114,9 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
     Gain = std::min(Gain, Instructions / M.IssueWidth - Accesses);
     Cost += State.getFillCost();
   }
+  if (Plan.Targets.empty())
+    return Refuse("lookups would be no faster there on this core",
+                  "the gain is largest for a word's lookups joined by xor");
   if (!State.isSecret() || (M.ConstantTime && Plan.NumInMemory))
     return Refuse("other tables would gain more", "eight fit on chip");
   if (M.ConstantTime)
