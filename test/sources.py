@@ -22,4 +22,6 @@ def files_ending(*suffixes):
 
 
 def plain_kernels():
-    return [path for path in sorted(ROOT.glob("kernels/*/*.c")) if path.parent.name != "hand"]
+    """The ciphers and hashes."""
+    paths = sorted(ROOT.glob("kernels/*/*.c"))
+    return [path for path in paths if path.parent.name not in ("hand", "public-key")]

@@ -19,6 +19,8 @@ class Kind(StrEnum):
     BLOCK = "block"
     STREAM = "stream"
     HASH = "hash"
+    # One call on a key and an input of fixed sizes, such as a signature.
+    OPERATION = "operation"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,11 @@ class Algorithm:
 
     def whole_blocks(self, size: int) -> int:
         return size + -size % self.block_size
+
+    def session_size(self, wanted: int) -> int:
+        if self.kind is Kind.OPERATION:
+            return len(self.answers[0].input)
+        return self.whole_blocks(wanted)
 
 
 @functools.cache
@@ -69,7 +76,7 @@ def _algorithm(table: Table) -> Algorithm:
             key_size = _size(table, "key_size", 1)
             iv_size = _size(table, "iv_size", 0, default=0)
             block_size = _size(table, "block_size", 1, default=1)
-        case Kind.HASH:
+        case Kind.HASH | Kind.OPERATION:
             table.allow("kind", "answers")
             key_size, iv_size, block_size = 0, 0, 1
     answers = tuple(_answer(item, kind, iv_size, block_size) for item in table.tables("answers"))
@@ -100,6 +107,9 @@ def _answer(table: Table, kind: Kind, iv_size: int, block_size: int) -> Answer:
         case Kind.HASH:
             table.allow("input", "output")
             return Answer(b"", b"", _hex(table, "input"), output)
+        case Kind.OPERATION:
+            table.allow("key", "input", "output")
+            return Answer(_hex(table, "key"), b"", _hex(table, "input"), output)
 
 
 def _hex(table: Table, key: str, size: int | None = None) -> bytes:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import Error
@@ -60,7 +60,7 @@ def build_programs(
 
 def _describe(build: Build, workspace: Workspace, cflags: Sequence[str]) -> _Program:
     suite, kernel = build.suite, build.suite.kernels[build.kernel]
-    target = build.target.flags()
+    target = replace(build.target, extensions=(*build.target.extensions, *suite.requires)).flags()
     untimed = build.target.untimed_flags()
     own = (*workspace.include_flags(), *workspace.expand(suite.flags), *cflags)
     flags = (*target, *own)

@@ -2,7 +2,7 @@
 
 import hashlib
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -55,6 +55,8 @@ class Script:
 
 def make_script(algorithm: Algorithm, size: int, decrypt: bool) -> Script:
     """The known answers in both directions, the warm-up, and last the timed session."""
+    if algorithm.kind is Kind.OPERATION:
+        return operation_script(algorithm.answers)
     steps, answers = [], []
     for number, answer in enumerate(algorithm.answers, 1):
         for name, setup, calls in _trials(algorithm, answer):
@@ -73,6 +75,20 @@ def make_script(algorithm: Algorithm, size: int, decrypt: bool) -> Script:
     output_size += _SHORT_CALLS * algorithm.output_size(short)
     output_size += (WARMUP_CALLS + 1) * algorithm.output_size(size)
     return Script(b"".join(steps), tuple(answers), output_size)
+
+
+def operation_script(answers: Sequence[Answer], timed: bool = True) -> Script:
+    """Each known answer. The first comes last, as the timed session."""
+    steps, expected = [], []
+    for number, answer in reversed(list(enumerate(answers, 1))):
+        session = timed and number == 1
+        operation = _Operation.SESSIONS if session else _Operation.PROCESS
+        steps += [
+            _setup(answer.key, b"", False),
+            _step(operation, answer.input, len(answer.output)),
+        ]
+        expected += [(f"known answer {number}", answer.output)] * (1 + session * WARMUP_CALLS)
+    return Script(b"".join(steps), tuple(expected), sum(len(output) for _, output in expected))
 
 
 def secret_steps(

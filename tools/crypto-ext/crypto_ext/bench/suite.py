@@ -40,6 +40,8 @@ class Suite:
     untimed_sources: tuple[str, ...]
     # Standard extensions that take the place of -mcrypto-ext.
     extensions: tuple[str, ...]
+    # Standard extensions that both builds get.
+    requires: tuple[str, ...]
     # The suite whose build without the flag this one is compared with, if not itself.
     baseline: "Suite | None"
     # Why a word size cannot be built.
@@ -74,7 +76,8 @@ def load_suite(name_or_path: str) -> Suite:
 def _suite(top: Table) -> Suite:
     top.allow(
         *("version", "package", "generate", "includes", "flags", "link_flags", "sources", "driver"),
-        *("untimed_sources", "extensions", "baseline", "unsupported", "algorithms", "kernels"),
+        *("untimed_sources", "extensions", "requires", "baseline", "unsupported", "algorithms"),
+        "kernels",
     )
     variables = ["root", "suite", "xlen"]
     if package := _package(top):
@@ -98,6 +101,7 @@ def _suite(top: Table) -> Suite:
         sources=_templates(top, "sources", variables),
         untimed_sources=_templates(top, "untimed_sources", variables),
         extensions=top.array("extensions", str),
+        requires=top.array("requires", str),
         baseline=baseline,
         unsupported=_unsupported(top.table("unsupported")),
         kernels=_kernels(top, baseline, variables),
@@ -146,28 +150,32 @@ def _kernels(top: Table, baseline: Suite | None, variables: list[str]) -> dict[s
         raise top.error(f"algorithms.{name}", "is built in; remove it or choose another name")
     algorithms = standard_algorithms() | own
 
-    kernels = {}
+    kernels, places = {}, {}
     for name, table in top.named_tables("kernels").items():
-        table.allow("driver", "defines", "sources")
-        if name not in algorithms:
+        table.allow("driver", "defines", "sources", "algorithm")
+        algorithm = table.get("algorithm", str, name)
+        if algorithm != name and name in algorithms:
+            raise table.error("algorithm", f"cannot be another, since {name} is one itself")
+        if algorithm not in algorithms:
             raise top.error(
                 f"kernels.{name}",
-                f"add [algorithms.{name}] with its sizes and known answers, "
+                f"add [algorithms.{algorithm}] with its sizes and known answers, "
                 f"or use one of {', '.join(algorithms)}",
             )
         if baseline and name not in baseline.kernels:
             raise top.error(f"kernels.{name}", f"the baseline suite {baseline.name} lacks it")
         owner = top if "driver" in top.values and "driver" not in table.values else table
         driver = _template(owner, "driver", owner.get("driver", str), variables)
+        places[name] = list(algorithms).index(algorithm)
         kernels[name] = Kernel(
-            algorithms[name],
+            algorithms[algorithm],
             driver,
             _templates(table, "defines", variables),
             _templates(table, "sources", variables),
         )
     if not kernels:
         raise top.error("kernels", "missing; add a [kernels.NAME] table")
-    return {name: kernels[name] for name in algorithms if name in kernels}
+    return {name: kernels[name] for name in sorted(kernels, key=places.__getitem__)}
 
 
 def _templates(table: Table, key: str, variables: list[str]) -> tuple[str, ...]:
