@@ -1,7 +1,8 @@
-"""Compares generated cipher-like C, built with -mcrypto-ext, with a native build.
+"""Compares generated code, built with -mcrypto-ext, with a native build.
 
 examples:
   python3 test/fuzz --seed 1000 --programs 50
+  python3 test/fuzz --kind csmith --programs 1000
   python3 test/fuzz --seed 7 --programs 1 --only 12 --flags='-O2 -mcrypto-ext' --keep out
 """
 
@@ -16,8 +17,8 @@ _TEST = Path(__file__).resolve().parent.parent
 sys.path[:1] = [str(_TEST), str(_TEST.parent / "tools" / "crypto-ext")]
 
 from crypto_ext.errors import Error  # noqa: E402
-from fuzz.campaign import Findings, Program  # noqa: E402
-from fuzz.configuration import flags_for  # noqa: E402
+from fuzz.campaign import Findings  # noqa: E402
+from fuzz.kinds import KINDS, check_program, drawn_flags, generate_programs  # noqa: E402
 
 
 def positive(text: str) -> int:
@@ -37,10 +38,11 @@ def _parse() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
+    add("--kind", choices=KINDS, default="c", help="of program (default: c)")
     add("--seed", type=int, default=0, help="the first program's seed (default: 0)")
     add("--programs", type=positive, default=10, help="how many (default: 10)")
     add("--functions", type=positive, default=50, help="in each program (default: 50)")
-    add("--builds", type=positive, default=2, help="sets of flags for each program (default: 2)")
+    add("--builds", type=positive, help="sets of flags for each program (default: 2; csmith: 1)")
     add("--only", type=numbers, metavar="N,...", help="generate just these functions")
     add("--flags", type=shlex.split, help="build once, with these flags")
     add("--keep", type=Path, metavar="DIR", help="leave the last program there")
@@ -49,13 +51,10 @@ def _parse() -> argparse.Namespace:
 
 def _fuzz(args: argparse.Namespace, folder: Path, findings: Findings) -> None:
     functions = args.only or range(1, args.functions + 1)
-    for seed in range(args.seed, args.seed + args.programs):
-        program = Program(seed, functions, folder)
-        findings.functions += len(functions)
+    for program in generate_programs(args.kind, args.seed, args.programs, functions, folder):
         known = len(findings.failures)
-        builds = range(seed * args.builds, (seed + 1) * args.builds)
-        for flags in [args.flags] if args.flags else map(flags_for, builds):
-            program.check(flags, findings)
+        flag_lists = [args.flags] if args.flags else drawn_flags(program, args.builds)
+        check_program(program, flag_lists, findings)
         for failure in findings.failures[known:]:
             print(failure, flush=True)
 
@@ -68,9 +67,11 @@ def _print_counts(title: str, counts: Counter[str]) -> None:
 
 def _print_summary(findings: Findings) -> None:
     _print_counts("Rewrites", findings.selected)
+    _print_counts("Rewrites without a remark", findings.counted)
     _print_counts("Left alone", findings.missed)
+    functions = f"{findings.functions} functions, " if findings.functions else ""
     print(
-        f"\n{findings.functions} functions, {findings.builds} builds, "
+        f"\n{findings.programs} programs, {functions}{findings.builds} builds, "
         f"{len(findings.failures)} failures"
     )
 

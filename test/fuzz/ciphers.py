@@ -37,15 +37,15 @@ def declare_round_tables(w: Writer) -> RoundTables:
     storage = w.pick(*["static const"] * 5, "const", "__attribute__((weak)) const", "")
     rows = [initialiser(lane) for lane in lanes]
     if w.chance(0.3):
-        name = w.declare(f"{storage} u32 @[4][256] = {{{','.join(rows)}}};")
+        name = w.table(storage, "u32 @[4][256]", f"{{{','.join(rows)}}}")
         names = [f"{name}[{lane}]" for lane in range(4)]
     else:
-        names = [w.declare(f"{storage} u32 @[256] = {row};") for row in rows]
-    bytes_name = w.declare(f"{storage} u8 @[256] = {initialiser(sbox)};")
+        names = [w.table(storage, "u32 @[256]", row) for row in rows]
+    bytes_name = w.table(storage, "u8 @[256]", initialiser(sbox))
     return RoundTables(tuple(names), bytes_name, sbox_byte, turn)
 
 
-def _interrupt(w: Writer, state: list[str], leave: str) -> None:
+def interrupt(w: Writer, state: list[str], leave: str) -> None:
     """Now and then, something that ends a region or sees into it."""
     if not w.deviates():
         return
@@ -119,17 +119,17 @@ class _Network:
             case 0:
                 for _ in range(w.between(1, 5)):
                     self._round(self._entry, "^")
-                    _interrupt(w, self.state, "return s0")
+                    interrupt(w, self.state, "return s0")
             case 1:
                 with w.block(f"for (int r = {count} / 2;;)"):
                     self._round(self._entry, "^")
                     w.line("if (r-- == 0) break;")
                     self._round(self._entry, "^")
-                    _interrupt(w, self.state, "break")
+                    interrupt(w, self.state, "break")
             case _:
                 with w.block(f"for (unsigned r = 0; r < {count}; r++)"):
                     self._round(self._entry, "^")
-                    _interrupt(w, self.state, w.pick("break", "return s1"))
+                    interrupt(w, self.state, w.pick("break", "return s1"))
         if w.chance(0.8):
             self._round(w.pick(self._masked_entry, self._byte_entry), w.pick("^", "|"))
 
@@ -241,7 +241,7 @@ def _feistel_pass(w: Writer, functions: list[Callable[[str], str]]) -> None:
                         w.line(f"{target} ^= {function(source)} ^ {key};")
                 if w.chance(0.3):
                     w.line(f"l = {rotate(w, 'l', w.pick(1, 8, 31), 32)};")
-            _interrupt(w, state, w.pick("break", "goto done"))
+            interrupt(w, state, w.pick("break", "goto done"))
         index = "i" if blocks == "N" else "i / 2"
         match w.between(0, 6):
             case 0:
@@ -254,7 +254,7 @@ def _feistel_pass(w: Writer, functions: list[Callable[[str], str]]) -> None:
             case _:
                 for i, word in enumerate(state):
                     store(w, f"out + {4 * i}", word, 32, big_endian=big_endian)
-        _interrupt(w, state, w.pick("break", "return l"))
+        interrupt(w, state, w.pick("break", "return l"))
 
 
 def stream_cipher(w: Writer, shared: RoundTables) -> None:
@@ -274,7 +274,7 @@ def stream_cipher(w: Writer, shared: RoundTables) -> None:
                 [f"{table}[x] = b;", f"{table}[y] = {w.pick('a', 'a + i')};"]
             ):
                 w.line(statement)
-                _interrupt(w, ["a", "b"], w.pick("break", "return a"))
+                interrupt(w, ["a", "b"], w.pick("break", "return a"))
             stream = f"{table}[(a + b) & 255]"
             extra = (
                 f"{shared.lanes[0]}[b & 255]",
@@ -298,7 +298,7 @@ def wide_cipher(w: Writer, _shared: RoundTables) -> None:
         initialiser([rotated(v, 8 * lane, 64) for v in first] if related else w.values(256, 64))
         for lane in range(count)
     ]
-    name = w.declare(f"static const u64 @[{count}][256] = {{{','.join(rows)}}};")
+    name = w.table("static const", f"u64 @[{count}][256]", f"{{{','.join(rows)}}}")
     with w.block(f"u64 {w.name}(PARAMETERS)"):
         with w.block(f"for (unsigned i = 0; i < {w.pick('3', 'N % 16')}; i++)"):
             columns = []

@@ -2,11 +2,19 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from crypto_ext.target import BASELINES, SUB_EXTENSIONS, XLENS, Target
 
 T = TypeVar("T")
+
+_SCALAR_EXTENSIONS = [name for name in SUB_EXTENSIONS if name != "vptlu"]
+# What a second file adds to the flags of the first.
+OTHER_FILE = (
+    *("", "-O0", "-Os", "-fno-lto", "-fno-crypto-idioms", "-mno-crypto-ext", "-mno-crypto-ext"),
+    *("-mcrypto-ext=burke -mtune=cx-4w-plus", "-mcrypto-ext=full -mtune=cx-1w"),
+)
 
 
 def _deal(number: int, name: str, choices: Sequence[T]) -> T:
@@ -15,15 +23,20 @@ def _deal(number: int, name: str, choices: Sequence[T]) -> T:
     return random.Random(f"{name}/{deck}").sample(choices, len(choices))[card]
 
 
-def flags_for(number: int) -> list[str]:
-    some = ",".join(random.Random(number).sample(SUB_EXTENSIONS, 3))
-    target = Target(
+def _target(number: int) -> Target:
+    some = ",".join(random.Random(number).sample(_SCALAR_EXTENSIONS, 3))
+    return Target(
         xlen=_deal(number, "xlen", XLENS),
         baseline=_deal(number, "baseline", list(BASELINES)),
         core=_deal(number, "core", ["cx-1w", "cx-1w", "cx-4w", "cx-4w-plus"]),
         ext=_deal(number, "ext", [*["full"] * 4, "burke", "pax", "pax", "none", some]),
     )
-    constant_time = target.ext in ("full", "pax") and _deal(number, "mode", [True, False, False])
+
+
+def _flags(number: int, target: Target) -> list[str]:
+    constant_time = target.ext in ("full", "pax", "full,vptlu") and _deal(
+        number, "mode", [True, False, False]
+    )
     return [
         *(["-mcrypto-ext-constant-time"] if constant_time else []),
         *(flag for flag in target.flags() if flag not in ("-O2", "-mno-scalar-strict-align")),
@@ -33,3 +46,19 @@ def flags_for(number: int) -> list[str]:
         _deal(number, "debug", ["-g0", "-g0", "-g0", "-g"]),
         _deal(number, "aliasing", [*["-fstrict-aliasing"] * 3, "-fno-strict-aliasing"]),
     ]
+
+
+def flags_for(number: int) -> list[str]:
+    return _flags(number, _target(number))
+
+
+def carryless_flags_for(number: int) -> list[str]:
+    target = replace(_target(number), extensions=("zbkc",))
+    return [*_flags(number, target), "-fforce-enable-int128"]
+
+
+def hosted_flags_for(number: int) -> list[str]:
+    """Only RV64 has a C++ library."""
+    flags = flags_for(number)
+    is_hosted = "--target=riscv64-linux-gnu" in flags
+    return flags if is_hosted else _flags(number, replace(_target(number), xlen=64))

@@ -6,6 +6,10 @@ from . import byte_access, ciphers, lookups, mulmod, permutations, rotates
 from .writer import STATE, Writer
 
 Idiom = Callable[[Writer], None]
+# How often the driver is to call a function, and the most that it may pass as the count N.
+Calls = tuple[int, int]
+# Writes a function for the driver to call.
+Subject = Callable[[Writer, ciphers.RoundTables], Calls]
 
 _FAMILIES: tuple[Sequence[Idiom], ...] = (
     rotates.IDIOMS,
@@ -46,38 +50,48 @@ def _statements(w: Writer, families: Sequence[Sequence[Idiom]], count: int, dept
                     _statements(w, families, w.between(1, 3), depth + 1)
 
 
-def _mixture(w: Writer) -> None:
-    """Idioms of one to three families that feed each other, in loops and branches."""
+def mixture(w: Writer, *required: Sequence[Idiom]) -> Calls:
+    """Idioms of one to three families, and the `required`, that feed each other."""
     with w.block(f"u64 {w.name}(PARAMETERS)"):
         w.line("u32 w0 = X, w1 = X >> 32, w2 = Y, w3 = Y >> 32;")
         w.line("u64 q0 = X ^ C->Longs[0], q1 = Y, Sum = 0;")
         w.line("u16 h0 = X >> 16, h1 = Y >> 48;")
         w.line("u8 b0 = X >> 48;")
         with w.block(""):
-            _statements(w, w.shuffled(_FAMILIES)[: w.between(1, 3)], w.between(1, 5), 0)
+            families = [*required, *w.shuffled(_FAMILIES)[: w.between(1, 3)]]
+            _statements(w, families, w.between(1, 5), 0)
         w.line("done:")
         state = [name for names in STATE.values() for name in names]
         w.line(" ".join(f"Sum = Sum * 5 + {name};" for name in state))
         w.line("return Sum;")
+    return 48, 9
 
 
-def generate(seed: int, functions: Iterable[int]) -> str:
-    """A program of the functions with those numbers; each depends only on the seed and its own."""
-    common = Writer("shared", f"{seed}")
-    shared = ciphers.declare_round_tables(common)
-    parts, subjects = ['#include "fuzz.h"\n', common.text()], []
+def any_subject(w: Writer, shared: ciphers.RoundTables) -> Calls:
+    if w.chance(0.5 if w.seed % 2 else 0.8):
+        return mixture(w)
+    cipher, most = w.pick(*_CIPHERS)
+    cipher(w, shared)
+    # Constant tables become resident only after many calls.
+    return 48 if most > 100 else w.between(200, 400), most
+
+
+def generate(
+    seed: int,
+    functions: Iterable[int],
+    subject: Subject = any_subject,
+    writer: type[Writer] = Writer,
+) -> list[str]:
+    """The files of a program. Each function depends only on the seed and its own number."""
+    writers = [writer(seed)]
+    shared, subjects = ciphers.declare_round_tables(writers[0]), []
     for number in functions:
-        w = Writer(f"f{number}", f"{seed}/{number}")
-        if w.chance(0.5 if seed % 2 else 0.8):
-            _mixture(w)
-            calls, most = 48, 9
-        else:
-            cipher, most = w.pick(*_CIPHERS)
-            cipher(w, shared)
-            # Constant tables become resident only after many calls.
-            calls = 48 if most > 100 else w.between(200, 400)
-        parts.append(w.text())
+        writers.append(w := writer(seed, number))
+        calls, most = subject(w, shared)
         subjects.append(f'  {{"{w.name}", {w.name}, {calls}, {most}}},\n')
-    return "\n".join(
-        [*parts, f"const struct Subject Subjects[] = {{\n{''.join(subjects)}  {{0}}}};\n"]
-    )
+    files = [
+        "\n".join([f'#include "{writer.header}"\n', *parts])
+        for parts in zip(*(w.texts() for w in writers), strict=True)
+    ]
+    files[0] += f"\nconst struct Subject Subjects[] = {{\n{''.join(subjects)}  {{0}}}};\n"
+    return files

@@ -55,30 +55,30 @@ def _global_table(w: Writer, bits: int) -> Table:
     match w.between(0, 9) if bits < 10 else 9:
         case 0:
             rows = ",".join(entries(count) for _ in range(2))
-            name = w.declare(f"{storage} {kind} @[2][{count}] = {{{rows}}};")
+            name = w.table(storage, f"{kind} @[2][{count}]", f"{{{rows}}}")
             pattern = f"{name}[{w.pick('0', '1', 'N & 1', w.variable(32) + ' >> 31')}][#]"
         case 1:
             start = w.pick(1, 3, count, 256)
-            name = w.declare(f"{storage} {kind} @[] = {entries(start + count)};")
+            name = w.table(storage, f"{kind} @[]", entries(start + count))
             row = w.pick(str(start), f"(N & 1) * {start}")
             pattern = w.pick(f"{name}[{row} + #]", f"({name} + {row})[#]")
         case 2:
             stride = w.pick(2, 2, 3, 4)
-            name = w.declare(f"{storage} {kind} @[] = {entries(stride * count)};")
+            name = w.table(storage, f"{kind} @[]", entries(stride * count))
             pattern = f"{name}[{stride} * # + {w.between(0, stride - 1)}]"
         case 3:
             members = f"u8 pad[{w.between(1, 4)}]; {kind} t[{count}];"
             layout = f"struct __attribute__((packed)) {{ {members} }}"
             pattern = w.declare(f"{storage} {layout} @ = {{{{1}}, {entries(count)}}};") + ".t[#]"
         case 4:
-            one, other = (w.declare(f"{storage} {kind} @[] = {entries(count)};") for _ in "ab")
+            one, other = (w.table(storage, f"{kind} @[]", entries(count)) for _ in "ab")
             pattern = f"({w.variable(32)} & 4 ? {one} : {other})[#]"
         case 5:
-            name = w.declare(f"{storage} {kind} @[] = {entries(count)};")
+            name = w.table(storage, f"{kind} @[]", entries(count))
             qualifier = "volatile" if "volatile" in storage else ""
             pattern = f"(*({qualifier} {kind} *)((char *){name} + # * {width // 8}))"
         case _:
-            pattern = w.declare(f"{storage} {kind} @[] = {entries(count)};") + "[#]"
+            pattern = w.table(storage, f"{kind} @[]", entries(count)) + "[#]"
     return Table(pattern, width, bits, writable)
 
 
@@ -170,10 +170,10 @@ def short_tables(w: Writer) -> None:
     bits, first, word = w.pick(5, 6, 6, 7), w.between(0, 2), w.operand(32)
     rows = [initialiser(w.values(1 << bits, 32)) for _ in range(w.between(2, 4))]
     if w.chance(0.5):
-        name = w.declare(f"static const u32 @[][{1 << bits}] = {{{','.join(rows)}}};")
+        name = w.table("static const", f"u32 @[][{1 << bits}]", f"{{{','.join(rows)}}}")
         tables = [f"{name}[{row}]" for row in range(len(rows))]
     else:
-        tables = [w.declare(f"static const u32 @[] = {row};") for row in rows]
+        tables = [w.table("static const", "u32 @[]", row) for row in rows]
     entries = [
         f"{table}[{field(w, word, 32, 8 * byte + first, w.near(bits, bits - 1))}]"
         for byte, table in enumerate(tables)

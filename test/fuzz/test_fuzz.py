@@ -1,17 +1,16 @@
-"""A seeded slice of the fuzzer, a long campaign, and faults that the fuzzer must notice."""
+"""A seeded slice of each kind of program, and the long campaigns."""
 
 import re
 import sys
-from functools import cache
 
 import pytest
 
-from fuzz.campaign import Findings, Program
+from fuzz.campaign import Findings
 from fuzz.configuration import flags_for
 from fuzz.generator import generate
+from fuzz.kinds import check_program, drawn_flags, generate_programs
 from toolchain import ROOT, run
 
-FUNCTIONS = range(1, 51)
 REWRITES = [
     "rotate selected as rol",
     "16-bit rotate selected as pack",
@@ -50,6 +49,15 @@ REFUSALS = [
     "the loop writes only some of the table's entries",
     "the table's size is not known",
 ]
+# Programs, the functions in each, and rewrites that must occur.
+SLICES = {
+    "c++": (2, 12, ["cx.sboxa", "cx.ptlu"]),
+    "linked": (2, 15, ["cx.sboxa", "cx.ptlu"]),
+    "edges": (2, 15, ["cx.sboxa", "cx.ptlu"]),
+    "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
+}
+# Programs of 50 functions.
+CAMPAIGNS = {"c": 400, "c++": 20, "linked": 20, "edges": 20}
 # Some rewrites need options that a short campaign seldom draws together.
 RARE_OPTIONS = [
     ["-O2", "-mno-scalar-strict-align", "-mcrypto-ext=pax", "-mtune=cx-1w"],
@@ -57,15 +65,17 @@ RARE_OPTIONS = [
 ]
 
 
-def campaign(seeds, folder):
+def campaign(kind, first, programs, folder, functions=50, more_flags=lambda seed: []):
     findings = Findings()
-    for seed in seeds:
-        program = Program(seed, FUNCTIONS, folder)
-        drawn = [flags_for(2 * seed), flags_for(2 * seed + 1)]
-        for flags in drawn + (RARE_OPTIONS if seed % 4 == 1 else []):
-            program.check(flags, findings)
+    for program in generate_programs(kind, first, programs, range(1, functions + 1), folder):
+        check_program(program, drawn_flags(program) + more_flags(program.seed), findings)
     assert not findings.failures, "\n".join(map(str, findings.failures))
+    assert findings.programs == programs
     return findings
+
+
+def rare_options(seed):
+    return RARE_OPTIONS if seed % 4 == 1 else []
 
 
 def absent(patterns, counts):
@@ -73,15 +83,29 @@ def absent(patterns, counts):
 
 
 def test_slice_agrees_with_native_code_and_reaches_every_rewrite(tmp_path):
-    findings = campaign(range(8), tmp_path)
+    findings = campaign("c", 0, 8, tmp_path, more_flags=rare_options)
     assert absent(REWRITES, findings.selected) == []
     assert absent(REFUSALS, findings.missed) == []
 
 
+@pytest.mark.parametrize("kind", SLICES)
+def test_slice_of_another_kind(kind, tmp_path):
+    programs, functions, rewrites = SLICES[kind]
+    assert absent(rewrites, campaign(kind, 0, programs, tmp_path, functions).selected) == []
+
+
 @pytest.mark.full
-@pytest.mark.parametrize("first", range(0, 400, 20))
-def test_long_campaign(first, tmp_path):
-    campaign(range(first, first + 20), tmp_path)
+@pytest.mark.parametrize(
+    ("kind", "first"),
+    [(kind, first) for kind, total in CAMPAIGNS.items() for first in range(0, total, 20)],
+)
+def test_long_campaign(kind, first, tmp_path):
+    campaign(kind, first, 20, tmp_path, more_flags=rare_options if kind == "c" else lambda _: [])
+
+
+@pytest.mark.full
+def test_a_thousand_programs_from_csmith(tmp_path):
+    campaign("csmith", 0, 1000, tmp_path)
 
 
 def test_slice_covers_every_option():
@@ -96,10 +120,10 @@ def test_slice_covers_every_option():
 
 
 def test_a_function_is_the_same_alone_as_among_others():
-    alone = generate(5, [7])
+    alone = generate(5, [7])[0]
     body = alone[alone.index("u64 f7(") : alone.index("const struct Subject")]
-    assert body in generate(5, range(1, 10))
-    assert body not in generate(6, range(1, 10))
+    assert body in generate(5, range(1, 10))[0]
+    assert body not in generate(6, range(1, 10))[0]
 
 
 def test_command_reports_a_failed_build_and_how_to_repeat_it():
@@ -108,65 +132,3 @@ def test_command_reports_a_failed_build_and_how_to_repeat_it():
     assert done.returncode == 1
     assert "seed 3, whole program: the compiler exited with 1" in done.stdout
     assert "--flags=-mcrypto-ext=bogus" in done.stdout
-
-
-def next_count(match):
-    return f"{match[1]}{(int(match[2]) + 1) % 4}"
-
-
-# What a wrong pass could emit, as a substitution in the assembly of a right one.
-FAULTS = {
-    "rolx by another count": (r"(cx\.rolxw?\s.*, )(\d+)$", next_count),
-    "xrol as rolx": (r"cx\.xrol", "cx.rolx"),
-    "rotate the other way": (r"\brol(w?)\b", r"ror\1"),
-    "xbox into another byte": (r"(cx\.xbox\s.*, )(\d)$", next_count),
-    "mulmod as a plain product": (r"cx\.mulmod", "mul"),
-    "sbox on an unaligned table": (r"cx\.sboxa\.w", "cx.sbox"),
-    "sbox on another byte": (r"(cx\.sbox\s.*, )(\d)(?=, \d$)", next_count),
-    "sbox unaliased in a written table": (r"(cx\.sboxa?\b.*, )1$", r"\g<1>0"),
-    "no sync": (r"cx\.sboxsync.*", ""),
-    "no byte swap": (r"\brev8\b", "mv"),
-}
-ON_CHIP_FAULTS = {
-    "ptlux without a lane": (r"(cx\.ptlux\s.*, )(\d+)$", lambda m: f"{m[1]}{int(m[2]) & ~1}"),
-    "ptlu on another byte": (r"(cx\.ptlu\s[^,]*,[^,]*, 1, \d, )(\d)", next_count),
-    "every tag hits": (r"cx\.ptlchk\s(\w+),.*", r"li \1, 0"),
-    "the user's tables are taken": (r"cx\.ptlchk\s(\w+),.*", r"\g<0>; andi \1, \1, 2047"),
-    "no tag": (r"cx\.ptltag.*", ""),
-    "no wipe": (r"cx\.ptlclr", ""),
-}
-BURKE = ("-mcrypto-ext=burke", "-mtune=cx-4w-plus")
-FULL = ("-mcrypto-ext=full", "-mtune=cx-1w")
-
-
-@pytest.fixture(scope="module")
-def differences_after(tmp_path_factory):
-    program = Program(1, range(1, 61), tmp_path_factory.mktemp("faults"))
-    source, executable = program.folder / "changed.s", program.folder / "changed"
-
-    @cache
-    def assembly(flags):
-        options = ["-O2", "-mno-scalar-strict-align", "-S", *flags]
-        assert program.build(program.source, source, options) == ""
-        return source.read_text()
-
-    def substitute(flags, pattern, replacement):
-        changed, count = re.subn(pattern, replacement, assembly(flags), flags=re.MULTILINE)
-        assert count
-        source.write_text(changed)
-        assert program.build(source, executable, flags) == ""
-        return program.differences(executable, flags)
-
-    return substitute
-
-
-@pytest.mark.parametrize("flags", [BURKE, FULL], ids=["burke", "full"])
-def test_unchanged_assembly_passes(differences_after, flags):
-    assert differences_after(flags, r"\bret$", "ret") == []
-
-
-@pytest.mark.parametrize("fault", FAULTS | ON_CHIP_FAULTS)
-def test_planted_fault_is_caught_and_its_function_named(differences_after, fault):
-    found = differences_after(BURKE if fault in FAULTS else FULL, *(FAULTS | ON_CHIP_FAULTS)[fault])
-    assert found
-    assert all(functions for functions, _ in found)

@@ -38,9 +38,14 @@ def initialiser(values: Sequence[int]) -> str:
 
 
 class Writer:
-    def __init__(self, name: str, seed: str) -> None:
-        self.name = name
-        self.random = random.Random(seed)
+    # What each file includes.
+    header = "fuzz.h"
+
+    def __init__(self, seed: int, number: int | None = None) -> None:
+        """Writes the function with that number, or else what all functions share."""
+        self.seed, self.is_shared = seed, number is None
+        self.name = "shared" if self.is_shared else f"f{number}"
+        self.random = random.Random(f"{seed}" if self.is_shared else f"{seed}/{number}")
         # Half of the functions hold only exact idioms, which leaves long chains to rewrite.
         self._miss_rate = self.pick(0, 0, 0.04, 0.15)
         self._declarations: list[str] = []
@@ -48,8 +53,9 @@ class Writer:
         self._depth = 0
         self._names = 0
 
-    def text(self) -> str:
-        return "\n".join([*self._declarations, *self._lines, ""])
+    def texts(self) -> tuple[str, ...]:
+        """What goes into each of the program's files."""
+        return ("\n".join([*self._declarations, *self._lines, ""]),)
 
     def pick(self, *choices: T) -> T:
         return self.random.choice(choices)
@@ -77,6 +83,14 @@ class Writer:
         """`exact`, or now and then something that only resembles it."""
         return self.pick(*misses) if self.chance(self._miss_rate) else exact
 
+    @contextmanager
+    def exactly(self, is_exact: bool) -> Iterator[None]:
+        """Suspends near misses, if `is_exact`."""
+        rate = self._miss_rate
+        self._miss_rate = 0 if is_exact else rate
+        yield
+        self._miss_rate = rate
+
     def near_count(self, count: int, width: int) -> int:
         return self.near(count, (count + 1) % width, (count - 1) % width)
 
@@ -92,6 +106,10 @@ class Writer:
         name = self.fresh(f"{self.name}_")
         self._declarations.append(template.replace("@", name))
         return name
+
+    def table(self, storage: str, declarator: str, entries: str) -> str:
+        """Defines an array, with @ for its name in `declarator`, and returns an lvalue for it."""
+        return self.declare(f"{storage} {declarator} = {entries};")
 
     def line(self, text: str) -> None:
         self._lines.append("  " * self._depth + text)

@@ -6,11 +6,15 @@
 
 #include "fuzz.h"
 
+#include <setjmp.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #ifdef __linux__
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #endif
 
 #define COUNT(Array) (sizeof(Array) / sizeof *(Array))
@@ -197,26 +201,56 @@ static void run(const struct Subject *First, const struct Subject *Second,
   printf(" %08lx\n", (unsigned long)Hash);
 }
 
-static u32 *allocateEdge(void) {
+enum { Page = 4096, Slots = 3 };
+
+void *fence(unsigned Slot, const void *Data, unsigned Size, int IsAfter) {
 #ifdef __linux__
-  enum { Page = 1 << 16 };
-  char *Pages =
-      mmap(NULL, 2 * Page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (Pages == MAP_FAILED || mprotect(Pages, Page, PROT_READ | PROT_WRITE))
-    abort();
-  return (u32 *)(Pages + Page) - EdgeWords;
+  static char *Pages[Slots];
+  if (!Pages[Slot]) {
+    char *All =
+        mmap(NULL, 3 * Page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (All == MAP_FAILED || mprotect(All + Page, Page, PROT_READ | PROT_WRITE))
+      abort();
+    Pages[Slot] = All + Page;
+  }
 #else
-  static u32 Unguarded[EdgeWords];
-  return Unguarded;
+  static _Alignas(8) char Pages[Slots][Page];
 #endif
+  return memcpy(Pages[Slot] + (IsAfter ? Page - Size : 0), Data, Size);
+}
+
+static jmp_buf Leave;
+
+void leaveIf(int Condition) {
+  if (Condition)
+    longjmp(Leave, 1);
+}
+
+u64 attempt(Attempt *Function, const struct Context *C, const u32 *Keys,
+            unsigned Count, u64 X, int WillSpin) {
+  if (setjmp(Leave))
+    return 0;
+  if (WillSpin) {
+#if defined(__linux__) && defined(__riscv)
+    // Nothing is lost but a chance to fail if this comes before the spin.
+    struct sigaction Action = {.sa_handler = leaveIf, .sa_flags = SA_NODEFER};
+    struct itimerval Soon = {.it_value.tv_usec = 1000};
+    if (sigaction(SIGALRM, &Action, NULL) ||
+        setitimer(ITIMER_REAL, &Soon, NULL))
+      abort();
+#else
+    return 0;
+#endif
+  }
+  return Function(C, Keys, Count, X);
 }
 
 int main(int Argc, char **Argv) {
   IsBrief = Argc > 1;
-  u32 *Table = allocateEdge();
+  u32 Table[EdgeWords];
   State = 1;
-  fill(Table, EdgeWords * sizeof *Table);
-  Edge = (const struct Trailing *)Table;
+  fill(Table, sizeof Table);
+  Edge = fence(Slots - 1, Table, sizeof Table, 1);
 
   for (const struct Subject *S = Subjects; S->Name; ++S)
     run(S, S, S->Calls, 1);

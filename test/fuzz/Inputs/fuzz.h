@@ -5,6 +5,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef uint8_t u8;
 typedef uint16_t u16;
 typedef uint32_t u32;
@@ -31,6 +35,16 @@ struct Context {
 // at `Out`, and 256 words at `Words`. Any of them may overlap `C`.
 #define PARAMETERS                                                             \
   struct Context *C, const u8 *In, u8 *Out, u32 *Words, u64 X, u64 Y, unsigned N
+#define ARGUMENTS C, In, Out, Words, X, Y, N
+
+// Marks a definition that another file replaces: at the link, or else when the
+// shared object is loaded. Unless the compiler is told to expect that, constant
+// data may be replaced only by equal data.
+#ifdef SHARED
+#define PREEMPTED
+#else
+#define PREEMPTED __attribute__((weak))
+#endif
 
 struct Subject {
   const char *Name;
@@ -55,5 +69,21 @@ extern struct Context *Absent;
 
 // Reads and writes the tables of `C`, out of the compiler's sight.
 u32 disturb(struct Context *C, u32 Value);
+
+// A copy of at most 4,096 bytes with nothing mapped just after it, or just
+// before it. There is room for two at a time.
+void *fence(unsigned Slot, const void *Data, unsigned Size, int IsAfter);
+
+// Calls a function that may instead leave by `leaveIf`, and then returns 0. If
+// it is bound to spin for ever, a timer makes it leave.
+typedef u64 Attempt(const struct Context *C, const u32 *Keys, unsigned Count,
+                    u64 X);
+u64 attempt(Attempt *Function, const struct Context *C, const u32 *Keys,
+            unsigned Count, u64 X, int WillSpin);
+void leaveIf(int Condition);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif // FUZZ_H

@@ -1,0 +1,49 @@
+"""The kinds of program, and a campaign over one of them."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from pathlib import Path
+
+from . import programs
+from .campaign import Findings, Program, UnusableSeedError
+from .csmith import CsmithProgram
+
+KINDS: dict[str, type[Program]] = {
+    each.kind: each
+    for each in (
+        programs.CProgram,
+        programs.CxxProgram,
+        programs.LinkedProgram,
+        programs.EdgeProgram,
+        programs.CarrylessProgram,
+        CsmithProgram,
+    )
+}
+
+
+def generate_programs(
+    kind: str, first: int, number: int, functions: Sequence[int], folder: Path
+) -> Iterator[Program]:
+    """The next `number` usable programs from seed `first` on. Each replaces the last's files."""
+
+    def usable() -> Iterator[Program]:
+        for seed in count(first):
+            with contextlib.suppress(UnusableSeedError):
+                yield KINDS[kind](seed, functions, folder)
+
+    return islice(usable(), number)
+
+
+def drawn_flags(program: Program, builds: int | None = None) -> list[list[str]]:
+    builds = builds or program.builds
+    return [program.flags_for(program.seed * builds + build) for build in range(builds)]
+
+
+def check_program(
+    program: Program, flag_lists: Sequence[Sequence[str]], findings: Findings
+) -> None:
+    findings.programs += 1
+    findings.functions += len(program.functions)
+    for flags in flag_lists:
+        program.check(flags, findings)
