@@ -134,7 +134,7 @@ def test_an_unknown_core_lists_the_valid_ones(program):
     [
         (b"", "ends early"),
         (b"#!/bin/sh\necho\n", "not an instruction trace"),
-        (b"XCTRACE\x02\0\0\0\x40", "version 2, not 1"),
+        (b"XCTRACE\x03\0\0\0\x40", "version 3, not 1 to 2"),
         (b"XCTRACE\x01\0\0\0\x40\x06\x02\x13", "ends early"),
         (b"XCTRACE\x01\0\0\0\x40\x63", "unknown record 99"),
         (b"XCTRACE\x01\0\0\0\x40\x06\x02\xff\xff\xff\xff\x08", "unknown instruction 0xffffffff"),

@@ -1,10 +1,11 @@
 // A QEMU plugin that streams the instructions a RISC-V program executes.
 //
-//   -plugin libxcrypt-trace.so,fd=N[,entry=OFFSET]...
+//   -plugin libxcrypt-trace.so,fd=N[,fd=N]...[,entry=OFFSET]...[,details=on]
 //
-// The trace goes to descriptor N. With `entry`, it covers only calls of the
-// functions that start OFFSET bytes into the program's first executable
-// segment, callees included.
+// The trace goes to each descriptor N. With `entry`, it covers only calls of
+// the functions that start OFFSET bytes into the program's first executable
+// segment, callees included. `details` adds the values of integer registers,
+// and the files that the code comes from.
 //
 // Load it after the plugin that executes custom instructions. QEMU calls
 // plugins in reverse order of loading, and that one leaves its callback through
@@ -13,6 +14,7 @@
 // Only the program's first thread is traced. When that would leave out work
 // that was asked for, the trace ends in a failure.
 
+#include "mappings.h"
 #include "writer.h"
 
 #include <qemu-plugin.h>
@@ -34,6 +36,7 @@ enum { SyscallClone = 220, SyscallClone3 = 435 };
 typedef struct {
   uint64_t PC;
   uint32_t Encoding;
+  uintptr_t HostAddress;
 } Instruction;
 
 // The outermost call in progress. It ends when control reaches ReturnPC with
@@ -45,6 +48,13 @@ static struct {
   unsigned FramelessCallees;
 } Call;
 
+// A value is known only once the next instruction is about to run. This is the
+// register to report then, or 0 for none.
+enum { AllRegisters = NumRegisters };
+static unsigned Unreported;
+
+static bool WantsDetails;
+static unsigned XLen;
 static GArray *EntryOffsets;
 static GHashTable *Instructions;
 static struct qemu_plugin_register *Registers[NumRegisters];
@@ -71,7 +81,7 @@ static bool isCustom(uint32_t Encoding) {
 static bool isEcall(uint32_t Encoding) { return Encoding == 0x73; }
 
 // jal ra, jalr ra, c.jalr, and c.jal, whose encoding is c.addiw on RV64.
-static bool isCall(uint32_t Encoding, unsigned XLen) {
+static bool isCall(uint32_t Encoding) {
   return (Encoding & 0xff7) == 0x0e7 ||
          ((Encoding & 0xf07f) == 0x9002 && Encoding != 0x9002) ||
          (XLen == 32 && (Encoding & 0xe003) == 0x2001);
@@ -79,6 +89,18 @@ static bool isCall(uint32_t Encoding, unsigned XLen) {
 
 static bool isReturn(uint32_t Encoding) {
   return Encoding == 0x8067 || Encoding == 0x8082;
+}
+
+// The integer register that an instruction writes, if it writes one.
+static unsigned getDestination(uint32_t Encoding) {
+  if (isCall(Encoding))
+    return RegRA;
+  if ((Encoding & 3) == 0)
+    return 8 + (Encoding >> 2 & 7);
+  // c.srli, c.and and the rest of their group.
+  if ((Encoding & 0xe003) == 0x8001)
+    return 8 + (Encoding >> 7 & 7);
+  return Encoding >> 7 & 31;
 }
 
 //===----------------------------------------------------------------------===//
@@ -102,6 +124,7 @@ static uint64_t readRegister(unsigned Number) {
 
 static void setTracing(unsigned VCPU, bool On) {
   Tracing = On;
+  Unreported = AllRegisters;
   qemu_plugin_u64_set(TracingFlag, VCPU, On);
   writeMarker(On ? TraceEnter : TraceLeave);
 }
@@ -145,6 +168,18 @@ static void onReturn(unsigned VCPU, void *Data) {
 static void onInstruction(unsigned VCPU, void *Data) {
   const Instruction *Inst = Data;
   writeInstruction(Inst->PC, Inst->Encoding);
+}
+
+static void onDetails(unsigned VCPU, void *Data) {
+  const Instruction *Inst = Data;
+  if (Unreported == AllRegisters)
+    writeRegisters(readRegister);
+  else if (Unreported)
+    writeResult(readRegister(Unreported));
+  // sigreturn changes them all.
+  Unreported =
+      isEcall(Inst->Encoding) ? AllRegisters : getDestination(Inst->Encoding);
+  reportMapping(Inst->PC, Inst->HostAddress);
 }
 
 static void onEcall(unsigned VCPU, void *Data) {
@@ -211,7 +246,8 @@ static gboolean isSameInstruction(const void *Left, const void *Right) {
 static Instruction *describe(const struct qemu_plugin_insn *Insn) {
   uint32_t Bytes = 0;
   qemu_plugin_insn_data(Insn, &Bytes, sizeof Bytes);
-  Instruction Key = {qemu_plugin_insn_vaddr(Insn), le32toh(Bytes)};
+  Instruction Key = {qemu_plugin_insn_vaddr(Insn), le32toh(Bytes),
+                     (uintptr_t)qemu_plugin_insn_haddr(Insn)};
   Instruction *Inst = g_hash_table_lookup(Instructions, &Key);
   if (!Inst) {
     Inst = g_memdup2(&Key, sizeof Key);
@@ -242,7 +278,7 @@ static void whileTracing(struct qemu_plugin_insn *Insn,
       0, Inst);
 }
 
-static void onTranslate(struct qemu_plugin_tb *Block, void *XLen) {
+static void onTranslate(struct qemu_plugin_tb *Block, void *Data) {
   bool FollowsCalls = EntryOffsets->len != 0;
   if (FollowsCalls)
     qemu_plugin_register_vcpu_tb_exec_cond_cb(
@@ -255,10 +291,12 @@ static void onTranslate(struct qemu_plugin_tb *Block, void *XLen) {
 
     if (isEntry(Inst->PC))
       always(Insn, onEntry, Inst);
-    if (FollowsCalls && isCall(Inst->Encoding, GPOINTER_TO_UINT(XLen)))
+    if (FollowsCalls && isCall(Inst->Encoding))
       whileTracing(Insn, onCall, Inst);
     if (FollowsCalls && isReturn(Inst->Encoding))
       whileTracing(Insn, onReturn, Inst);
+    if (WantsDetails)
+      whileTracing(Insn, onDetails, Inst);
 
     if (isCustom(Inst->Encoding)) {
       always(Insn, onCustom, Inst);
@@ -298,28 +336,36 @@ static bool parseOption(const char *Option, const char *Prefix,
 QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t ID,
                                            const qemu_info_t *Info, int Argc,
                                            char **Argv) {
-  uint64_t XLen;
+  uint64_t Number;
   if (Info->system_emulation ||
-      !parseOption(Info->target_name, "riscv", &XLen)) {
+      !parseOption(Info->target_name, "riscv", &Number)) {
     fputs("xcrypt-trace: needs user-mode RISC-V emulation\n", stderr);
     return 1;
   }
+  XLen = Number;
 
-  uint64_t Descriptor = -1, Offset;
-  EntryOffsets = g_array_new(false, false, sizeof Offset);
+  bool HasReader = false;
+  EntryOffsets = g_array_new(false, false, sizeof Number);
   for (int I = 0; I < Argc; ++I) {
-    if (parseOption(Argv[I], "entry=", &Offset)) {
-      g_array_append_val(EntryOffsets, Offset);
-    } else if (!parseOption(Argv[I], "fd=", &Descriptor)) {
-      fprintf(stderr, "xcrypt-trace: expected fd=N or entry=N, not '%s'\n",
+    if (parseOption(Argv[I], "entry=", &Number)) {
+      g_array_append_val(EntryOffsets, Number);
+    } else if (g_str_equal(Argv[I], "details=on")) {
+      WantsDetails = true;
+    } else if (!parseOption(Argv[I], "fd=", &Number)) {
+      fprintf(stderr,
+              "xcrypt-trace: expected fd=N, entry=N or details=on, not '%s'\n",
               Argv[I]);
+      return 1;
+    } else if (!(HasReader = addReader(Number))) {
+      perror("xcrypt-trace: fd=N must name an open descriptor");
       return 1;
     }
   }
-  if (!openTrace(Descriptor, XLen)) {
-    perror("xcrypt-trace: fd=N must name an open descriptor");
+  if (!HasReader) {
+    fputs("xcrypt-trace: fd=N must name an open descriptor\n", stderr);
     return 1;
   }
+  writeHeader(XLen);
   CalledElsewhere = mmap(NULL, sizeof *CalledElsewhere, PROT_READ | PROT_WRITE,
                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (CalledElsewhere == MAP_FAILED) {
@@ -334,8 +380,7 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t ID,
   dieWithParent();
   pthread_atfork(NULL, NULL, onForkedChild);
   qemu_plugin_register_vcpu_init_cb(ID, onVCPUInit, NULL);
-  qemu_plugin_register_vcpu_tb_trans_cb(ID, onTranslate,
-                                        GUINT_TO_POINTER(XLen));
+  qemu_plugin_register_vcpu_tb_trans_cb(ID, onTranslate, NULL);
   qemu_plugin_register_vcpu_syscall_cb(ID, onSyscall, NULL);
   qemu_plugin_register_atexit_cb(ID, onExit, NULL);
   return 0;

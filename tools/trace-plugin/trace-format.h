@@ -9,7 +9,9 @@
 #define XCRYPT_TRACE_FORMAT_H
 
 #define XCRYPT_TRACE_MAGIC "XCTRACE"
-#define XCRYPT_TRACE_VERSION 1
+// Each version only adds kinds of record, so a reader takes earlier ones too.
+#define XCRYPT_TRACE_VERSION 2
+#define XCRYPT_TRACE_MAX_PATH 4096
 
 enum TraceRecord {
   // u64 pc of the next instruction, when it does not follow the last one.
@@ -30,6 +32,17 @@ enum TraceRecord {
   TraceEnd,
   // u8 length, text: why the trace would mislead. Nothing follows.
   TraceFailure,
+
+  // The rest are from version 2, and appear only with details=on.
+
+  // u64 value of the integer register that the instruction just recorded wrote.
+  // It means nothing after an instruction that writes none.
+  TraceResult,
+  // u64 x1 to x31, at the start of a call and after a system call.
+  TraceRegisters,
+  // u64 pc, u64 offset, u16 length, path: the code at pc is at that offset of
+  // that file. One precedes the first instruction in each mapping of a file.
+  TraceMapping,
 };
 
 // The length in bytes of the RISC-V instruction with this encoding.

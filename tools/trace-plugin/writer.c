@@ -10,13 +10,15 @@
 // The guest shares QEMU's descriptors. Up here the trace does not change which
 // ones the guest gets.
 enum { FirstPrivateDescriptor = 200 };
+enum { MaxReaders = 4 };
 
-static int Pipe = -1;
+static int Pipes[MaxReaders];
+static unsigned NumReaders;
 static uint8_t Buffer[1 << 15];
 static size_t Used;
 static uint64_t NextPC;
 
-void flushTrace(void) {
+static void sendBuffer(int Pipe) {
   for (size_t Sent = 0; Sent < Used;) {
     ssize_t Count = write(Pipe, Buffer + Sent, Used - Sent);
     if (Count >= 0)
@@ -24,6 +26,11 @@ void flushTrace(void) {
     else if (errno != EINTR)
       _exit(EXIT_FAILURE);
   }
+}
+
+void flushTrace(void) {
+  for (unsigned I = 0; I < NumReaders; ++I)
+    sendBuffer(Pipes[I]);
   Used = 0;
 }
 
@@ -39,21 +46,29 @@ static inline void putInteger(uint64_t Value, size_t Size) {
   put(&Value, Size);
 }
 
-bool openTrace(int Descriptor, unsigned XLen) {
-  Pipe = fcntl(Descriptor, F_DUPFD_CLOEXEC, FirstPrivateDescriptor);
+bool addReader(int Descriptor) {
+  if (NumReaders == MaxReaders) {
+    errno = EMFILE;
+    return false;
+  }
+  int Pipe = fcntl(Descriptor, F_DUPFD_CLOEXEC, FirstPrivateDescriptor);
   if (Pipe < 0)
     return false;
   close(Descriptor);
-  put(XCRYPT_TRACE_MAGIC, strlen(XCRYPT_TRACE_MAGIC));
-  putInteger(XCRYPT_TRACE_VERSION, 4);
-  putInteger(XLen, 1);
+  Pipes[NumReaders++] = Pipe;
   return true;
 }
 
 void abandonTrace(void) {
-  close(Pipe);
-  Pipe = -1;
+  while (NumReaders)
+    close(Pipes[--NumReaders]);
   Used = 0;
+}
+
+void writeHeader(unsigned XLen) {
+  put(XCRYPT_TRACE_MAGIC, strlen(XCRYPT_TRACE_MAGIC));
+  putInteger(XCRYPT_TRACE_VERSION, 4);
+  putInteger(XLen, 1);
 }
 
 void writeMarker(enum TraceRecord Kind) { putInteger(Kind, 1); }
@@ -85,4 +100,24 @@ void writeFailure(const char *Reason) {
   writeMarker(TraceFailure);
   putInteger(Length, 1);
   put(Reason, Length);
+}
+
+void writeResult(uint64_t Value) {
+  writeMarker(TraceResult);
+  putInteger(Value, 8);
+}
+
+void writeRegisters(uint64_t (*Read)(unsigned Number)) {
+  writeMarker(TraceRegisters);
+  for (unsigned Number = 1; Number < 32; ++Number)
+    putInteger(Read(Number), 8);
+}
+
+void writeMapping(uint64_t PC, uint64_t Offset, const char *Path) {
+  size_t Length = strnlen(Path, XCRYPT_TRACE_MAX_PATH);
+  writeMarker(TraceMapping);
+  putInteger(PC, 8);
+  putInteger(Offset, 8);
+  putInteger(Length, 2);
+  put(Path, Length);
 }

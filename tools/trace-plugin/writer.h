@@ -1,4 +1,4 @@
-// Buffers trace records and sends them down a pipe. One thread may use it.
+// Buffers trace records and sends them down pipes. One thread may use it.
 
 #ifndef XCRYPT_TRACE_WRITER_H
 #define XCRYPT_TRACE_WRITER_H
@@ -8,17 +8,22 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Takes over the descriptor and writes the header. On failure errno is set.
-bool openTrace(int Descriptor, unsigned XLen);
-// Closes the descriptor and drops whatever has not been sent.
+// Takes over the descriptor, to send it a copy of the trace. On failure errno
+// is set.
+bool addReader(int Descriptor);
+// Closes the descriptors and drops whatever has not been sent.
 void abandonTrace(void);
-// Ends QEMU if nobody reads the trace any more.
+// Ends QEMU if a reader has gone.
 void flushTrace(void);
 
+void writeHeader(unsigned XLen);
 void writeMarker(enum TraceRecord Kind);
 void writeInstruction(uint64_t PC, uint32_t Encoding);
 void writeSources(uint64_t Rs1, uint64_t Rs2);
 void writeAccess(enum TraceRecord Kind, uint8_t Size, uint64_t Address);
 void writeFailure(const char *Reason);
+void writeResult(uint64_t Value);
+void writeRegisters(uint64_t (*Read)(unsigned Number));
+void writeMapping(uint64_t PC, uint64_t Offset, const char *Path);
 
 #endif // XCRYPT_TRACE_WRITER_H

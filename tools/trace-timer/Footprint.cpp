@@ -8,8 +8,6 @@ using namespace xcrypt;
 
 static constexpr unsigned NumTables = 8, TableEntries = 256;
 static constexpr Range TableTag = {0, 1, Space::TableTag};
-/// cx.sbox and cx.sboxa: rd, rs1, rs2, id, byte, aliased.
-enum { SBoxIDOperand = 3, SBoxByteOperand, SBoxAliasedOperand };
 
 static uint8_t getByte(uint64_t Value, unsigned Index) {
   return Value >> 8 * Index;

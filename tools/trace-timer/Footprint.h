@@ -31,6 +31,8 @@ struct Footprint {
 };
 
 constexpr unsigned NumSBoxIDs = 4;
+/// cx.sbox and cx.sboxa: rd, rs1, rs2, id, byte, aliased.
+enum { SBoxIDOperand = 3, SBoxByteOperand, SBoxAliasedOperand };
 
 /// An unaliased cx.sbox or cx.sboxa.
 struct SBoxLookup {

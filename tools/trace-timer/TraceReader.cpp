@@ -7,8 +7,8 @@
 using namespace llvm;
 using namespace xcrypt;
 
-/// A failure with the longest text.
-static constexpr size_t MaxRecordSize = 2 + UINT8_MAX;
+/// A mapping with the longest path.
+static constexpr size_t MaxRecordSize = 1 + 8 + 8 + 2 + XCRYPT_TRACE_MAX_PATH;
 
 static Error truncatedError() {
   return createStringError(
@@ -56,9 +56,9 @@ Expected<TraceReader> TraceReader::open(sys::fs::file_t File) {
     return truncatedError();
   if (Magic != XCRYPT_TRACE_MAGIC)
     return createStringError("the input is not an instruction trace");
-  if (Version != XCRYPT_TRACE_VERSION)
+  if (Version == 0 || Version > XCRYPT_TRACE_VERSION)
     return createStringError("the trace has version " + Twine(Version) +
-                             ", not " + Twine(XCRYPT_TRACE_VERSION));
+                             ", not 1 to " + Twine(XCRYPT_TRACE_VERSION));
   if (Reader.XLen != 32 && Reader.XLen != 64)
     return createStringError("the trace is damaged: XLEN is " +
                              Twine(Reader.XLen));
@@ -90,6 +90,10 @@ Error TraceReader::read(TraceConsumer &Consumer) {
       Exec.Accesses.push_back({take<uint64_t>(), Size, Kind == TraceStore});
       continue;
     }
+    if (Kind == TraceResult) {
+      Exec.Result = take<uint64_t>();
+      continue;
+    }
     if (std::exchange(HoldsInstruction, false))
       if (Error E = Consumer.execute(Exec))
         return E;
@@ -118,6 +122,19 @@ Error TraceReader::read(TraceConsumer &Consumer) {
     case TraceFailure: {
       StringRef Reason = takeBytes(take<uint8_t>());
       return Truncated ? truncatedError() : createStringError(Reason);
+    }
+    case TraceRegisters: {
+      uint64_t Values[32] = {};
+      for (uint64_t &Value : drop_begin(Values))
+        Value = take<uint64_t>();
+      Consumer.setRegisters(Values);
+      break;
+    }
+    case TraceMapping: {
+      auto PC = take<uint64_t>(), Offset = take<uint64_t>();
+      size_t Length = std::min<size_t>(take<uint16_t>(), XCRYPT_TRACE_MAX_PATH);
+      Consumer.addMapping(PC, Offset, takeBytes(Length));
+      break;
     }
     default:
       return createStringError("the trace is damaged: unknown record " +

@@ -25,6 +25,8 @@ struct Execution {
   uint64_t Rs1 = 0, Rs2 = 0;
   /// Empty for custom instructions, whose accesses QEMU does not see.
   llvm::SmallVector<MemoryAccess, 2> Accesses;
+  /// In a trace with details, the integer register's new value, if it has one.
+  uint64_t Result = 0;
 };
 
 class TraceConsumer {
@@ -36,6 +38,11 @@ public:
   virtual llvm::Error leave() = 0;
   /// Outside a call, only custom instructions and ecall are reported.
   virtual llvm::Error execute(const Execution &Exec) = 0;
+
+  /// Only a trace with details has these two. \p Values starts with x0.
+  virtual void setRegisters(llvm::ArrayRef<uint64_t> Values) {}
+  /// The code at \p PC is at \p Offset in the file \p Path.
+  virtual void addMapping(uint64_t PC, uint64_t Offset, llvm::StringRef Path) {}
 };
 
 class TraceReader {
