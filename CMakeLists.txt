@@ -31,6 +31,6 @@ include(cmake/QEMU.cmake)
 include(cmake/Overlay.cmake)
 
 foreach(part intrinsics runtime tools/crypto-ext tools/qemu-plugin tools/trace-plugin
-             tools/trace-timer)
+             tools/trace-timer tools/trace-profiler)
   add_subdirectory(${part})
 endforeach()
