@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import Error
 from ..parallel import run_all
 from ..toolchain import BIN, LIB, built, call
+from . import mlir
 from .algorithms import HARNESS
 from .plan import Build
 from .store import digest, stamp, store_dir
@@ -98,8 +99,12 @@ def _ccache_environment(scratch: Path) -> dict[str, str]:
 
 
 def _compile(job: _Object, output: Path, environment: dict[str, str]) -> Path:
+    source, flags = job.source, job.flags
+    if source.suffix == ".mlir":
+        source, flags = output.with_suffix(".ll"), (*flags, "-Qunused-arguments")
+        mlir.translate(job.source, flags, source)
     call(
-        ["ccache", BIN / "clang", *job.flags, "-MD", "-c", job.source, "-o", output],
+        ["ccache", BIN / "clang", *flags, "-MD", "-c", source, "-o", output],
         f"cannot compile {job.source}",
         env=environment,
     )
