@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from .errors import Error
+from .places import Place, find_code
 from .symbols import code_start
-from .toolchain import BIN, LIBEXEC, built, call
+from .toolchain import LIBEXEC, built
 from .tracing import entry_offsets, process, reader_output, traced_command
 
 _COMPARER = LIBEXEC / "xcrypt-compare"
@@ -30,15 +31,6 @@ class Input:
     # What to call it in a message.
     name: str
     data: bytes
-
-
-@dataclass(frozen=True, order=True)
-class Place:
-    """Without debug information there is no file, and outside the program no function."""
-
-    file: str
-    line: int
-    function: str
 
 
 @dataclass(frozen=True, order=True)
@@ -181,24 +173,8 @@ def _locate(
     base = code_start(program)
     shifts = [start - (base + entry) for entry in entries]
     shift = 0 if 0 in shifts else next(shift for shift in shifts if shift % _PAGE_SIZE == 0)
-    answers = call(
-        [built(BIN / "llvm-symbolizer"), "--output-style=JSON", f"--obj={program}"],
-        f"{program}: cannot read its debug information",
-        stdin="".join(f"{(pc - shift) % 2**64:#x}\n" for pc in pcs),
-    )
-    places = {}
-    for pc, answer in zip(pcs, answers.splitlines(), strict=True):
-        # Innermost first, where functions were inlined.
-        frames = json.loads(answer)["Symbol"]
-        frame = next((frame for frame in frames if frame["Line"]), frames[0])
-        file = frame["FileName"] if frame["Line"] else ""
-        places[pc] = Place(file and _shorten(file), frame["Line"], frame["FunctionName"])
-    return places
-
-
-def _shorten(file: str) -> str:
-    path = Path(os.path.normpath(file))
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    found = find_code(program, [(pc - shift) % 2**64 for pc in pcs])
+    return {pc: code.place for pc, code in zip(pcs, found, strict=True)}
 
 
 def _group(differences: Sequence[Any], places: dict[int, Place]) -> list[Leak]:

@@ -1,8 +1,9 @@
-"""Finds where a function starts in a linked program."""
+"""Finds where functions and segments start in a linked program."""
 
 import difflib
 import json
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,26 @@ _PF_X = 1
 _MOST_NAMES = 20
 
 
+@dataclass(frozen=True)
+class Segment:
+    # As linked.
+    addresses: range
+    # The part of the file that it starts with.
+    offsets: range
+    executable: bool
+
+
 def function_offsets(program: Path, function: str) -> list[int]:
     """Where the functions of that name start, counted from the first executable segment.
 
     A C++ name may be mangled, or qualified, with or without its parameter list.
     """
+    if not function:
+        raise Error("the function's name is empty")
     # ThinLTO renames a static function that it shares between files.
     pattern = re.compile(re.escape(function) + r"(\(.*\)[ a-z&]*)?(\.llvm\.\d+)?")
     for options in ([], ["--demangle"]):
-        elf = _read(program, *options)
+        elf = _read(program, "--symbols", "--dyn-symbols", *options)
         symbols = [entry["Symbol"] for entry in elf["Symbols"] + elf["DynamicSymbols"]]
         named = [s for s in symbols if pattern.fullmatch(s["Name"]["Name"].partition("@")[0])]
         if named:
@@ -48,13 +60,25 @@ def code_start(program: Path) -> int:
     return _code_start(_read(program))
 
 
+def segments(file: Path) -> list[Segment]:
+    """What the loader maps of a program or a shared library."""
+    return _segments(_read(file))
+
+
 def _code_start(elf: Any) -> int:
-    segments = [entry["ProgramHeader"] for entry in elf["ProgramHeaders"]]
-    return min(
-        int(s["VirtualAddress"])
-        for s in segments
-        if s["Type"]["Name"] == "PT_LOAD" and s["Flags"]["Value"] & _PF_X
-    )
+    return min(segment.addresses.start for segment in _segments(elf) if segment.executable)
+
+
+def _segments(elf: Any) -> list[Segment]:
+    return [
+        Segment(
+            range(s["VirtualAddress"], s["VirtualAddress"] + s["MemSize"]),
+            range(s["Offset"], s["Offset"] + s["FileSize"]),
+            bool(s["Flags"]["Value"] & _PF_X),
+        )
+        for s in (entry["ProgramHeader"] for entry in elf["ProgramHeaders"])
+        if s["Type"]["Name"] == "PT_LOAD"
+    ]
 
 
 def _hint(function: str, symbols: list[Any]) -> str:
@@ -71,6 +95,5 @@ def _hint(function: str, symbols: list[Any]) -> str:
 
 
 def _read(program: Path, *options: str) -> Any:
-    tables = ["--program-headers", "--symbols", "--dyn-symbols"]
-    command = ["llvm-readobj-19", "--elf-output-style=JSON", *tables, *options]
+    command = ["llvm-readobj-19", "--elf-output-style=JSON", "--program-headers", *options]
     return json.loads(call([*command, program.absolute()], f"{program}: cannot read symbols"))[0]

@@ -1,0 +1,1 @@
+"""Says where a program's cycles go, and why."""
