@@ -5,12 +5,9 @@ using namespace xcrypt;
 
 unsigned AddressLSUnit::admit(const mca::Instruction &Inst,
                               ProducerCallback OnProducer) {
-  if (Inst.getMayLoad())
-    acquireLQSlot();
-  if (Inst.getMayStore())
-    acquireSQSlot();
-
   unsigned GroupID = createMemoryGroup();
+  if (QueueSize && (nextLoads() || nextStores()))
+    Queue.push_back(GroupID);
   mca::MemoryGroup &Group = getGroup(GroupID);
   Group.addInstruction();
   auto WaitFor = [&](const Write &Earlier) {
@@ -36,6 +33,22 @@ unsigned AddressLSUnit::dispatch(const mca::InstRef &IR) {
   if (unsigned GroupID = Inst.getLSUTokenID())
     return GroupID;
   return admit(Inst, [](const mca::Instruction &) {});
+}
+
+AddressLSUnit::Status AddressLSUnit::isAvailable(const mca::InstRef &IR) const {
+  const mca::Instruction &Inst = *IR.getInstruction();
+  bool Waits = QueueSize && Queue.size() == QueueSize && Inst.isMemOp() &&
+               !Inst.getLSUTokenID() && (nextLoads() || nextStores());
+  return Waits ? LSU_LQUEUE_FULL : LSU_AVAILABLE;
+}
+
+void AddressLSUnit::onInstructionRetired(const mca::InstRef &IR) {
+  if (!Queue.empty() && Queue.front() == IR.getInstruction()->getLSUTokenID())
+    Queue.pop_front();
+}
+
+bool AddressLSUnit::inMemory(ArrayRef<Range> Ranges) {
+  return any_of(Ranges, [](const Range &R) { return R.In == Space::Memory; });
 }
 
 std::deque<AddressLSUnit::Write> &AddressLSUnit::getWrites(Space In) {

@@ -19,12 +19,20 @@ namespace xcrypt {
 // LSUnitBase would do as a base, but the in-order stage asks for an LSUnit.
 class AddressLSUnit final : public llvm::mca::LSUnit {
 public:
-  using LSUnit::LSUnit;
+  /// The queue holds what reads or writes memory, from dispatch to retirement.
+  /// A size of 0 sets no limit.
+  AddressLSUnit(const llvm::MCSchedModel &Model, unsigned QueueSize)
+      : LSUnit(Model), QueueSize(Model.isOutOfOrder() ? QueueSize : 0) {}
+
   using ProducerCallback =
       llvm::function_ref<void(const llvm::mca::Instruction &)>;
 
   /// Every memory operation is announced, in program order, before MCA sees it.
   void announce(Footprint Touched) { Announced.push_back(std::move(Touched)); }
+
+  /// Whether the next announced operation reads, or writes, memory itself.
+  bool nextLoads() const { return inMemory(Announced.front().Reads); }
+  bool nextStores() const { return inMemory(Announced.front().Writes); }
 
   /// Makes \p Inst, the next announced operation, wait for its producers that
   /// have not executed, and reports each. Returns its memory group.
@@ -33,6 +41,9 @@ public:
 
   /// Admits the instruction unless it has a group already.
   unsigned dispatch(const llvm::mca::InstRef &IR) override;
+
+  Status isAvailable(const llvm::mca::InstRef &IR) const override;
+  void onInstructionRetired(const llvm::mca::InstRef &IR) override;
 
   /// The base class only keeps statistics here, by visiting every group.
   void cycleEvent() override {}
@@ -45,10 +56,14 @@ private:
     const llvm::mca::Instruction *Writer;
   };
 
+  static bool inMemory(llvm::ArrayRef<Range> Ranges);
   void forEachProducer(const Range &Read,
                        llvm::function_ref<void(const Write &)> Callback);
   std::deque<Write> &getWrites(Space In);
 
+  unsigned QueueSize;
+  /// The groups of the operations in the queue, if it has a limit.
+  std::deque<unsigned> Queue;
   std::deque<Footprint> Announced;
   /// For each space, the oldest write still in flight and all that follow it.
   std::array<std::deque<Write>, NumSpaces> Writes;

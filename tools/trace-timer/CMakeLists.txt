@@ -5,7 +5,11 @@ target_link_libraries(xcrypt-trace-reader PUBLIC llvm-api)
 
 add_executable(xcrypt-time
   AddressLSUnit.cpp
+  BranchPredictor.cpp
+  Caches.cpp
   Core.cpp
+  DerivedModel.cpp
+  FetchStage.cpp
   Models.cpp
   SBoxUnit.cpp
   WakeupStage.cpp

@@ -1,6 +1,6 @@
 #include "Core.h"
 
-#include "Models.h"
+#include "MCTargetDesc/RISCVMCTargetDesc.h"
 #include "WakeupStage.h"
 #include "llvm/MCA/Stages/DispatchStage.h"
 #include "llvm/MCA/Stages/EntryStage.h"
@@ -15,34 +15,53 @@ using namespace xcrypt;
 /// mid-cycle when it runs out, so this has no effect on the result.
 static constexpr unsigned BatchSize = 256;
 
-Core::Core(const Decoder &MC, StringRef Name,
-           std::unique_ptr<MCSubtargetInfo> Subtarget)
-    : MC(MC), Name(Name), STI(std::move(Subtarget)),
-      SBoxes(hasSBoxCaches(*STI)), Instruments(*STI, MC.getInstrInfo()),
-      // Of real instructions, LLVM marks only c.jal and c.jalr as calls, and
-      // those arrive expanded: a call costs what the model says of jal.
-      Builder(*STI, MC.getInstrInfo(), MC.getRegisterInfo(), nullptr,
-              Instruments, /*CallLatency=*/1),
-      Behaviour(*STI, Source, MC.getInstrInfo()),
-      Registers(STI->getSchedModel(), MC.getRegisterInfo()),
-      LSU(STI->getSchedModel()) {
+Core::Core(const Decoder &MC, BuiltinModel Base, CoreSpec TheSpec,
+           bool ByAddress)
+    : MC(MC), Spec(std::move(TheSpec)), Model(MC, std::move(Base), Spec),
+      SBoxes(Spec.get("sbox_caches") == SectoredSBoxCaches),
+      LookupsUseDataCache(Spec.get("sbox_caches") == NoSBoxCaches),
+      Memory(Spec, Events),
+      Behaviour(Model.getSubtarget(), Source, MC.getInstrInfo()),
+      Registers(Model.getSubtarget().getSchedModel(), MC.getRegisterInfo()),
+      LSU(Model.getSubtarget().getSchedModel(), Spec.get("load_store_queue")) {
+  if (Spec.get("predictor.entries"))
+    Predictor.emplace(Spec, MC.getInstrInfo(), Events);
+  if (Spec.get("multiply_pairs"))
+    MultiplyPairs = &Events["fused_pairs"];
+
   // A listener added before the stages hears of cycles and nothing else.
   Pipeline.addEventListener(this);
+  appendStages();
+  if (ByAddress) {
+    Profile = std::make_unique<AddressProfile>();
+    Pipeline.addEventListener(Profile.get());
+  }
+}
 
-  // Apart from the wake-up, these are the stages of mca::Context, which cannot
-  // take another LSUnit.
-  const MCSchedModel &Model = STI->getSchedModel();
+// Apart from fetch and wake-up, these are the stages of mca::Context, which
+// cannot take another LSUnit.
+void Core::appendStages() {
+  const MCSubtargetInfo &STI = Model.getSubtarget();
+  const MCSchedModel &Sched = STI.getSchedModel();
   Pipeline.appendStage(std::make_unique<mca::EntryStage>(Source));
-  if (!Model.isOutOfOrder()) {
+  if (Predictor || Memory.canDelayFetch()) {
+    // Out of order, dispatch takes one cycle of the penalty.
+    auto Fetch = std::make_unique<FetchStage>(
+        Predictor ? Spec.get("predictor.penalty") - Sched.isOutOfOrder() : 0);
+    FrontEnd = Fetch.get();
+    Pipeline.appendStage(std::move(Fetch));
+  }
+  if (!Sched.isOutOfOrder()) {
     Pipeline.appendStage(std::make_unique<mca::InOrderIssueStage>(
-        *STI, Registers, Behaviour, LSU));
+        STI, Registers, Behaviour, LSU));
     return;
   }
-  Window.emplace(Model);
-  Scheduler.emplace(Model, LSU);
+  Window.emplace(Sched);
+  Scheduler.emplace(Sched, LSU);
   Pipeline.appendStage(std::make_unique<mca::DispatchStage>(
-      *STI, MC.getRegisterInfo(), Model.IssueWidth, *Window, Registers));
-  auto Wakeup = std::make_unique<WakeupStage>(MC.getRegisterInfo(), LSU);
+      STI, MC.getRegisterInfo(), Sched.IssueWidth, *Window, Registers));
+  auto Wakeup = std::make_unique<WakeupStage>(
+      MC.getRegisterInfo(), LSU, Spec.get("loads_wait_for_store_addresses"));
   auto Execute = std::make_unique<mca::ExecuteStage>(*Scheduler);
   Execute->addListener(Wakeup.get());
   Pipeline.appendStage(std::move(Wakeup));
@@ -51,39 +70,108 @@ Core::Core(const Decoder &MC, StringRef Name,
       std::make_unique<mca::RetireStage>(*Window, Registers, LSU));
 }
 
-Expected<std::unique_ptr<mca::Instruction>> Core::build(const MCInst &Inst) {
-  auto Result = Builder.createInstruction(Inst, {});
-  if (errorToBool(Result.takeError()))
-    return createStringError(Name + " has no model for '" + MC.print(Inst) +
-                             "'");
-  return std::move(*Result);
+static bool areHalves(unsigned Low, unsigned High) {
+  if (Low == RISCV::MUL)
+    return is_contained({RISCV::MULH, RISCV::MULHU, RISCV::MULHSU}, High);
+  return Low == RISCV::CLMUL && High == RISCV::CLMULH;
 }
 
-void Core::warm(const Effects &Done) {
+/// Whether these give the two halves of one product. The low half does not
+/// depend on the order of the factors.
+static bool isMultiplyPair(const MCInst &First, const MCInst &Second) {
+  if (!areHalves(First.getOpcode(), Second.getOpcode()) &&
+      !areHalves(Second.getOpcode(), First.getOpcode()))
+    return false;
+  auto GetFactors = [](const MCInst &Inst) {
+    return std::minmax<unsigned>(
+        {Inst.getOperand(1).getReg(), Inst.getOperand(2).getReg()});
+  };
+  auto Factors = GetFactors(First);
+  unsigned Result = First.getOperand(0).getReg();
+  return Factors == GetFactors(Second) && Result != Factors.first &&
+         Result != Factors.second;
+}
+
+void Core::follow(const Effects &Done) {
   Footprint Unused;
   SBoxes.execute(Done, Unused);
 }
 
-Error Core::execute(const DecodedInst &Decoded, const Effects &Done) {
-  Footprint Touched = Done.Touched;
-  bool Misses = SBoxes.execute(Done, Touched);
+Core::Outcome Core::advance(const Executed &This, const Executed *Next) {
+  const Effects &Done = This.Done;
+  Outcome Result = {Done.Touched, {}, {}};
+  bool Misses = SBoxes.execute(Done, Result.Touched);
+  bool Loads = Done.Lookup && (Misses || LookupsUseDataCache);
+  Result.Timing.MissesSBoxCache = Misses;
+  Result.Timing.Delay =
+      Memory.access(Result.Touched, Loads ? &*Done.Lookup : nullptr);
+  if (FrontEnd)
+    Result.Fetch = {Memory.fetch(This.PC, This.Size),
+                    Predictor && Predictor->mispredicts(This, Next)};
+  return Result;
+}
 
-  if (Decoded.Number >= Built.size())
-    Built.resize(Decoded.Number + 1);
-  std::unique_ptr<mca::Instruction> &Inst =
-      Misses ? Built[Decoded.Number].SBoxMiss : Built[Decoded.Number].Usual;
-  if (!Inst) {
-    if (Error E = build(Misses ? getAliasedLookup(Decoded.Inst) : Decoded.Inst)
-                      .moveInto(Inst))
+void Core::warm(const Executed &This, const Executed *Next) {
+  advance(This, Next);
+}
+
+Expected<mca::Instruction *> Core::getPrototype(const DecodedInst &Decoded,
+                                                const Outcome &Result) {
+  const Variant &Wanted = Result.Timing;
+  if (Decoded.Number >= Prototypes.size())
+    Prototypes.resize(Decoded.Number + 1);
+  for (auto &[Known, Inst] : Prototypes[Decoded.Number])
+    if (Known == Wanted)
+      return Inst.get();
+
+  std::unique_ptr<mca::Instruction> Inst, Partner;
+  if (Error E =
+          Model
+              .build(Wanted.MissesSBoxCache ? getAliasedLookup(Decoded.Inst)
+                                            : Decoded.Inst,
+                     Wanted.Delay)
+              .moveInto(Inst))
+    return E;
+  if (Wanted.Partner) {
+    if (Error E = Model.build(Wanted.Partner->Inst).moveInto(Partner))
       return E;
-    // MCA shows the load/store unit only what may load or store.
-    if (!Inst->isMemOp())
-      Inst->setMayLoad(!Touched.Reads.empty() || !Touched.Writes.empty());
+    if (Wanted.Partner->Inst.getOperand(0).getReg() !=
+        Decoded.Inst.getOperand(0).getReg())
+      append_range(Inst->getDefs(), Partner->getDefs());
+  }
+  // MCA shows the load/store unit only what may load or store.
+  if (!Inst->isMemOp())
+    Inst->setMayLoad(!Result.Touched.Reads.empty() ||
+                     !Result.Touched.Writes.empty());
+  return Prototypes[Decoded.Number]
+      .emplace_back(Wanted, std::move(Inst))
+      .second.get();
+}
+
+Error Core::execute(const Executed &This, const Executed *Next) {
+  if (std::exchange(NextIsPartner, false))
+    return Error::success();
+  Outcome Result = advance(This, Next);
+  if (MultiplyPairs && Next &&
+      isMultiplyPair(This.Decoded->Inst, Next->Decoded->Inst)) {
+    NextIsPartner = true;
+    ++*MultiplyPairs;
+    Result.Timing.Partner = Next->Decoded;
+    Result.Fetch.Delay += Memory.fetch(Next->PC, Next->Size);
+    if (Profile)
+      Profile->count(Next->PC);
   }
 
-  if (Inst->isMemOp())
-    LSU.announce(std::move(Touched));
-  Source.addRecycledInst(Inst.get());
+  Expected<mca::Instruction *> Inst = getPrototype(*This.Decoded, Result);
+  if (!Inst)
+    return Inst.takeError();
+  if ((*Inst)->isMemOp())
+    LSU.announce(std::move(Result.Touched));
+  if (FrontEnd)
+    FrontEnd->announce(Result.Fetch);
+  if (Profile)
+    Profile->announce(This.PC);
+  Source.addRecycledInst(*Inst);
   return ++NumStaged == BatchSize ? run() : Error::success();
 }
 
@@ -97,5 +185,12 @@ Error Core::drain() {
   Source.endOfStream();
   Error E = run();
   Source.clear();
+  if (Profile)
+    Profile->restart();
   return E;
+}
+
+void Core::resetEvents() {
+  for (uint64_t &Count : make_second_range(Events))
+    Count = 0;
 }

@@ -5,54 +5,88 @@
 #define XCRYPT_TRACE_TIMER_CORE_H
 
 #include "AddressLSUnit.h"
-#include "Decoder.h"
+#include "AddressProfile.h"
+#include "BranchPredictor.h"
+#include "Caches.h"
+#include "DerivedModel.h"
+#include "FetchStage.h"
 #include "SBoxUnit.h"
 
-#include "llvm/MCA/CustomBehaviour.h"
-#include "llvm/MCA/HWEventListener.h"
 #include "llvm/MCA/HardwareUnits/RegisterFile.h"
 #include "llvm/MCA/HardwareUnits/RetireControlUnit.h"
 #include "llvm/MCA/HardwareUnits/Scheduler.h"
 #include "llvm/MCA/IncrementalSourceMgr.h"
-#include "llvm/MCA/InstrBuilder.h"
 #include "llvm/MCA/Pipeline.h"
 
 namespace xcrypt {
 
 class Core final : llvm::mca::HWEventListener {
 public:
-  Core(const Decoder &MC, llvm::StringRef Name,
-       std::unique_ptr<llvm::MCSubtargetInfo> Subtarget);
+  /// \p Spec has all of its parameters.
+  Core(const Decoder &MC, BuiltinModel Base, CoreSpec Spec, bool ByAddress);
 
-  /// Updates the state that outlasts a call, at no cost in cycles.
-  void warm(const Effects &Done);
-  llvm::Error execute(const DecodedInst &Decoded, const Effects &Done);
+  /// Updates the S-box caches for an instruction outside the traced calls.
+  void follow(const Effects &Done);
+  /// Updates all the state that outlasts a call, at no cost in cycles. Here and
+  /// below, \p Next is the following instruction, if the call has one.
+  void warm(const Executed &This, const Executed *Next);
+  llvm::Error execute(const Executed &This, const Executed *Next);
   /// Runs until every instruction has retired.
   llvm::Error drain();
+  /// Forgets what was counted while warming.
+  void resetEvents();
 
-  llvm::StringRef getName() const { return Name; }
+  llvm::StringRef getName() const { return Spec.Name; }
   uint64_t getCycles() const { return Cycles; }
+  const EventCounts &getEvents() const { return Events; }
+  const AddressProfile *getProfile() const { return Profile.get(); }
 
 private:
-  /// MCA copies each instruction as it enters the pipeline, so one object is
-  /// recycled for every execution of an encoding.
-  struct Prototypes {
-    std::unique_ptr<llvm::mca::Instruction> Usual, SBoxMiss;
+  /// What can differ between two executions of one encoding.
+  struct Variant {
+    bool MissesSBoxCache = false;
+    unsigned Delay = 0;
+    /// The other half of a product, which issues with this one.
+    const DecodedInst *Partner = nullptr;
+
+    bool operator==(const Variant &Other) const {
+      return MissesSBoxCache == Other.MissesSBoxCache && Delay == Other.Delay &&
+             Partner == Other.Partner;
+    }
   };
 
+  /// What the caches and the predictor make of an instruction.
+  struct Outcome {
+    Footprint Touched;
+    Variant Timing;
+    FetchStage::Fetch Fetch;
+  };
+
+  /// MCA copies each instruction as it enters the pipeline, so one object is
+  /// recycled for every execution of a variant.
+  using Prototype = std::pair<Variant, std::unique_ptr<llvm::mca::Instruction>>;
+
   void onCycleEnd() override { ++Cycles; }
-  llvm::Expected<std::unique_ptr<llvm::mca::Instruction>>
-  build(const llvm::MCInst &Inst);
+  void appendStages();
+  Outcome advance(const Executed &This, const Executed *Next);
+  llvm::Expected<llvm::mca::Instruction *>
+  getPrototype(const DecodedInst &Decoded, const Outcome &Result);
   llvm::Error run();
 
   const Decoder &MC;
-  std::string Name;
-  std::unique_ptr<llvm::MCSubtargetInfo> STI;
+  CoreSpec Spec;
+  DerivedModel Model;
+  EventCounts Events;
   SBoxUnit SBoxes;
+  bool LookupsUseDataCache;
+  Caches Memory;
+  std::optional<BranchPredictor> Predictor;
+  /// Null unless the multiplier has two results.
+  uint64_t *MultiplyPairs = nullptr;
+  bool NextIsPartner = false;
 
-  llvm::mca::InstrumentManager Instruments;
-  llvm::mca::InstrBuilder Builder;
-  std::vector<Prototypes> Built;
+  /// By DecodedInst::Number.
+  std::vector<std::vector<Prototype>> Prototypes;
   llvm::mca::IncrementalSourceMgr Source;
   llvm::mca::CustomBehaviour Behaviour;
   unsigned NumStaged = 0;
@@ -63,6 +97,9 @@ private:
   std::optional<llvm::mca::RetireControlUnit> Window;
   std::optional<llvm::mca::Scheduler> Scheduler;
   llvm::mca::Pipeline Pipeline;
+  /// Null if nothing can stall it.
+  FetchStage *FrontEnd = nullptr;
+  std::unique_ptr<AddressProfile> Profile;
   uint64_t Cycles = 0;
 };
 

@@ -13,6 +13,7 @@ namespace xcrypt {
 
 enum class Space : uint8_t {
   Memory,     ///< Addressed by byte.
+  CacheLines, ///< The data cache's copies of it, addressed by line.
   Tables,     ///< The on-chip tables, addressed by entry.
   TableTag,   ///< Their tag and owner, as one cell.
   SBoxSectors ///< What unaliased lookups see, addressed by id and sector.

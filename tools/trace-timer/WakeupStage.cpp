@@ -17,6 +17,14 @@ Error WakeupStage::execute(mca::InstRef &IR) {
   for (const mca::ReadState &Read : Inst.getUses())
     if (std::optional<Token> Writer = getWriter(Read.getRegisterID()))
       WaitFor(*Writer);
+  if (LoadsWaitForAddresses && Inst.isMemOp()) {
+    if (LSU.nextLoads() && !Barriers.empty()) {
+      Barriers.back().Loads.push_back(Self);
+      ++NumProducers;
+    }
+    if (LSU.nextStores())
+      addBarrier(Inst);
+  }
   for (const mca::WriteState &Write : Inst.getDefs())
     getWriter(Write.getRegisterID()) = Self;
   if (Inst.isMemOp())
@@ -29,6 +37,15 @@ Error WakeupStage::execute(mca::InstRef &IR) {
   return NumProducers ? Error::success() : moveToTheNextStage(IR);
 }
 
+void WakeupStage::addBarrier(const mca::Instruction &Store) {
+  // It follows the data in a plain store, and the result in an atomic one.
+  constexpr int AddressOperand = 1;
+  for (const mca::ReadState &Read : Store.getUses())
+    if (Read.getDescriptor().OpIndex == AddressOperand)
+      if (std::optional<Token> Writer = getWriter(Read.getRegisterID()))
+        Entries[*Writer].Addressed.push_back(&Barriers.emplace_back());
+}
+
 // The execute stage reports what has finished before it issues, so a consumer
 // woken here can still issue in this cycle.
 void WakeupStage::onEvent(const mca::HWInstructionEvent &Event) {
@@ -39,10 +56,20 @@ void WakeupStage::onEvent(const mca::HWInstructionEvent &Event) {
   for (const mca::WriteState &Write : Inst.getDefs())
     if (auto &Writer = getWriter(Write.getRegisterID()); Writer == Self)
       Writer.reset();
-  for (Token Consumer : Entries[Self].Consumers)
+  release(Entries[Self].Consumers);
+  Entries[Self].Consumers.clear();
+
+  for (Barrier *Store : Entries[Self].Addressed)
+    Store->HasAddress = true;
+  Entries[Self].Addressed.clear();
+  for (; !Barriers.empty() && Barriers.front().HasAddress; Barriers.pop_front())
+    release(Barriers.front().Loads);
+}
+
+void WakeupStage::release(ArrayRef<Token> Consumers) {
+  for (Token Consumer : Consumers)
     if (--Entries[Consumer].NumProducersLeft == 0)
       wake(Entries[Consumer].IR);
-  Entries[Self].Consumers.clear();
 }
 
 void WakeupStage::wake(mca::InstRef &IR) {

@@ -7,6 +7,8 @@
 //
 // The cycle counts are unchanged as long as the model reads no operand early or
 // late (ReadAdvance) and gives no unit a buffer of its own. No cx core does.
+//
+// It can also hold each load until all earlier stores have their addresses.
 
 #ifndef XCRYPT_TRACE_TIMER_WAKEUPSTAGE_H
 #define XCRYPT_TRACE_TIMER_WAKEUPSTAGE_H
@@ -22,8 +24,10 @@ namespace xcrypt {
 class WakeupStage final : public llvm::mca::Stage,
                           public llvm::mca::HWEventListener {
 public:
-  WakeupStage(const llvm::MCRegisterInfo &MRI, AddressLSUnit &LSU)
-      : MRI(MRI), LSU(LSU), Writers(MRI.getNumRegUnits()) {}
+  WakeupStage(const llvm::MCRegisterInfo &MRI, AddressLSUnit &LSU,
+              bool LoadsWaitForAddresses)
+      : MRI(MRI), LSU(LSU), LoadsWaitForAddresses(LoadsWaitForAddresses),
+        Writers(MRI.getNumRegUnits()) {}
 
   bool hasWorkToComplete() const override { return false; }
   bool isAvailable(const llvm::mca::InstRef &IR) const override {
@@ -38,19 +42,33 @@ private:
   /// An instruction's token in the reorder buffer.
   using Token = unsigned;
 
+  /// A store that was dispatched before its address was known, and the loads
+  /// between it and the next such store.
+  struct Barrier {
+    bool HasAddress = false;
+    llvm::SmallVector<Token, 4> Loads;
+  };
+
   struct Entry {
     llvm::mca::InstRef IR;
     unsigned NumProducersLeft = 0;
     llvm::SmallVector<Token, 4> Consumers;
+    /// The stores whose address this produces.
+    llvm::SmallVector<Barrier *, 1> Addressed;
   };
 
   std::optional<Token> &getWriter(llvm::MCRegister Reg) {
     return Writers[*MRI.regunits(Reg).begin()];
   }
+  void addBarrier(const llvm::mca::Instruction &Store);
+  void release(llvm::ArrayRef<Token> Consumers);
   void wake(llvm::mca::InstRef &IR);
 
   const llvm::MCRegisterInfo &MRI;
   AddressLSUnit &LSU;
+  bool LoadsWaitForAddresses;
+  /// From the oldest store that has no address yet.
+  std::deque<Barrier> Barriers;
   /// By token.
   std::vector<Entry> Entries;
   /// By register unit: its last writer, until that has executed.

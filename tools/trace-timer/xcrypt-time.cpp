@@ -1,10 +1,16 @@
 // Times an instruction trace, read from standard input, on one or more cores.
 //
 //   $ xcrypt-time --mcpu=cx-1w,cx-4w < trace
-//   {"calls":1,"cycles":{"cx-1w":1290,"cx-4w":412},"instructions":1284}
+//   {"calls":1,"cycles":{"cx-1w":1290,"cx-4w":412},
+//    "events":{"cx-1w":{},"cx-4w":{}},"instructions":1284}
+//
+// A core of one's own is a built-in one with other parameters:
+//
+//   --core='{"name":"x","base":"cx-4w","parameters":{"window":32}}'
 
 #include "Core.h"
 #include "Models.h"
+#include "trace-format.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,12 +23,21 @@ static cl::OptionCategory Category("Timing options");
 static cl::list<std::string> CoreNames("mcpu", cl::CommaSeparated,
                                        cl::desc("The cores to time on"),
                                        cl::cat(Category));
+static cl::list<std::string>
+    CoreSpecs("core", cl::desc("A derived core, as JSON"), cl::cat(Category));
+static cl::opt<bool> ByAddress(
+    "by-address",
+    cl::desc("Add \"addresses\": [pc, executions, cycles]... for each core"),
+    cl::cat(Category));
 static cl::opt<unsigned>
     WarmupCalls("warmup-calls",
-                cl::desc("How many calls only warm the S-box caches"),
+                cl::desc("How many calls only warm caches and predictors"),
                 cl::cat(Category));
 static cl::opt<bool> ListCores("list-cores", cl::desc("Print the cores' names"),
                                cl::cat(Category));
+static cl::opt<bool> DescribeCores("describe-cores",
+                                   cl::desc("Print the cores' parameters"),
+                                   cl::cat(Category));
 static cl::opt<bool> DumpModels("dump-models",
                                 cl::desc("Print the cores' scheduling models"),
                                 cl::cat(Category));
@@ -30,29 +45,61 @@ static cl::opt<bool> DumpModels("dump-models",
 /// MCA numbers instructions and memory groups with 32 bits.
 static constexpr uint64_t MaxInstructions = 4'000'000'000;
 
+static Expected<CoreSpec> parseCore(StringRef Text) {
+  Expected<json::Value> Value = json::parse(Text);
+  if (!Value)
+    return Value.takeError();
+  CoreSpec Spec;
+  json::Path::Root Root("--core");
+  json::ObjectMapper Fields(*Value, Root);
+  if (Fields && Fields.map("name", Spec.Name) &&
+      Fields.map("base", Spec.Base) && Fields.map("parameters", Spec.Values))
+    return Spec;
+  return Root.getError();
+}
+
+static json::Object toObject(const std::map<std::string, uint64_t> &Numbers) {
+  json::Object Result;
+  for (const auto &[Name, Number] : Numbers)
+    Result[std::string(Name)] = Number;
+  return Result;
+}
+
+static Error withAddress(Error E, uint64_t PC) {
+  return createStringError(formatv("{0} at {1:x}", toString(std::move(E)), PC));
+}
+
 namespace {
 
 class Timer final : public TraceConsumer {
 public:
   explicit Timer(unsigned XLen) : MC(XLen) {}
 
-  Error addCore(StringRef Name) {
-    auto STI = createCoreSubtarget(MC, Name);
-    if (!STI)
-      return STI.takeError();
-    Cores.push_back(std::make_unique<Core>(MC, Name, std::move(*STI)));
+  Error addCore(CoreSpec Spec) {
+    Expected<BuiltinModel> Base = BuiltinModel::create(MC, Spec.Base);
+    if (!Base)
+      return Base.takeError();
+    Spec.Values.merge(Base->getParameters());
+    Cores.push_back(std::make_unique<Core>(MC, std::move(*Base),
+                                           std::move(Spec), ByAddress));
     return Error::success();
   }
 
   Error enter() override {
-    Counting = ++Calls > WarmupCalls;
+    InCall = true;
+    if (Calls++ == WarmupCalls)
+      for (auto &C : Cores)
+        C->resetEvents();
     return Error::success();
   }
 
   // What runs between two calls is not in the trace, and neither are the
   // dependences that pass through it, so calls must not overlap.
   Error leave() override {
-    if (std::exchange(Counting, false))
+    InCall = false;
+    if (Error E = passOnHeld(nullptr))
+      return E;
+    if (isCounting())
       for (auto &C : Cores)
         if (Error E = C->drain())
           return E;
@@ -60,44 +107,69 @@ public:
   }
 
   Error execute(const Execution &Exec) override {
-    if (Error E = tryExecute(Exec))
-      return createStringError(
-          formatv("{0} at {1:x}", toString(std::move(E)), Exec.PC));
-    return Error::success();
+    const DecodedInst *Decoded = MC.decode(Exec.Encoding);
+    if (!Decoded)
+      return withAddress(createStringError(formatv("unknown instruction {0:x8}",
+                                                   Exec.Encoding)),
+                         Exec.PC);
+    Executed This = {Exec.PC, instructionSize(Exec.Encoding), Decoded,
+                     getEffects(Decoded->Inst, Exec, MC.getXLen())};
+    if (!InCall) {
+      for (auto &C : Cores)
+        C->follow(This.Done);
+      return Error::success();
+    }
+    if (isCounting() && ++Instructions > MaxInstructions)
+      return createStringError("passed the limit of " + Twine(MaxInstructions) +
+                               " timed instructions");
+    Error E = passOnHeld(&This);
+    Held = std::move(This);
+    return E;
   }
 
   /// "calls" includes those that only warmed the cores.
   json::Value getResult() const {
-    json::Object Cycles;
-    for (const auto &C : Cores)
+    json::Object Cycles, Events, Addresses;
+    for (const auto &C : Cores) {
       Cycles[C->getName()] = C->getCycles();
-    return json::Object{{"calls", Calls},
+      Events[C->getName()] = toObject(C->getEvents());
+      if (const AddressProfile *Profile = C->getProfile()) {
+        json::Array Costs;
+        for (auto [PC, Cost] : Profile->getCosts())
+          Costs.push_back({PC, Cost.Executions, Cost.Cycles});
+        Addresses[C->getName()] = std::move(Costs);
+      }
+    }
+    json::Object Result{{"calls", Calls},
                         {"instructions", Instructions},
-                        {"cycles", std::move(Cycles)}};
+                        {"cycles", std::move(Cycles)},
+                        {"events", std::move(Events)}};
+    if (ByAddress)
+      Result["addresses"] = std::move(Addresses);
+    return Result;
   }
 
 private:
-  Error tryExecute(const Execution &Exec) {
-    const DecodedInst *Decoded = MC.decode(Exec.Encoding);
-    if (!Decoded)
-      return createStringError(
-          formatv("unknown instruction {0:x8}", Exec.Encoding));
-    Effects Done = getEffects(Decoded->Inst, Exec, MC.getXLen());
-    if (Counting && ++Instructions > MaxInstructions)
-      return createStringError("passed the limit of " + Twine(MaxInstructions) +
-                               " timed instructions");
+  bool isCounting() const { return Calls > WarmupCalls; }
+
+  Error passOnHeld(const Executed *Next) {
+    if (!Held)
+      return Error::success();
     for (auto &C : Cores) {
-      if (!Counting)
-        C->warm(Done);
-      else if (Error E = C->execute(*Decoded, Done))
-        return E;
+      if (!isCounting())
+        C->warm(*Held, Next);
+      else if (Error E = C->execute(*Held, Next))
+        return withAddress(std::move(E), Held->PC);
     }
+    Held.reset();
     return Error::success();
   }
 
   Decoder MC;
   std::vector<std::unique_ptr<Core>> Cores;
-  bool Counting = false;
+  /// The cores see an instruction together with the next.
+  std::optional<Executed> Held;
+  bool InCall = false;
   uint64_t Calls = 0, Instructions = 0;
 };
 
@@ -111,6 +183,15 @@ int main(int Argc, char **Argv) {
       outs() << Name << '\n';
     return 0;
   }
+  if (DescribeCores) {
+    Decoder MC(64);
+    json::Object Cores;
+    for (StringRef Name : getCoreNames(MC))
+      Cores[Name] =
+          toObject(cantFail(BuiltinModel::create(MC, Name)).getParameters());
+    outs() << json::Value(std::move(Cores)) << '\n';
+    return 0;
+  }
   if (DumpModels) {
     for (unsigned XLen : {32, 64})
       dumpModels(Decoder(XLen), outs());
@@ -121,7 +202,9 @@ int main(int Argc, char **Argv) {
   TraceReader Reader = Check(TraceReader::open(sys::fs::getStdinHandle()));
   Timer T(Reader.getXLen());
   for (const std::string &Name : CoreNames)
-    Check(T.addCore(Name));
+    Check(T.addCore({Name, Name, {}}));
+  for (const std::string &Text : CoreSpecs)
+    Check(T.addCore(Check(parseCore(Text))));
   Check(Reader.read(T));
   outs() << T.getResult() << '\n';
 }

@@ -2,11 +2,14 @@
 
 import argparse
 import os
+import shutil
 import signal
 import sys
+from pathlib import Path
 from types import FrameType
 
-from .commands import bench, ct_check, explain, mca, run, time
+from .cache import cache_dir
+from .commands import bench, cores, ct_check, explain, mca, run, sweep, time
 from .errors import Error
 
 _COMMANDS = {
@@ -14,9 +17,12 @@ _COMMANDS = {
     "time": time,
     "mca": mca,
     "bench": bench,
+    "cores": cores,
+    "sweep": sweep,
     "explain": explain,
     "ct-check": ct_check,
 }
+_NEARLY_FULL = 16 << 20
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -46,15 +52,31 @@ def _terminate(number: int, _frame: FrameType | None) -> None:
     sys.exit(128 + number)
 
 
+def _execute() -> int:
+    try:
+        args = _parser().parse_args()
+        status: int = args.execute(args)
+    finally:
+        print(end="", flush=True)
+    if status:
+        _note_full_disks()
+    return status
+
+
+def _note_full_disks() -> None:
+    """The programs that we call often fail on a full disk without saying so."""
+    scratch = Path(os.environ.get("TMPDIR", "/tmp"))
+    for folder in (scratch, cache_dir()):
+        if folder.is_dir() and shutil.disk_usage(folder).free < _NEARLY_FULL:
+            print(f"crypto-ext: note: the disk of {folder} is full, or nearly", file=sys.stderr)
+
+
 def main() -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _terminate)
     try:
-        args = _parser().parse_args()
-        status: int = args.execute(args)
-        print(end="", flush=True)
-        return status
+        return _execute()
     except Error as error:
         message = str(error)
     except BrokenPipeError:
@@ -62,11 +84,13 @@ def main() -> int:
         return 128 + signal.SIGPIPE
     except OSError as error:
         _discard_output()
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        cause = error.strerror or str(error)
+        message = f"{error.filename}: {cause}" if error.filename else cause
     except KeyboardInterrupt:
         print("crypto-ext: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
     print(f"crypto-ext: error: {message}", file=sys.stderr)
+    _note_full_disks()
     return 1
 
 

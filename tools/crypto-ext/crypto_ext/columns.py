@@ -1,6 +1,8 @@
-"""Lays out plain-text tables."""
+"""Lays out tables as plain text and as CSV."""
 
-from collections.abc import Sequence
+import csv
+import io
+from collections.abc import Mapping, Sequence
 
 
 def format_columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:
@@ -12,3 +14,17 @@ def format_columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:
         ).rstrip()
         for row in rows
     ]
+
+
+def format_csv(records: Sequence[Mapping[str, object]]) -> str:
+    """A column for every field that any of the records has."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for r in records for key in r)))
+    writer.writeheader()
+    writer.writerows({key: _inert(cell) for key, cell in r.items()} for r in records)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """Keeps a spreadsheet from taking a name for a formula."""
+    return f"'{cell}" if str(cell).startswith(tuple("=+-@\t\r")) else cell

@@ -23,6 +23,8 @@ class Target:
     ext: str | None = None
     # Standard extensions on top of the baseline's.
     extensions: tuple[str, ...] = ()
+    # Whether to keep the two halves of a product adjacent, for a two-result multiplier.
+    mul_pairs: bool = False
 
     def untimed_flags(self) -> tuple[str, ...]:
         """For code whose speed does not matter, so that one object serves every build."""
@@ -34,6 +36,7 @@ class Target:
             f"--target={_TRIPLE[self.xlen]}",
             f"-march={'_'.join([_BASE_ISA[self.xlen], *extensions])}",
             f"-mtune={self.core}",
+            *(["-Xclang", "-target-feature", "-Xclang", "+xcrypt-mul-pairs"] * self.mul_pairs),
             "-mno-scalar-strict-align",
             "-O2",
             *([f"-mcrypto-ext={self.ext}"] if self.ext else []),

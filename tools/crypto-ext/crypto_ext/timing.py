@@ -1,6 +1,5 @@
 """Times a program by piping QEMU's instruction trace into the trace timer."""
 
-import functools
 import hashlib
 import json
 import os
@@ -9,15 +8,14 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
+from .cores import TIMER, Core, ask_timer, built_in, load
 from .errors import Error
-from .toolchain import LIBEXEC, built, call
+from .toolchain import built
 from .tracing import PLUGIN, entry_offsets, process, reader_output, traced_command
-
-_TIMER = LIBEXEC / "xcrypt-time"
 
 Stream = int | IO[bytes] | None
 
@@ -26,10 +24,18 @@ Stream = int | IO[bytes] | None
 class Timing:
     instructions: int
     cycles: int
+    # Counts such as l1d_misses, for the parts that the core has.
+    events: dict[str, int] = field(default_factory=dict, hash=False)
+    # On request: executions and cycles by run-time address.
+    addresses: dict[int, tuple[int, int]] = field(default_factory=dict, hash=False)
+
+    def as_record(self) -> dict[str, object]:
+        return {"instructions": self.instructions, "cycles": self.cycles, **self.events}
 
 
 @dataclass(frozen=True)
 class TimedRun:
+    # By the cores' names.
     timings: dict[str, Timing]
     # How many outermost calls of the function were counted; 0 for a whole program.
     calls: int
@@ -38,20 +44,14 @@ class TimedRun:
 
 
 def cores() -> list[str]:
-    """The cores, from narrow to wide. RV32 and RV64 programs use the same names."""
-    return _ask_timer("--list-cores").split()
-
-
-def check_cores(names: Sequence[str]) -> None:
-    for name in names:
-        if name not in cores():
-            raise Error(f"unknown core '{name}'; the cores are {', '.join(cores())}")
+    """The names of the built-in cores."""
+    return built_in()
 
 
 def fingerprint() -> str:
     """Changes when the tracer, the timer or a core does, but not with the rest of LLVM."""
-    digest = hashlib.sha256(_ask_timer("--dump-models").encode())
-    for tool in (PLUGIN, _TIMER):
+    digest = hashlib.sha256(ask_timer("--dump-models").encode())
+    for tool in (PLUGIN, TIMER):
         digest.update(built(tool).read_bytes())
     return digest.hexdigest()
 
@@ -59,23 +59,29 @@ def fingerprint() -> str:
 def time_program(
     program: Path,
     args: Sequence[str],
-    cores: Sequence[str],
+    cores: Sequence[str | Core],
     function: str | None = None,
     *,
     warmup_calls: int = 0,
+    by_address: bool = False,
     stdin: Stream = None,
     stdout: Stream = None,
 ) -> TimedRun:
     """Runs `program` once and times it, or just its calls of `function`, on each core.
 
-    The first `warmup_calls` calls only warm the S-box caches. `stdin` and `stdout` are the
+    The first `warmup_calls` calls only warm the caches and predictors. `stdin` and `stdout` are the
     program's, as in `subprocess`; `subprocess.PIPE` captures its output.
     """
-    check_cores(cores)
+    machines = list(dict.fromkeys(map(load, cores)))
+    if len({core.name for core in machines}) != len(machines):
+        raise Error("two different cores have the same name")
     if warmup_calls and function is None:
         raise Error("warm-up calls need a function to time")
-    timer_command = [str(built(_TIMER)), f"--warmup-calls={warmup_calls}"]
-    timer_command += [f"--mcpu={core}" for core in dict.fromkeys(cores)]
+    timer_command = [str(built(TIMER)), f"--warmup-calls={warmup_calls}"]
+    timer_command += ["--by-address"] * by_address
+    for index, core in enumerate(machines):
+        spec = {"name": str(index), "base": core.base, "parameters": core.numbers}
+        timer_command.append(f"--core={json.dumps(spec)}")
     entries = entry_offsets(program, [] if function is None else [function])
 
     with ExitStack() as stack:
@@ -105,10 +111,11 @@ def time_program(
         raise Error(f"{program} {ending}never called '{function}'; it may have been inlined")
     if function is not None and calls <= 0:
         raise Error(f"{program} made no call of '{function}' after {warmup_calls} to warm up")
-    timings = {core: Timing(result["instructions"], result["cycles"][core]) for core in cores}
+    timings = {core.name: _timing(result, str(index)) for index, core in enumerate(machines)}
     return TimedRun(timings, calls, guest.returncode, output)
 
 
-@functools.cache
-def _ask_timer(option: str) -> str:
-    return call([built(_TIMER), option], "the timer failed")
+def _timing(result: dict[str, Any], core: str) -> Timing:
+    costs = sorted(result["addresses"][core]) if "addresses" in result else []
+    addresses = {pc: (executions, cycles) for pc, executions, cycles in costs}
+    return Timing(result["instructions"], result["cycles"][core], result["events"][core], addresses)

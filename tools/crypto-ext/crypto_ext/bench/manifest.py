@@ -1,14 +1,18 @@
-"""Typed access to a versioned TOML file, with errors that name the file and the key."""
+"""Typed access to a versioned TOML file, with errors that name the file, line and key."""
 
+import bisect
+import contextlib
 import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import Error
 
 VERSION = 1
+_MAX_CHARACTERS = 1 << 20
 
 Value = TypeVar("Value")
 
@@ -22,9 +26,12 @@ class Table:
     # Dotted, with a trailing dot unless this is the top level.
     prefix: str
     values: dict[str, Any]
+    # The whole file.
+    text: str = ""
 
     def error(self, key: str, problem: str) -> Error:
-        return Error(f"{self.path}: {self.prefix}{key}: {problem}")
+        line = _line_of(self.prefix + key, self.text)
+        return Error(f"{self.path}: {f'line {line}: ' * bool(line)}{self.prefix}{key}: {problem}")
 
     def allow(self, *keys: str) -> None:
         for key in self.values:
@@ -43,11 +50,11 @@ class Table:
         return tuple(self._checked(f"{key}[{i}]", item, kind) for i, item in enumerate(items))
 
     def table(self, key: str) -> "Table":
-        return Table(self.path, f"{self.prefix}{key}.", self.get(key, dict, {}))
+        return replace(self, prefix=f"{self.prefix}{key}.", values=self.get(key, dict, {}))
 
     def tables(self, key: str) -> list["Table"]:
         items = enumerate(self.array(key, dict))
-        return [Table(self.path, f"{self.prefix}{key}[{i}].", item) for i, item in items]
+        return [replace(self, prefix=f"{self.prefix}{key}[{i}].", values=item) for i, item in items]
 
     def named_tables(self, key: str) -> dict[str, "Table"]:
         """The tables under `key`, whose names can be written on the command line."""
@@ -65,13 +72,46 @@ class Table:
         return value
 
 
+def _names(name: str, value: object) -> Iterator[str]:
+    yield name
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _names(f"{name}.{key}", item)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _names(f"{name}[{index}]", item)
+
+
+def _line_of(key: str, text: str) -> int | None:
+    """tomllib keeps no positions, so this finds the shortest start of `text` that has the key."""
+    lines = text.split("\n")
+    starts = [n for n, line in enumerate(lines) if "=" in line or line.lstrip().startswith("[")]
+
+    def is_set_by(index: int) -> bool:
+        for end in [*starts[index + 1 :], len(lines)]:
+            with contextlib.suppress(tomllib.TOMLDecodeError):  # A value may span lines.
+                return f".{key}" in _names("", tomllib.loads("\n".join(lines[:end])))
+        return False
+
+    index = bisect.bisect_left(range(len(starts)), True, key=is_set_by)
+    return starts[index] + 1 if index < len(starts) else None
+
+
 def read_manifest(path: Path) -> Table:
     try:
-        top = Table(path, "", tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(_MAX_CHARACTERS + 1)
+        if len(text) > _MAX_CHARACTERS:
+            raise Error(f"{path}: longer than the limit of {_MAX_CHARACTERS} characters")
+        top = Table(path, "", tomllib.loads(text), text)
+    except OSError as error:
+        raise Error(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise Error(f"{path}: not UTF-8 text") from None
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise Error(f"{path}: {error}") from None
+    except RecursionError:
+        raise Error(f"{path}: nested too deeply") from None
     if (version := top.get("version", int)) != VERSION:
         raise top.error("version", f"is {version}, but this crypto-ext reads version {VERSION}")
     return top

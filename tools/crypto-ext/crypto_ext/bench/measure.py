@@ -5,10 +5,12 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..cores import Core
 from ..errors import Error
+from ..files import write_whole
 from ..parallel import run_all
 from .builder import build_programs
 from .plan import Build, Comparison
@@ -34,6 +36,9 @@ class Row:
     cycles: int
     baseline_mcpu: str
     direction: str
+    # Each count is a field of its own in the output.
+    baseline_events: dict[str, int] = field(default_factory=dict, hash=False)
+    events: dict[str, int] = field(default_factory=dict, hash=False)
 
     @property
     def speedup(self) -> float:
@@ -93,12 +98,12 @@ def _sample(
 
     sampler = Sampler()
 
-    def trace(job: tuple[Path, Script]) -> dict[str, Sample]:
-        return sampler.sample(*job, sorted({build.target.core for build in sharers[job]}))
+    def trace(job: tuple[Path, Script]) -> dict[Core, Sample]:
+        return sampler.sample(*job, list(dict.fromkeys(build.core for build in sharers[job])))
 
     for job, result in run_all("Timing", trace, sharers, workers).items():
         for build in sharers[job]:
-            sample = result if isinstance(result, Error) else result[build.target.core]
+            sample = result if isinstance(result, Error) else result[build.core]
             samples[build, job[1]] = sample
     return samples
 
@@ -108,10 +113,11 @@ def _keep(
 ) -> None:
     for build, program in programs.items():
         if isinstance(program, Path):
-            shutil.copy(program, directory / build.name)
+            write_whole(directory / build.name, program.read_bytes())
+            shutil.copymode(program, directory / build.name)
     for comparison, script in scripts.items():
         name = f"{comparison.extended.kernel}.{_direction(comparison)}.{comparison.size}.input"
-        (directory / name).write_bytes(script.steps)
+        write_whole(directory / name, script.steps)
 
 
 def _direction(comparison: Comparison) -> str:
@@ -123,7 +129,7 @@ def _row(comparison: Comparison, baseline: Sample, extended: Sample) -> Row:
     return Row(
         suite=build.suite.name,
         kernel=build.kernel,
-        mcpu=build.target.core,
+        mcpu=build.core.name,
         xlen=build.target.xlen,
         baseline=build.target.baseline,
         ext=build.ext,
@@ -132,6 +138,8 @@ def _row(comparison: Comparison, baseline: Sample, extended: Sample) -> Row:
         instructions=extended.instructions,
         baseline_cycles=baseline.cycles,
         cycles=extended.cycles,
-        baseline_mcpu=comparison.baseline.target.core,
+        baseline_mcpu=comparison.baseline.core.name,
         direction=_direction(comparison),
+        baseline_events=baseline.events,
+        events=extended.events,
     )

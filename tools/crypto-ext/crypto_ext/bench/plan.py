@@ -2,8 +2,9 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ..cores import Core, load
 from ..errors import Error
 from ..target import Target
 from .algorithms import Algorithm, Kind
@@ -15,22 +16,23 @@ class Selection:
     suites: Sequence[Suite]
     # None takes whatever each suite has.
     kernels: Sequence[str] | None
-    cores: Sequence[str]
+    cores: Sequence[str | Core]
     xlens: Sequence[int]
     baselines: Sequence[str]
     exts: Sequence[str]
     sizes: Sequence[int]
-    baseline_core: str | None = None
+    baseline_core: str | Core | None = None
     decrypt: bool = False
 
 
 @dataclass(frozen=True)
 class Build:
-    """One program; it is timed on the core that it is tuned for."""
+    """One program, and the core that it is timed on."""
 
     suite: Suite
     kernel: str
     target: Target
+    core: Core
 
     @property
     def ext(self) -> str:
@@ -39,7 +41,8 @@ class Build:
     @property
     def name(self) -> str:
         target = self.target
-        parts = [self.suite.name, self.kernel, f"rv{target.xlen}", target.core, target.baseline]
+        core = self.core.name.replace("/", "_")
+        parts = [self.suite.name, self.kernel, f"rv{target.xlen}", core, target.baseline]
         return ".".join([*parts, self.ext or "baseline"])
 
 
@@ -62,14 +65,19 @@ class Plan:
     omissions: list[str]
 
 
+def _target(xlen: int, baseline: str, core: Core) -> Target:
+    return Target(xlen, baseline, core.base, mul_pairs=core.multiply_pairs)
+
+
 def make_plan(selection: Selection) -> Plan:
     comparisons, omissions = [], []
+    baseline_core = load(selection.baseline_core) if selection.baseline_core else None
     for xlen, baseline, ext, size, core, suite in itertools.product(
         selection.xlens,
         selection.baselines,
         selection.exts,
         selection.sizes,
-        selection.cores,
+        map(load, selection.cores),
         selection.suites,
     ):
         reference = suite.baseline or suite
@@ -79,8 +87,13 @@ def make_plan(selection: Selection) -> Plan:
         wanted = selection.kernels or list(suite.kernels)
         if missing := [name for name in wanted if name not in suite.kernels]:
             omissions.append(f"{suite.name} has no {', '.join(missing)}")
-        plain = Target(xlen, baseline, selection.baseline_core or core)
-        extended = Target(xlen, baseline, core, None if suite.extensions else ext, suite.extensions)
+        plain_core = baseline_core or core
+        plain = _target(xlen, baseline, plain_core)
+        extended = replace(
+            _target(xlen, baseline, core),
+            ext=None if suite.extensions else ext,
+            extensions=suite.extensions,
+        )
         for name in wanted:
             if name in missing:
                 continue
@@ -88,7 +101,7 @@ def make_plan(selection: Selection) -> Plan:
             if selection.decrypt and algorithm.kind is Kind.HASH:
                 omissions.append("hash functions have no decryption")
                 continue
-            builds = Build(reference, name, plain), Build(suite, name, extended)
+            builds = Build(reference, name, plain, plain_core), Build(suite, name, extended, core)
             comparisons.append(Comparison(*builds, algorithm.whole_blocks(size), selection.decrypt))
     omissions = list(dict.fromkeys(omissions))
     if not comparisons:

@@ -1,11 +1,8 @@
-"""Formats measured rows as a table, as JSON and as CSV."""
+"""Formats measured rows as a table, and as records for JSON and CSV."""
 
-import csv
-import io
-import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict
 from statistics import geometric_mean
 
 from ..columns import format_columns
@@ -38,9 +35,13 @@ def _has_flag(row: Row) -> bool:
 
 
 def _title(row: Row, ext: str) -> str:
-    other_core = f" on {row.baseline_mcpu}" if row.baseline_mcpu != row.mcpu else ""
+    return f"{row.mcpu}, {setting(row, ext, row.baseline_mcpu != row.mcpu)}"
+
+
+def setting(row: Row, ext: str, show_baseline_core: bool) -> str:
+    other_core = f" on {row.baseline_mcpu}" if show_baseline_core else ""
     work = f"{row.bytes}-byte session{', decryption' if row.direction == 'decrypt' else ''}"
-    return f"{row.mcpu}, RV{row.xlen}: {ext} against {row.baseline}{other_core}, {work}"
+    return f"RV{row.xlen}: {ext} against {row.baseline}{other_core}, {work}"
 
 
 def mean_speedup(rows: Sequence[Row]) -> float:
@@ -70,19 +71,8 @@ def _cells(row: Row) -> list[str]:
     ]
 
 
-def as_json(rows: Sequence[Row]) -> str:
-    return json.dumps({"rows": [asdict(row) for row in rows]}, indent=2) + "\n"
-
-
-def as_csv(rows: Sequence[Row]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow([*(field.name for field in fields(Row)), "speedup"])
-    for row in rows:
-        writer.writerow([*map(_inert, astuple(row)), f"{row.speedup:.4f}"])
-    return text.getvalue()
-
-
-def _inert(cell: object) -> object:
-    """Keeps a spreadsheet from taking a suite's name for a formula."""
-    return f"'{cell}" if str(cell).startswith(tuple("=+-@\t\r")) else cell
+def as_record(row: Row) -> dict[str, object]:
+    record = asdict(row)
+    baseline = {f"baseline_{name}": count for name, count in record.pop("baseline_events").items()}
+    events: dict[str, int] = record.pop("events")
+    return record | baseline | events

@@ -5,10 +5,11 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from .. import timing
+from ..cores import Core
 from ..emulator import EXEC_PLUGIN, qemu_command
 from ..errors import Error
 from ..files import write_whole
@@ -25,16 +26,17 @@ class Sample:
     cycles: int
     # A digest of everything that the program wrote.
     output: str
+    events: dict[str, int] = field(default_factory=dict, hash=False)
 
 
 class Sampler:
     def __init__(self) -> None:
         self._instruments = digest(timing.fingerprint(), built(EXEC_PLUGIN).read_bytes())
 
-    def sample(self, program: Path, script: Script, cores: Sequence[str]) -> dict[str, Sample]:
+    def sample(self, program: Path, script: Script, cores: Sequence[Core]) -> dict[Core, Sample]:
         """One trace serves all the cores that have no stored sample."""
         key = digest(self._instruments, program.read_bytes(), script.steps, repr(script.answers))
-        entries = {core: store_dir() / "samples" / f"{key}.{core}.json" for core in cores}
+        entries = {core: store_dir() / "samples" / f"{key}.{_key(core)}.json" for core in cores}
         samples = {core: sample for core, path in entries.items() if (sample := _load(path))}
         if missing := [core for core in cores if core not in samples]:
             for core, sample in _measure(program, script, missing).items():
@@ -44,6 +46,10 @@ class Sampler:
         return samples
 
 
+def _key(core: Core) -> str:
+    return digest(core.base, json.dumps(core.numbers))
+
+
 def _load(entry: Path) -> Sample | None:
     try:
         return Sample(**json.loads(entry.read_bytes()))
@@ -51,7 +57,7 @@ def _load(entry: Path) -> Sample | None:
         return None
 
 
-def _measure(program: Path, script: Script, cores: Sequence[str]) -> dict[str, Sample]:
+def _measure(program: Path, script: Script, cores: Sequence[Core]) -> dict[Core, Sample]:
     # Untraced first: it takes a moment, and a program that crashes or hangs says so plainly.
     output = script.check(_run(program, script))
     with tempfile.TemporaryFile() as steps:
@@ -68,7 +74,8 @@ def _measure(program: Path, script: Script, cores: Sequence[str]) -> dict[str, S
         )
     if run.returncode != 0 or script.check(run.stdout or b"") != output:
         raise Error("wrong output: it differs from one run to the next")
-    return {core: Sample(t.instructions, t.cycles, output) for core, t in run.timings.items()}
+    timings = {core: run.timings[core.name] for core in cores}
+    return {core: Sample(t.instructions, t.cycles, output, t.events) for core, t in timings.items()}
 
 
 def _run(program: Path, script: Script) -> bytes:

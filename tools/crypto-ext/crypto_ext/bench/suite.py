@@ -1,7 +1,7 @@
 """Reads a suite's manifest. docs/tools.md describes the format."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import Template
 
@@ -121,7 +121,7 @@ def _package(top: Table) -> SourcePackage | None:
 
 def _commands(generate: Table, variables: list[str]) -> tuple[tuple[str, ...], ...]:
     commands = {f"commands[{i}]": c for i, c in enumerate(generate.array("commands", list))}
-    table = Table(generate.path, generate.prefix, commands)
+    table = replace(generate, values=commands)
     for key, command in commands.items():
         if not command:
             raise table.error(key, "is empty")

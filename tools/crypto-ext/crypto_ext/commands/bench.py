@@ -14,33 +14,69 @@ examples:
 """
 
 import argparse
+import json
 import os
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from .. import timing
+from .. import cores
 from ..bench import chart, report
 from ..bench.algorithms import BURKE_CIPHERS, MAX_BYTES, standard_algorithms
-from ..bench.measure import measure
-from ..bench.plan import Selection, make_plan
+from ..bench.measure import Results, measure
+from ..bench.plan import Plan, Selection, make_plan
 from ..bench.suite import Suite, load_suite, shipped_suites
+from ..columns import format_csv
 from ..errors import Error
 from ..files import write_whole
 from ..parallel import processors
 from ..target import BASELINES, PROFILES, XLENS, require_known
-from .options import EXT_HELP, add_cflags, cflags, choose, choose_exts, split_list
+from .options import (
+    EXT_HELP,
+    add_cflags,
+    cflags,
+    choose,
+    choose_cores,
+    choose_exts,
+    split_list,
+    split_paths,
+)
 
 _DEFAULT_SUITES = ["kernels,libtomcrypt"]
 _NAMES_PER_FAILURE = 4
-_STDOUT = Path("-")
+STDOUT = Path("-")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     what = parser.add_argument_group("what to measure")
 
+    what.add_argument(
+        "--mcpu",
+        metavar="C,...",
+        action="append",
+        help="cores or core files to tune for and time on (default: cx-1w,cx-4w)",
+    )
+    add_selection(what)
+
+    output = parser.add_argument_group("output")
+    add_row_formats(output)
+    output.add_argument("--chart", type=Path, metavar="FILE", help="also draw a .svg, .png or .pdf")
+    output.add_argument(
+        "--keep", type=Path, metavar="DIR", help="copy the programs and their inputs to DIR"
+    )
+
+
+def add_selection(what: argparse._ActionsContainer) -> list[argparse.Action]:
+    """Adds the options that `selection` and `workers` read, and returns them."""
+    options = []
+
+    def add(*names: str, **settings: Any) -> None:
+        options.append(what.add_argument(*names, **settings))
+
     def add_list(option: str, metavar: str, text: str) -> None:
-        what.add_argument(option, metavar=f"{metavar},...", action="append", help=text)
+        add(option, metavar=f"{metavar},...", action="append", help=text)
 
     add_list("--suite", "S", f"{', '.join(shipped_suites())}, or the folder of your own suite")
     add_list(
@@ -49,46 +85,58 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"{', '.join(standard_algorithms())}, or burke for that paper's eight "
         "(default: all that --suite has)",
     )
-    add_list("--mcpu", "C", "cores to tune for and time on (default: cx-1w,cx-4w)")
     add_list("--xlen", "N", "32 or 64 (default: 64)")
     add_list(
         "--baseline", "B", f"the ISA of both builds: {', '.join(BASELINES)} (default: rotates)"
     )
-    what.add_argument(
-        "--baseline-mcpu", metavar="C", help="tune and time the baseline on this core instead"
-    )
+    add("--baseline-mcpu", metavar="C", help="tune and time the baseline on this core or core file")
     add_list("--ext", "E", f"{EXT_HELP}; each profile gets its own rows")
     add_list("--bytes", "N", f"session length, up to {MAX_BYTES} (default: 4096)")
-    what.add_argument("--decrypt", action="store_true", help="time decryption")
-    add_cflags(parser)
+    add("--decrypt", action="store_true", help="time decryption")
+    options.append(add_cflags(what))
+    add("-j", "--jobs", metavar="N", help="jobs at a time (default: one per processor)")
+    return options
 
-    output = parser.add_argument_group("output")
+
+def add_row_formats(output: argparse._ActionsContainer) -> None:
     output.add_argument("--json", action="store_true", help='print {"rows": [...]}, not a table')
     output.add_argument(
         "--csv", type=Path, metavar="FILE", help="also write CSV; - prints it, not a table"
     )
-    output.add_argument("--chart", type=Path, metavar="FILE", help="also draw a .svg, .png or .pdf")
-    output.add_argument(
-        "--keep", type=Path, metavar="DIR", help="copy the programs and their inputs to DIR"
-    )
-    parser.add_argument(
-        "-j", "--jobs", metavar="N", help="jobs at a time (default: one per processor)"
-    )
 
 
 def execute(args: argparse.Namespace) -> int:
-    plan = make_plan(_selection(args))
-    workers = whole_number("--jobs", args.jobs, 1024) if args.jobs else processors()
+    plan = make_plan(selection(args, choose_cores(args.mcpu or ["cx-1w,cx-4w"]), _DEFAULT_SUITES))
+    jobs = workers(args)
     _check_outputs(args)
 
-    results = measure(plan.comparisons, cflags(args), workers, args.keep)
+    results = measure(plan.comparisons, cflags(args), jobs, args.keep)
 
-    if results.rows and args.csv not in (None, _STDOUT):
-        write_whole(args.csv, report.as_csv(results.rows).encode(errors="replace"))
     if results.rows and args.chart:
         write_whole(args.chart, chart.as_chart(results.rows, _format_of(args.chart)))
-    shown = report.as_csv if args.csv == _STDOUT else report.as_table
-    print((report.as_json if args.json else shown)(results.rows), end="", flush=True)
+    output_rows(args, [*map(report.as_record, results.rows)], report.as_table(results.rows))
+    return report_problems(plan, results)
+
+
+def output_rows(args: argparse.Namespace, records: Sequence[dict[str, Any]], table: str) -> None:
+    """Prints, and writes, what the options of `add_row_formats` ask for."""
+    as_csv = format_csv([record | _speedup(record) for record in records])
+    if records and args.csv not in (None, STDOUT):
+        write_whole(args.csv, as_csv.encode(errors="replace"))
+    if args.json:
+        print(json.dumps({"rows": records}, indent=2), flush=True)
+    else:
+        print(as_csv if args.csv == STDOUT else table, end="", flush=True)
+
+
+def _speedup(record: dict[str, Any]) -> dict[str, str]:
+    if "baseline_cycles" not in record:
+        return {}
+    return {"speedup": f"{record['baseline_cycles'] / record['cycles']:.4f}"}
+
+
+def report_problems(plan: Plan, results: Results) -> int:
+    """Returns the exit status."""
     for omission in plan.omissions:
         print(f"crypto-ext: note: {omission}", file=sys.stderr)
     for reason, names in results.failures.items():
@@ -98,13 +146,18 @@ def execute(args: argparse.Namespace) -> int:
     return 1 if results.failures else 0
 
 
-def _selection(args: argparse.Namespace) -> Selection:
-    suites = choose_suites(args.suite or _DEFAULT_SUITES)
-    cores = timing.cores()
+def workers(args: argparse.Namespace) -> int:
+    return whole_number("--jobs", args.jobs, 1024) if args.jobs else processors()
+
+
+def selection(
+    args: argparse.Namespace, machines: Sequence[cores.Core], default_suites: list[str]
+) -> Selection:
+    suites = choose_suites(args.suite or default_suites)
     return Selection(
         suites=suites,
         kernels=choose_kernels(args.kernel or (["all"] if args.suite else ["burke"]), suites),
-        cores=choose("core", args.mcpu or ["cx-1w,cx-4w"], cores),
+        cores=machines,
         xlens=[int(n) for n in choose("--xlen", args.xlen or ["64"], [str(n) for n in XLENS])],
         baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
         exts=[
@@ -113,17 +166,15 @@ def _selection(args: argparse.Namespace) -> Selection:
             for ext in (PROFILES if value == "all" else choose_exts(value))
         ],
         sizes=[whole_number("--bytes", n, MAX_BYTES) for n in split_list(args.bytes or ["4096"])],
-        baseline_core=args.baseline_mcpu and require_known("core", args.baseline_mcpu, cores),
+        baseline_core=args.baseline_mcpu and cores.load(args.baseline_mcpu),
         decrypt=args.decrypt,
     )
 
 
 def choose_suites(values: list[str]) -> list[Suite]:
     names = []
-    for value in values:
-        # A path may have commas of its own.
-        for word in [value] if "," in value and Path(value).exists() else split_list([value]):
-            names += shipped_suites() if word == "all" else [word]
+    for word in split_paths(values):
+        names += shipped_suites() if word == "all" else [word]
     suites = list(dict.fromkeys(load_suite(name) for name in names))
     for name, count in Counter(suite.name for suite in suites).items():
         if count > 1:
@@ -151,18 +202,28 @@ def _format_of(path: Path) -> str:
     return require_known("chart format", path.suffix[1:].lower(), chart.FORMATS)
 
 
-def _check_outputs(args: argparse.Namespace) -> None:
+def check_row_formats(args: argparse.Namespace) -> None:
     """Finds a bad output path before the measuring, not after."""
-    if args.json and args.csv == _STDOUT:
+    if args.json and args.csv == STDOUT:
         raise Error("--json and --csv - cannot share standard output")
+    if args.csv not in (None, STDOUT):
+        _check_writable(args.csv)
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
     if args.chart:
         _format_of(args.chart)
     if args.keep:
         args.keep.mkdir(parents=True, exist_ok=True)
-    for path in [path for path in (args.csv, args.chart) if path not in (None, _STDOUT)]:
-        if path.is_dir():
-            raise Error(f"cannot write {path}: it is a folder")
-        if not path.parent.is_dir():
-            raise Error(f"cannot write {path}: there is no folder {path.parent}")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise Error(f"cannot write {path}: permission denied")
+    check_row_formats(args)
+    if args.chart:
+        _check_writable(args.chart)
+
+
+def _check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise Error(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise Error(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise Error(f"cannot write {path}: permission denied")

@@ -1,10 +1,12 @@
 """Options that several subcommands share."""
 
 import argparse
+import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import cores
 from ..errors import Error
 from ..target import PROFILES, SUB_EXTENSIONS, require_known
 
@@ -50,6 +52,20 @@ def choose(what: str, values: Sequence[str], valid: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
+def split_paths(values: Sequence[str]) -> list[str]:
+    """Like split_list, for words that may be paths with commas of their own."""
+    whole = [value for value in values if "," in value and os.path.exists(value)]  # noqa: PTH110
+    return [word for v in values for word in ([v] if v in whole else split_list([v]))]
+
+
+def choose_cores(values: Sequence[str]) -> list[cores.Core]:
+    """Built-in cores, examples and core files; 'all' stands for the built-in ones."""
+    names: list[str] = []
+    for word in split_paths(values):
+        names += cores.built_in() if word == "all" else [word]
+    return [cores.load(name) for name in dict.fromkeys(names)]
+
+
 def choose_exts(value: str) -> list[str]:
     """Values for -mcrypto-ext=: each profile in `value`, then its sub-extensions as one."""
     valid = PROFILES + SUB_EXTENSIONS
@@ -58,8 +74,8 @@ def choose_exts(value: str) -> list[str]:
     return [word for word in words if word in PROFILES] + ([combined] if combined else [])
 
 
-def add_cflags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def add_cflags(parser: argparse._ActionsContainer) -> argparse.Action:
+    return parser.add_argument(
         "--cflags",
         default="",
         metavar="FLAGS",

@@ -1,0 +1,35 @@
+"""List the cores, or print one as a core file to edit.
+
+The file states every parameter, with the built-in values read from the scheduling model. Any line
+but the first two can be deleted. Given a core file, this checks it and shows what it comes to.
+
+example:
+  crypto-ext cores cx-4w > my-core.toml
+  crypto-ext bench --mcpu my-core.toml
+"""
+
+import argparse
+
+from .. import cores
+from ..columns import format_columns
+from ..core_keys import OPTIONAL_PARTS
+
+_COLUMNS = ("issue_width", "window", "units.alu", "units.memory", "units.multiply", "sbox_caches")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("core", nargs="?", metavar="CORE", help="a core's name, or a core file")
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.core is not None:
+        print(cores.load(args.core).as_file(), end="")
+        return 0
+    rows = [["core", "base", *_COLUMNS, "also"]]
+    for core in map(cores.load, cores.built_in() + cores.examples()):
+        extras = [part for part in OPTIONAL_PARTS if core.section(part) and part != "memory"]
+        extras += ["multiply_pairs"] * core.multiply_pairs
+        values = [cores.as_text(core.parameters[key]) for key in _COLUMNS]
+        rows.append([core.name, core.base if core.changes else "", *values, " ".join(extras)])
+    print("\n".join(format_columns(rows, "<<>>>>><<")))
+    return 0

@@ -1,0 +1,196 @@
+"""The keys of a core file, the values that they take, and how those must fit together."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from .errors import Error
+
+Value = int | bool | str
+
+# MCA keeps the units of one kind in a 64-bit mask.
+MAX_UNITS = 63
+UNLIMITED = "unlimited"
+
+_KIB = 1024
+_SIZE = re.compile(r"([0-9]{1,9}) ?([km]?)(?:i?b)?", re.IGNORECASE)
+
+
+class BadKeyError(Error):
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(f"{key}: {problem}")
+        self.key = key
+        self.problem = problem
+
+
+@dataclass(frozen=True)
+class Key:
+    meaning: str
+    numbers: range = range(0)
+    # The other values, each with the number that the timer knows it by.
+    words: Mapping[str, int] = field(default_factory=dict)
+    # None if the base core's scheduling model has the value.
+    default: Value | None = None
+    in_bytes: bool = False
+
+    def check(self, name: str, given: object) -> Value:
+        if isinstance(self.default, bool):
+            if not isinstance(given, bool):
+                raise BadKeyError(name, f"must be true or false, not {_quoted(given)}")
+            return given
+        if isinstance(given, str) and given in self.words:
+            return given
+        value = parse_size(given) if self.in_bytes and isinstance(given, str) else given
+        if type(value) is int and value in self.numbers:
+            return value
+        choices = [f'"{word}"' for word in self.words]
+        if self.numbers:
+            least, most = self.as_toml(self.numbers[0]), self.as_toml(self.numbers[-1])
+            what = "size" if self.in_bytes else "whole number"
+            choices.insert(0, f"a {what} from {least} to {most}")
+        raise BadKeyError(name, f"must be {' or '.join(choices)}, not {_quoted(given)}")
+
+    def encode(self, value: Value) -> int:
+        return self.words[value] if isinstance(value, str) else int(value)
+
+    def decode(self, number: int) -> Value:
+        return next((word for word, code in self.words.items() if code == number), number)
+
+    def as_toml(self, value: Value) -> str:
+        if self.in_bytes and isinstance(value, int):
+            for unit, size in (("MiB", _KIB * _KIB), ("KiB", _KIB)):
+                if value % size == 0:
+                    return f'"{value // size} {unit}"'
+        return json.dumps(value)
+
+
+def parse_size(text: str) -> int | None:
+    """Bytes, from 512, 32k, 32KB or 32 KiB. As is usual for caches, k is 1024."""
+    match = _SIZE.fullmatch(text)
+    return match and int(match[1]) << {"": 0, "k": 10, "m": 20}[match[2].lower()]
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, default=str, ensure_ascii=False)
+
+
+def _up_to(most: int, least: int = 1) -> range:
+    return range(least, most + 1)
+
+
+def unit_key(meaning: str, default: int | None = None) -> Key:
+    return Key(meaning, _up_to(MAX_UNITS), {UNLIMITED: 0}, default)
+
+
+def _cycles(meaning: str, default: int | None = None) -> Key:
+    return Key(meaning, _up_to(1000), default=default)
+
+
+def _cache(name: str, size: int, ways: int) -> dict[str, Key]:
+    sizes = _up_to(64 * _KIB * _KIB, 16)
+    return {
+        f"{name}.size": Key("bytes", sizes, default=size, in_bytes=True),
+        f"{name}.ways": Key("lines in a set", _up_to(1024), default=ways),
+        f"{name}.line": Key("bytes in a line", _up_to(4096, 16), default=32, in_bytes=True),
+    }
+
+
+KEYS = {
+    "issue_width": Key("instructions a cycle", _up_to(1024)),
+    "window": Key("instructions in flight", _up_to(16384, 2), {"in-order": 0}),
+    "load_store_queue": Key("loads and stores in flight", _up_to(16384), {UNLIMITED: 0}, UNLIMITED),
+    "loads_wait_for_store_addresses": Key("those of all earlier stores", default=False),
+    "multiply_pairs": Key("both halves of a product in one operation", default=False),
+    "sbox_caches": Key("one for each id", words={"none": 0, "sectored": 1, "perfect": 2}),
+    "units.alu": unit_key("arithmetic, logic, shifts and branches"),
+    "units.memory": unit_key("load and store ports"),
+    "units.rotate": unit_key("rotates and cx.xbox"),
+    "units.multiply": unit_key("multiplies, cx.mulmod and clmul"),
+    "units.divide": unit_key("integer and floating-point"),
+    "units.tables": unit_key("the on-chip tables"),
+    "units.zkn": unit_key("Zkn's AES and SHA"),
+    "units.fpu": unit_key("floating point"),
+    "units.sbox": unit_key("ports of each S-box cache", 1),
+    "latency.alu": _cycles("arithmetic, logic, shifts and branches"),
+    "latency.rotate": _cycles("rotates and cx.xbox"),
+    "latency.load": _cycles("loads and cx.sboxa"),
+    "latency.store": _cycles("until a load of the same bytes can issue"),
+    "latency.sbox": _cycles("cx.sbox"),
+    "latency.mul32": _cycles("mulw and cx.mulmod; on RV32, every multiply"),
+    "latency.mul64": _cycles("the other multiplies, and clmul"),
+    "latency.divide": _cycles("divides and square roots"),
+    "latency.tables": _cycles("the on-chip tables, but for cx.ptlclr"),
+    "latency.zkn": _cycles("Zkn's AES and SHA"),
+    "latency.fp_add": _cycles("also comparisons and conversions"),
+    "latency.fp_mul": _cycles("also multiply-add"),
+    "busy.mul32": _cycles("cycles that it holds its unit; 1 is pipelined"),
+    "busy.mul64": _cycles("likewise"),
+    "busy.divide": _cycles("likewise"),
+    **_cache("l1i", 32 * _KIB, 2),
+    **_cache("l1d", 32 * _KIB, 2),
+    "l1d.prefetch": Key("each access also brings in the next line", default=False),
+    **_cache("l2", 512 * _KIB, 4),
+    "l2.latency": _cycles("added when only L2 has the line", 12),
+    "memory.latency": _cycles("added when no cache has the line", 120),
+    "tlb.entries": Key("4 KiB pages, for code and again for data", _up_to(65536), default=32),
+    "tlb.ways": Key("entries in a set", _up_to(1024), default=8),
+    "tlb.penalty": _cycles("added by a miss", 30),
+    "predictor.entries": Key("two-bit counters", _up_to(1 << 20), default=2048),
+    "predictor.history": Key("outcomes in the index; 0 is bimodal", _up_to(20, 0), default=0),
+    "predictor.return_stack": Key("return addresses", _up_to(1024, 0), default=8),
+    "predictor.penalty": _cycles("lost by a misprediction", 8),
+}
+
+# A core has these parts only if one of their keys is given.
+OPTIONAL_PARTS = ("l1i", "l1d", "l2", "memory", "tlb", "predictor")
+
+# Unless it is given, each of these stays equal to the other key if it is so on the base core.
+FOLLOWERS = {"units.alu": "issue_width", "busy.divide": "latency.divide"}
+
+
+def part_of(key: str) -> str:
+    """The table that holds the key; empty at the top level."""
+    return key.rpartition(".")[0]
+
+
+def unknown_key(name: str, valid: Iterable[str]) -> BadKeyError:
+    valid = list(valid)
+    if inside := [key for key in valid if part_of(key) == name]:
+        return BadKeyError(name, f"is a table, with the keys {', '.join(inside)}")
+    # TOML puts a key into the last table above it, which is easily overlooked.
+    leaf = name.rpartition(".")[2]
+    if leaf in [*valid, "base", "version"] and leaf != name:
+        return BadKeyError(name, f"unknown key; {leaf} belongs above the first table")
+    if close := difflib.get_close_matches(name, valid, 1, 0.75):
+        return BadKeyError(name, f"unknown key; did you mean {close[0]}?")
+    nearby = [key for key in valid if part_of(key) == part_of(name) != ""]
+    choices = nearby or dict.fromkeys(part_of(key) or key for key in valid)
+    return BadKeyError(name, f"unknown key; choose from {', '.join(choices)}")
+
+
+def check_together(numbers: Mapping[str, int], given: Iterable[str]) -> None:
+    """Blames one of the keys that were `given`."""
+    given = list(given)
+
+    def refuse(problem: str, *suspects: str) -> BadKeyError:
+        blamed = (key for suspect in suspects for key in given if suspect in (key, part_of(key)))
+        return BadKeyError(next(blamed), problem)
+
+    caches = [name for name in ("l1i", "l1d", "l2") if f"{name}.size" in numbers]
+    if "memory.latency" in numbers and not {"l1i", "l1d"} & set(caches):
+        raise refuse("has no effect without an l1i or l1d cache", "l2", "memory")
+    for name in caches:
+        keys = [f"{name}.{key}" for key in ("size", "ways", "line")]
+        size, ways, line = (numbers[key] for key in keys)
+        if line.bit_count() != 1:
+            raise refuse(f"must be a power of two, not {line}", keys[2])
+        if size % (ways * line):
+            raise refuse(f"{size} bytes are not whole sets of {ways} lines of {line}", *keys)
+        if line > numbers.get("l2.line", line):
+            problem = f"{name}'s lines of {line} bytes do not fit in l2's of {numbers['l2.line']}"
+            raise refuse(problem, "l2.line", keys[2])
+    if "tlb.entries" in numbers and numbers["tlb.entries"] % numbers["tlb.ways"]:
+        problem = f"{numbers['tlb.entries']} entries are not whole sets of {numbers['tlb.ways']}"
+        raise refuse(problem, "tlb.entries", "tlb.ways")

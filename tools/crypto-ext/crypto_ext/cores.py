@@ -1,0 +1,179 @@
+"""Cores as values: the built-in ones, and those derived from them. docs/cores.md has the format."""
+
+import functools
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .bench.manifest import VERSION, read_manifest
+from .columns import format_columns
+from .core_keys import (
+    FOLLOWERS,
+    KEYS,
+    MAX_UNITS,
+    OPTIONAL_PARTS,
+    UNLIMITED,
+    BadKeyError,
+    Key,
+    Value,
+    check_together,
+    part_of,
+    unit_key,
+    unknown_key,
+)
+from .errors import Error
+from .toolchain import LIBEXEC, ROOT, built, call
+
+TIMER = LIBEXEC / "xcrypt-time"
+EXAMPLES = ROOT / "cores"
+
+
+@dataclass(frozen=True)
+class Core:
+    name: str
+    # The built-in core that it starts from, and that code is tuned for.
+    base: str
+    changes: tuple[tuple[str, Value], ...] = ()
+
+    @property
+    def parameters(self) -> dict[str, Value]:
+        """The value of every key, but for those of the optional parts that the core lacks."""
+        changes, inherited = dict(self.changes), _inherited(self.base)
+        parts = {part_of(key) for key in changes}
+        if parts & {"l1i", "l1d", "l2"}:
+            parts.add("memory")
+        values = {
+            name: changes.get(name, value)
+            for name, value in inherited.items()
+            if part_of(name) not in OPTIONAL_PARTS or part_of(name) in parts
+        }
+        for follower, leader in FOLLOWERS.items():
+            if follower not in changes and inherited[follower] == inherited[leader]:
+                too_many = part_of(follower) == "units" and int(values[leader]) > MAX_UNITS
+                values[follower] = UNLIMITED if too_many else values[leader]
+        return values
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """The parameters as the timer takes them."""
+        keys = _keys(self.base)
+        return {name: keys[name].encode(value) for name, value in self.parameters.items()}
+
+    @property
+    def multiply_pairs(self) -> bool:
+        return bool(self.parameters["multiply_pairs"])
+
+    def section(self, *names: str) -> dict[str, Value]:
+        """The parameters that have, or are in a table that has, one of these names."""
+        return {k: v for k, v in self.parameters.items() if k in names or part_of(k) in names}
+
+    def derive(self, changes: Mapping[str, object], name: str | None = None) -> "Core":
+        keys = _keys(self.base)
+        checked = {}
+        for key, value in changes.items():
+            if key not in keys:
+                raise unknown_key(key, keys)
+            checked[key] = keys[key].check(key, value)
+        merged = dict(self.changes) | checked
+        name = name or "+".join([self.name, *(f"{k}={as_text(v)}" for k, v in checked.items())])
+        core = Core(name, self.base, tuple(sorted(merged.items())))
+        check_together(core.numbers, merged)
+        return core
+
+    def as_file(self) -> str:
+        """A core file that states every parameter."""
+        keys, parameters = _keys(self.base), self.parameters
+        lines = [f"version = {VERSION}", f'base = "{self.base}"']
+        for part in dict.fromkeys(map(part_of, keys)):
+            names = [name for name in keys if part_of(name) == part]
+            rows = [
+                (
+                    f"{name.rpartition('.')[2]} = {keys[name].as_toml(value)}",
+                    f"# {keys[name].meaning}",
+                )
+                for name, value in (_inherited(self.base) | parameters).items()
+                if name in names
+            ]
+            table = [f"[{part}]"] * bool(part) + format_columns(rows, "<<")
+            # A part that the core lacks is shown ready to be switched on.
+            lines += ["", *(line if names[0] in parameters else f"# {line}" for line in table)]
+        return "\n".join([*lines, ""])
+
+
+def as_text(value: Value) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def built_in() -> list[str]:
+    """From narrow to wide. RV32 and RV64 programs use the same names."""
+    return ask_timer("--list-cores").split()
+
+
+def examples() -> list[str]:
+    return sorted(path.stem for path in EXAMPLES.glob("*.toml"))
+
+
+def load(core: str | Core) -> Core:
+    """Takes the name of a built-in core or of an example, or a file's path."""
+    if isinstance(core, Core):
+        return core
+    if core in built_in():
+        return Core(core, core)
+    if core in examples():
+        return _read(core, EXAMPLES / f"{core}.toml")
+    # Unlike pathlib, os.path takes a name that is too long for one that does not exist.
+    if "/" in core or core.lower().endswith(".toml") or os.path.isfile(core):  # noqa: PTH113
+        return _read(core, Path(core))
+    raise Error(
+        f"unknown core '{core}'; choose from {', '.join(built_in() + examples())}, "
+        "or give the path of a core file"
+    )
+
+
+def _read(name: str, path: Path) -> Core:
+    top = read_manifest(path)
+    base = top.values.get("base")
+    if base not in built_in():
+        problem = "missing" if base is None else f"{base!r} is not a built-in core"
+        raise top.error("base", f"{problem}; choose from {', '.join(built_in())}")
+    keys = _keys(base)
+    changes = {}
+    for key, value in top.values.items():
+        if value == {} and key in OPTIONAL_PARTS:
+            first = next(inner for inner in keys if part_of(inner) == key)
+            changes[first] = keys[first].default
+        elif isinstance(value, dict) and key in map(part_of, keys):
+            changes |= {f"{key}.{inner}": item for inner, item in value.items()}
+        elif key not in ("version", "base"):
+            changes[key] = value
+    try:
+        return Core(name, base).derive(changes, name)
+    except BadKeyError as error:
+        raise top.error(error.key, error.problem) from None
+
+
+@functools.cache
+def ask_timer(option: str) -> str:
+    return call([built(TIMER), option], "the timer failed")
+
+
+@functools.cache
+def _modelled(base: str) -> dict[str, int]:
+    """The parameters that the timer reads from the core's scheduling model."""
+    return dict(json.loads(ask_timer("--describe-cores"))[base])
+
+
+@functools.cache
+def _keys(base: str) -> dict[str, Key]:
+    """A core may have units that the others lack."""
+    return KEYS | {name: unit_key(f"on {base}") for name in _modelled(base) if name not in KEYS}
+
+
+@functools.cache
+def _inherited(base: str) -> dict[str, Value]:
+    keys = _keys(base)
+    defaults = {name: key.default for name, key in keys.items() if key.default is not None}
+    values = defaults | {name: keys[name].decode(n) for name, n in _modelled(base).items()}
+    return {name: values[name] for name in keys}

@@ -1,0 +1,36 @@
+// A core to time on: a built-in one, and the parameters that it is given.
+
+#ifndef XCRYPT_TRACE_TIMER_CORESPEC_H
+#define XCRYPT_TRACE_TIMER_CORESPEC_H
+
+#include "llvm/ADT/Twine.h"
+
+#include <map>
+#include <string>
+
+namespace xcrypt {
+
+/// The keys are those of a core file, as docs/cores.md lists them, and
+/// crypto-ext has checked the values. 0 stands for false, none or no limit.
+using Parameters = std::map<std::string, uint64_t>;
+
+/// The values of "sbox_caches".
+enum SBoxCaching { NoSBoxCaches, SectoredSBoxCaches, PerfectSBoxCaches };
+
+struct CoreSpec {
+  std::string Name;
+  std::string Base;
+  Parameters Values;
+
+  unsigned get(const llvm::Twine &Key) const {
+    auto Found = Values.find(Key.str());
+    return Found == Values.end() ? 0 : Found->second;
+  }
+};
+
+/// Counts by name. Each part of a core adds its own, and keeps references.
+using EventCounts = std::map<std::string, uint64_t>;
+
+} // namespace xcrypt
+
+#endif // XCRYPT_TRACE_TIMER_CORESPEC_H
