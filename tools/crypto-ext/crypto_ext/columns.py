@@ -27,4 +27,4 @@ def format_csv(records: Sequence[Mapping[str, object]]) -> str:
 
 def _inert(cell: object) -> object:
     """Keeps a spreadsheet from taking a name for a formula."""
-    return f"'{cell}" if str(cell).startswith(tuple("=+-@\t\r")) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

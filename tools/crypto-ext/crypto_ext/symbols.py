@@ -60,6 +60,12 @@ def code_start(program: Path) -> int:
     return _code_start(_read(program))
 
 
+def function_sizes(program: Path) -> dict[str, int]:
+    """In bytes, by name."""
+    symbols = [entry["Symbol"] for entry in _read(program, "--symbols")["Symbols"]]
+    return {s["Name"]["Name"]: s["Size"] for s in symbols if s["Type"]["Name"] == "Function"}
+
+
 def segments(file: Path) -> list[Segment]:
     """What the loader maps of a program or a shared library."""
     return _segments(_read(file))

@@ -15,7 +15,7 @@ TIMED_FUNCTION = "bench_session"
 WARMUP_CALLS = 1
 
 # Tables move on chip after some number of calls or of bytes, so the warm-up has plenty of both.
-_SHORT_CALLS = 256
+SHORT_CALLS = 256
 _SHORT_CALL_BYTES = 16
 
 
@@ -69,10 +69,10 @@ def make_script(algorithm: Algorithm, size: int, decrypt: bool) -> Script:
     key, iv = _noise("key", algorithm.key_size), _noise("iv", algorithm.iv_size)
     steps.append(_setup(key, iv, decrypt))
     short = algorithm.whole_blocks(_SHORT_CALL_BYTES)
-    for call in range(_SHORT_CALLS):
+    for call in range(SHORT_CALLS):
         steps.append(_step(_Operation.PROCESS, _noise(call, short), algorithm.output_size(short)))
     steps.append(_step(_Operation.SESSIONS, _noise("session", size), algorithm.output_size(size)))
-    output_size += _SHORT_CALLS * algorithm.output_size(short)
+    output_size += SHORT_CALLS * algorithm.output_size(short)
     output_size += (WARMUP_CALLS + 1) * algorithm.output_size(size)
     return Script(b"".join(steps), tuple(answers), output_size)
 
@@ -96,7 +96,7 @@ def secret_steps(
 ) -> bytes:
     """Key setup, and unless `size` is 0 short calls and a long one, all on `secret` bytes."""
     steps = [_setup(secret(algorithm.key_size), secret(algorithm.iv_size), decrypt)]
-    for length in [*[_SHORT_CALL_BYTES] * _SHORT_CALLS, size] if size else []:
+    for length in [*[_SHORT_CALL_BYTES] * SHORT_CALLS, size] if size else []:
         data = secret(algorithm.whole_blocks(length))
         steps.append(_step(_Operation.PROCESS, data, algorithm.output_size(len(data))))
     return b"".join(steps)
