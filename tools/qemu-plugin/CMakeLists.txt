@@ -15,7 +15,8 @@ add_custom_command(
   VERBATIM)
 
 add_library(xcrypt-exec MODULE
-  Decode.cpp Guest.cpp Hart.cpp Plugin.cpp SBoxes.cpp Signals.cpp Fields.inc)
+  Decode.cpp Guest.cpp Hart.cpp Plugin.cpp SBoxes.cpp Signals.cpp VectorState.cpp
+  Fields.inc)
 set_target_properties(xcrypt-exec PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_compile_options(xcrypt-exec PRIVATE -O2)
 target_include_directories(xcrypt-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

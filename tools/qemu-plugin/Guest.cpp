@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <string>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -20,7 +21,8 @@ using namespace xcrypt;
 static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN,
               "guest values are copied without swapping their bytes");
 
-static std::array<qemu_plugin_register *, 32> Registers;
+static std::array<qemu_plugin_register *, 32> Registers, Vectors;
+static std::array<qemu_plugin_register *, 4> VectorCSRs;
 /// The host address of guest address 0.
 static uintptr_t HostBase;
 
@@ -32,9 +34,9 @@ static GByteArray *getBuffer(size_t Size) {
   return Buffer.get();
 }
 
-static GByteArray *getWordBuffer(uint64_t Value) {
-  GByteArray *Buffer = getBuffer(guest::XLen / 8);
-  std::memcpy(Buffer->data, &Value, sizeof Value);
+static GByteArray *getBuffer(const void *Data, size_t Size) {
+  GByteArray *Buffer = getBuffer(Size);
+  std::memcpy(Buffer->data, Data, Size);
   return Buffer;
 }
 
@@ -43,24 +45,53 @@ void guest::attach(const qemu_plugin_insn *Insn) {
   GArray *List = qemu_plugin_get_registers();
   for (unsigned I = 0; I != Registers.size(); ++I)
     Registers[I] = g_array_index(List, qemu_plugin_reg_descriptor, I).handle;
+  auto Find = [&](const std::string &Name) -> qemu_plugin_register * {
+    for (unsigned I = 0; I != List->len; ++I)
+      if (auto &Each = g_array_index(List, qemu_plugin_reg_descriptor, I);
+          Each.name == Name)
+        return Each.handle;
+    return nullptr;
+  };
+  for (unsigned I = 0; I != Vectors.size(); ++I)
+    Vectors[I] = Find("v" + std::to_string(I));
+  VectorCSRs = {Find("vl"), Find("vtype"), Find("vstart"), Find("vcsr")};
   g_array_unref(List);
   HostBase = reinterpret_cast<uintptr_t>(qemu_plugin_insn_haddr(Insn)) -
              qemu_plugin_insn_vaddr(Insn);
 }
 
-uint64_t guest::readRegister(unsigned Number) {
-  if (Number == 0)
-    return 0;
+static uint64_t readScalar(qemu_plugin_register *Register) {
   GByteArray *Buffer = getBuffer(0);
-  qemu_plugin_read_register(Registers[Number], Buffer);
+  qemu_plugin_read_register(Register, Buffer);
   uint64_t Value;
   std::memcpy(&Value, Buffer->data, sizeof Value);
-  return truncateToXLen(Value);
+  return guest::truncateToXLen(Value);
+}
+
+uint64_t guest::readRegister(unsigned Number) {
+  return Number == 0 ? 0 : readScalar(Registers[Number]);
 }
 
 void guest::writeRegister(unsigned Number, uint64_t Value) {
   if (Number != 0)
-    qemu_plugin_write_register(Registers[Number], getWordBuffer(Value));
+    qemu_plugin_write_register(Registers[Number], getBuffer(&Value, XLen / 8));
+}
+
+bool guest::hasVectors() { return Vectors[0]; }
+
+std::vector<uint8_t> guest::readVector(unsigned Number) {
+  GByteArray *Buffer = getBuffer(0);
+  qemu_plugin_read_register(Vectors[Number], Buffer);
+  return {Buffer->data, Buffer->data + Buffer->len};
+}
+
+void guest::writeVector(unsigned Number, const std::vector<uint8_t> &Bytes) {
+  qemu_plugin_write_register(Vectors[Number],
+                             getBuffer(Bytes.data(), Bytes.size()));
+}
+
+uint64_t guest::readVectorCSR(VectorCSR Which) {
+  return readScalar(VectorCSRs[unsigned(Which)]);
 }
 
 bool guest::isReadable(uint64_t Address) {
@@ -85,13 +116,17 @@ bool guest::read(uint64_t Address, void *Data, size_t Size) {
   return true;
 }
 
+void guest::write(uint64_t Address, const void *Data, size_t Size) {
+  qemu_plugin_write_memory_vaddr(Address, getBuffer(Data, Size));
+}
+
 std::optional<uint64_t> guest::readWord(uint64_t Address) {
   uint64_t Value = 0;
   return read(Address, &Value, XLen / 8) ? std::optional(Value) : std::nullopt;
 }
 
 void guest::writeWord(uint64_t Address, uint64_t Value) {
-  qemu_plugin_write_memory_vaddr(Address, getWordBuffer(Value));
+  write(Address, &Value, XLen / 8);
 }
 
 void guest::discardTranslation(uint64_t Address) {

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <optional>
 #include <qemu-plugin.h>
+#include <vector>
 
 namespace xcrypt::guest {
 
@@ -32,11 +33,24 @@ void attach(const qemu_plugin_insn *Insn);
 uint64_t readRegister(unsigned Number);
 void writeRegister(unsigned Number, uint64_t Value);
 
+/// Whether the guest has the vector registers, and so the ones below.
+bool hasVectors();
+
+/// The bytes of v\p Number.
+std::vector<uint8_t> readVector(unsigned Number);
+void writeVector(unsigned Number, const std::vector<uint8_t> &Bytes);
+
+enum class VectorCSR { VL, VType, VStart, VCSR };
+uint64_t readVectorCSR(VectorCSR Which);
+
 /// Whether a load from \p Address would succeed. Costs a host system call.
 bool isReadable(uint64_t Address);
 
 /// Reads as a debugger does: fails on unmapped memory, but not on PROT_NONE.
 bool read(uint64_t Address, void *Data, size_t Size);
+
+/// Writes as a debugger does, whatever the page's protection.
+void write(uint64_t Address, const void *Data, size_t Size);
 
 /// Reads and writes an XLEN-wide word, as a debugger does.
 std::optional<uint64_t> readWord(uint64_t Address);

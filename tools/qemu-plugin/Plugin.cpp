@@ -60,10 +60,7 @@ static void translate(qemu_plugin_tb *Block) {
   if (!std::exchange(Attached, true))
     guest::attach(qemu_plugin_tb_get_insn(Block, 0));
 
-  if (signals::isHandler(qemu_plugin_tb_vaddr(Block)))
-    qemu_plugin_register_vcpu_tb_exec_cb(
-        Block, [](unsigned, void *) { signals::enterHandler(); },
-        QEMU_PLUGIN_CB_R_REGS, nullptr);
+  signals::instrument(Block);
 
   // An illegal instruction ends its block.
   qemu_plugin_insn *Last =

@@ -7,7 +7,9 @@
 
 #include "Signals.h"
 #include "Hart.h"
+#include "VectorState.h"
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <pthread.h>
 #include <unordered_map>
@@ -33,9 +35,9 @@ struct Frame {
   }
 };
 
-/// The tables of all interrupted contexts. They belong to no thread and form no
+/// What interrupted contexts have lost. They belong to no thread and form no
 /// stack, because a handler may switch contexts or never return.
-class SavedTables {
+class SavedContexts {
 public:
   void save(Frame F, const Tables &OnChip) {
     std::lock_guard Guard(Lock);
@@ -44,7 +46,7 @@ public:
     do
       LastTicket = guest::truncateToXLen(LastTicket + 1);
     while (LastTicket == 0 || ByTicket.count(LastTicket));
-    ByTicket.emplace(LastTicket, Saved{F, OnChip});
+    ByTicket.emplace(LastTicket, Saved{F, OnChip, VectorState::capture()});
     guest::writeWord(F.getTicketSlot(), LastTicket);
   }
 
@@ -55,6 +57,15 @@ public:
       OnChip = Node.mapped().OnChip;
   }
 
+  std::optional<uint64_t> restoreVectors(uint64_t Ticket, uint64_t Trampoline) {
+    std::lock_guard Guard(Lock);
+    auto It = ByTicket.find(Ticket);
+    if (It == ByTicket.end())
+      return std::nullopt;
+    const std::optional<VectorState> &Vectors = It->second.Vectors;
+    return Vectors ? Vectors->restore(Trampoline) : std::nullopt;
+  }
+
   std::mutex Lock;
 
 private:
@@ -63,6 +74,7 @@ private:
   struct Saved {
     Frame Where;
     Tables OnChip;
+    std::optional<VectorState> Vectors;
   };
 
   /// Forgets the frames that were abandoned and have since been overwritten.
@@ -86,9 +98,11 @@ struct Fault {
 
 } // namespace
 
-static SavedTables Interrupted;
+static SavedContexts Interrupted;
 static std::mutex HandlersLock;
 static std::unordered_set<uint64_t> Handlers;
+/// Where handlers return to. Known before the first one does.
+static std::atomic<uint64_t> Trampoline;
 static thread_local std::optional<Fault> PendingFault;
 
 void signals::initialize() {
@@ -112,7 +126,7 @@ void signals::noteAction(uint64_t Action) {
     guest::discardTranslation(Handler);
 }
 
-bool signals::isHandler(uint64_t Address) {
+static bool isHandler(uint64_t Address) {
   std::lock_guard Guard(HandlersLock);
   return Handlers.count(Address);
 }
@@ -134,12 +148,14 @@ static std::optional<Frame> findNewFrame(ReadFn ReadRegister) {
   return std::nullopt;
 }
 
-void signals::enterHandler() {
+/// The guest is at the start of a handler, which it may also just have called.
+static void enterHandler(unsigned, void *) {
   Hart &H = Hart::current();
   // Signals that are pending together are delivered on top of each other, with
   // no instruction in between.
   for (std::optional<Frame> F = findNewFrame(guest::readRegister); F;
        F = findNewFrame([&](Register R) { return F->getRegister(R); })) {
+    Trampoline = guest::readRegister(RA);
     Interrupted.save(*F, H.OnChip);
     H.Caches.syncAll();
     if (PendingFault && F->getRegister(PC) == PendingFault->Address) {
@@ -149,10 +165,30 @@ void signals::enterHandler() {
   }
 }
 
-void signals::leaveHandler() {
+/// The ticket of the frame that the guest is returning through.
+static uint64_t getTicket() {
   Frame F{guest::readRegister(SP)};
-  if (std::optional<uint64_t> Ticket = guest::readWord(F.getTicketSlot()))
-    Interrupted.restore(*Ticket, Hart::current().OnChip);
+  return guest::readWord(F.getTicketSlot()).value_or(0);
+}
+
+static void enterTrampoline(unsigned, void *) {
+  if (std::optional<uint64_t> Detour =
+          Interrupted.restoreVectors(getTicket(), Trampoline))
+    qemu_plugin_set_pc(*Detour);
+}
+
+void signals::instrument(qemu_plugin_tb *Block) {
+  uint64_t Address = qemu_plugin_tb_vaddr(Block);
+  if (isHandler(Address))
+    qemu_plugin_register_vcpu_tb_exec_cb(Block, enterHandler,
+                                         QEMU_PLUGIN_CB_R_REGS, nullptr);
+  else if (Address == Trampoline)
+    qemu_plugin_register_vcpu_tb_exec_cb(Block, enterTrampoline,
+                                         QEMU_PLUGIN_CB_RW_REGS_PC, nullptr);
+}
+
+void signals::leaveHandler() {
+  Interrupted.restore(getTicket(), Hart::current().OnChip);
 }
 
 void signals::raiseFault(uint64_t PC, uint64_t Address) {

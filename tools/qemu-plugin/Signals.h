@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Saves the on-chip tables when a signal is delivered, restores them on
-// sigreturn, and raises the fault of a lookup.
+// Saves the on-chip tables and the vector registers when a signal is delivered,
+// restores them on sigreturn, and raises the fault of a lookup.
 //
 // QEMU does not tell a plugin about a delivery, so this watches the entry of
 // every function that was ever installed as a handler. The tables would
@@ -20,6 +20,7 @@
 #define XCRYPT_EXEC_SIGNALS_H
 
 #include <cstdint>
+#include <qemu-plugin.h>
 
 namespace xcrypt::signals {
 
@@ -29,10 +30,8 @@ void initialize();
 /// The guest is about to pass \p Action to rt_sigaction.
 void noteAction(uint64_t Action);
 
-bool isHandler(uint64_t Address);
-
-/// The guest is at the start of a handler, which it may also just have called.
-void enterHandler();
+/// Adds a callback to \p Block if it starts or ends the handling of a signal.
+void instrument(qemu_plugin_tb *Block);
 
 /// The guest is about to call rt_sigreturn.
 void leaveHandler();

@@ -233,6 +233,20 @@ SCENARIO(another_threads_mprotect_takes_effect) {
   expect_fault(end, NOT_PERMITTED);
 }
 
+// Code
+
+SCENARIO(instruction_may_lie_across_two_pages_and_be_replaced) {
+  extern const char rolx_code[8], mulmod_code[8];
+  __asm__(".pushsection .rodata; rolx_code: cx.rolx a0, a0, a1, 8; ret; nop;"
+          "mulmod_code: cx.mulmod a0, a0, a1; ret; nop; .popsection");
+  char *code = map(0, 2 * PAGE, EXECUTABLE) + PAGE - 2;
+  for (int i = 0; i != 4; ++i) {
+    memcpy(code, i % 2 ? mulmod_code : rolx_code, 8);
+    CALL(259, (long)code, (long)code + 8); // riscv_flush_icache
+    CHECK(((long (*)(long, long))code)(3, 5) == (i % 2 ? 15 : 0x305));
+  }
+}
+
 // Threads and processes
 
 static void check_poisoned(void) {
@@ -388,6 +402,76 @@ SCENARIO(timer_may_interrupt_anything) {
       CHECK(holds(i % 1000));
   }
   set_timer(0);
+}
+
+#define WITH_VECTORS(text)                                                     \
+  ".option push; .option arch, +v; " text "; .option pop"
+
+struct vector_state {
+  unsigned long length, type, start, status;
+  uint32_t registers[32][4];
+};
+
+static void set_vectors(unsigned long seed) {
+  __asm__ volatile(WITH_VECTORS("vsetvli t0, zero, e8, m8, ta, ma; vid.v v0;"
+                                "vadd.vx v0, v0, %0; vadd.vx v8, v0, %0;"
+                                "vadd.vx v16, v8, %0; vadd.vx v24, v16, %0;"
+                                "vsetvl zero, %0, %1; csrw vcsr, %0;"
+                                "csrw vstart, %1")
+                   :
+                   : "r"(seed), "r"(seed % 3)
+                   : "t0");
+}
+
+static void get_vectors(struct vector_state *state) {
+  __asm__ volatile(
+      WITH_VECTORS("csrr %0, vl; csrr %1, vtype; csrrw %2, vstart, zero;"
+                   "csrr %3, vcsr; vs8r.v v0, (%4); vs8r.v v8, (%5);"
+                   "vs8r.v v16, (%6); vs8r.v v24, (%7)")
+      : "=&r"(state->length), "=&r"(state->type), "=&r"(state->start),
+        "=&r"(state->status)
+      : "r"(state->registers[0]), "r"(state->registers[8]),
+        "r"(state->registers[16]), "r"(state->registers[24])
+      : "memory");
+}
+
+// Uses the vectors, and is interrupted in turn, `phase` deep.
+HANDLER(keep_vectors) {
+  struct vector_state before, after;
+  unsigned long seed = ++handled % 7 + phase;
+  set_vectors(seed);
+  get_vectors(&before);
+  set_vectors(seed);
+  if (number == USR1 && phase--)
+    send_signal(USR1);
+  get_vectors(&after);
+  CHECK(before.length == seed && !memcmp(&before, &after, sizeof before));
+}
+
+SCENARIO(sigreturn_restores_the_vector_registers) {
+  on_signal(USR1, keep_vectors);
+  phase = 8;
+  keep_vectors(USR1, 0, 0);
+  CHECK(handled == 9);
+}
+
+HANDLER(use_vectors) { set_vectors(++handled % 16); }
+
+SCENARIO(timer_may_interrupt_the_restoring_of_vectors) {
+  struct vector_state before, after;
+  on_signal(USR1, use_vectors);
+  on_signal(ALRM, use_vectors);
+  set_vectors(5);
+  get_vectors(&before);
+  set_timer(300);
+  for (int i = 0; i != 5000; ++i) {
+    set_vectors(5);
+    send_signal(USR1);
+    get_vectors(&after);
+    CHECK(!memcmp(&before, &after, sizeof before));
+  }
+  set_timer(0);
+  CHECK(handled > 5000);
 }
 
 static jmp_buf escape;

@@ -9,7 +9,7 @@ from .errors import Error
 from .toolchain import LIB, LIBEXEC, built
 
 EXEC_PLUGIN = LIB / "libxcrypt-exec.so"
-_STANDARD_EXTENSIONS = ("zba", "zbb", "zbs", "zbkb", "zbkc", "zkn")
+_STANDARD_EXTENSIONS = ("v", "zba", "zbb", "zbs", "zbkb", "zbkc", "zkn")
 
 
 def program_xlen(program: Path) -> int:
