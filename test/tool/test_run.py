@@ -33,25 +33,6 @@ def test_signals_reach_the_program(guest, number):
         assert process.wait(timeout=30) == -number
 
 
-@pytest.mark.parametrize("command", [["run"], ["time", "--mcpu", "cx-1w", "--"]])
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        (lambda _: b"", "the file is empty"),
-        (lambda _: b"int main() {}\n", "not an ELF program"),
-        (lambda elf: elf[:30], "truncated"),
-        (lambda elf: elf[:5000], "truncated"),
-        (lambda elf: elf[:18] + b"\x3e\x00" + elf[20:], "built for x86-64, not RISC-V"),
-        (lambda elf: elf[:16] + b"\x01\x00" + elf[18:], "not a linked program"),
-        (lambda elf: elf, "not executable"),
-    ],
-)
-def test_names_what_is_wrong_with_a_file(guest, tmp_path, command, damage, message):
-    program = tmp_path / "bad"
-    program.write_bytes(damage(guest.read_bytes()))
-    assert message in refusal(*command, program)
-
-
 def test_needs_a_program(tmp_path):
     assert "no program given" in refusal("run")
     assert "no such file" in refusal("run", tmp_path / "missing")

@@ -9,16 +9,18 @@ from pathlib import Path
 from types import FrameType
 
 from .cache import cache_dir
-from .commands import bench, cores, ct_check, explain, mca, run, sweep, time
+from .commands import bench, cores, ct_check, explain, mca, profile, run, size, sweep, time
 from .errors import Error
 
 _COMMANDS = {
     "run": run,
     "time": time,
+    "profile": profile,
     "mca": mca,
     "bench": bench,
     "cores": cores,
     "sweep": sweep,
+    "size": size,
     "explain": explain,
     "ct-check": ct_check,
 }

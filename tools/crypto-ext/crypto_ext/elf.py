@@ -13,10 +13,10 @@ _PT_LOAD, _PT_INTERP = 1, 3
 _EM_RISCV = 243
 _OTHER_MACHINES = {3: "x86", 40: "Arm", 62: "x86-64", 183: "AArch64"}
 _XLEN_OF_CLASS = {1: 32, 2: 64}
-# e_type, e_machine, e_entry, e_phoff, e_phentsize, e_phnum
-_HEADER = {32: struct.Struct("<16xHH4xII10xHH"), 64: struct.Struct("<16xHH4xQQ14xHH")}
-# p_type, p_offset, p_filesz
-_SEGMENT = {32: struct.Struct("<II8xI"), 64: struct.Struct("<I4xQ16xQ")}
+# e_type, e_machine, e_entry, e_phoff, e_shoff, e_phentsize, e_phnum, e_shentsize, e_shnum
+_HEADER = {32: struct.Struct("<16xHH4xIII6xHHHH"), 64: struct.Struct("<16xHH4xQQQ6xHHHH")}
+# p_type, p_offset, p_vaddr, p_filesz
+_SEGMENT = {32: struct.Struct("<III4xI12x"), 64: struct.Struct("<I4xQQ8xQ16x")}
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,25 @@ def read_executable(path: Path) -> Executable:
         if xlen is None or byte_order != 1:
             raise Error(f"{path}: not a little-endian RISC-V program")
         header, segment = _HEADER[xlen], _SEGMENT[xlen]
-        kind, machine, entry, table, stride, count = header.unpack(read(0, header.size))
+        fields = header.unpack(read(0, header.size))
+        kind, machine, entry, table, sections, stride, count, section_size, section_count = fields
         if machine != _EM_RISCV:
             name = _OTHER_MACHINES.get(machine, f"ELF machine {machine}")
             raise Error(f"{path}: built for {name}, not RISC-V")
         if kind not in (_ET_EXEC, _ET_DYN) or entry == 0:
             raise Error(f"{path}: an object file or library, not a linked program")
 
-        interpreter = None
-        for index in range(count):
-            role, offset, size = segment.unpack(read(table + index * stride, segment.size))
+        require(sections + section_size * section_count)
+        if stride != segment.size:
+            raise Error(f"{path}: damaged: its program headers have the wrong size")
+
+        interpreter, has_entry = None, False
+        for role, offset, address, size in segment.iter_unpack(read(table, stride * count)):
             if role == _PT_LOAD and size:
                 require(offset + size)
+                has_entry |= address <= entry < address + size
             elif role == _PT_INTERP:
                 interpreter = os.fsdecode(read(offset, size).partition(b"\0")[0])
+    if not has_entry:
+        raise Error(f"{path}: damaged: no segment holds its entry point")
     return Executable(xlen, interpreter)

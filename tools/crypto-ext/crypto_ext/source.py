@@ -1,5 +1,7 @@
 """Compiles a single source file of the user's, for the commands that look into one."""
 
+import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,11 +19,36 @@ def compile_source(source: Path, flags: Sequence[str | Path]) -> str:
         raise Error(f"{source}: {'not a regular file' if source.exists() else 'no such file'}")
     if source.suffix not in _SUFFIXES and not any(str(flag).startswith("-x") for flag in flags):
         raise Error(f"{source}: not a source file; its name must end in {', '.join(_SUFFIXES)}")
+    if source.suffix in (".ll", ".bc"):
+        _require_riscv(source)
     if source.resolve().is_relative_to(ROOT / "kernels"):
         flags = [*prepare(load_suite("kernels"), 64).include_flags(), *flags]
     # clang would take a name that starts with one of these for an option or a response file.
     name = source.absolute() if str(source).startswith(("-", "@")) else source
-    return call([built(BIN / "clang"), *flags, name], f"cannot compile {source}")
+    # A clang that gives up would leave a reproducer and the symbolizer's files behind.
+    command = [built(BIN / "clang"), "-fno-crash-diagnostics", *flags, name]
+    environment = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
+    try:
+        return call(command, f"cannot compile {source}", env=environment)
+    except Error as error:
+        if source.suffix != ".bc" and b"\0" in source.read_bytes():
+            raise Error(f"{source}: not a text file in UTF-8; it has zero bytes") from None
+        if "IO failure" in str(error):
+            # It takes a full disk for a bug of its own.
+            raise Error(str(error).partition("\nPLEASE submit")[0]) from None
+        raise
+
+
+def _require_riscv(module: Path) -> None:
+    """The code generator would take another target's IR, and crash on it."""
+    if module.suffix == ".bc":
+        disassembler = built(BIN / "llvm-dis")
+        text = call([disassembler, module.absolute(), "-o", "-"], f"cannot read {module}")
+    else:
+        text = module.read_text(errors="replace")
+    triple = re.search(r'^target triple = "(.+)"', text, re.MULTILINE)
+    if triple and not triple[1].startswith("riscv"):
+        raise Error(f"{module}: built for {triple[1]}, not RISC-V")
 
 
 def demangle(names: Sequence[str]) -> dict[str, str]:

@@ -12,17 +12,14 @@ examples:
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 
 from .. import timing
 from ..bench.algorithms import MAX_BYTES, Kind
-from ..bench.builder import build_programs
-from ..bench.plan import Build, Selection, make_plan
-from ..bench.session import secret_steps
+from ..bench.plan import Selection, make_plan
 from ..ct_check import Input, Leak, Verdict, check, describe, secret_source
+from ..ct_ciphers import PARTS, Secrets, check_ciphers
 from ..errors import Error
-from ..parallel import processors, run_all
 from ..target import BASELINES, XLENS, require_known
 from .bench import choose_kernels, choose_suites, whole_number
 from .options import (
@@ -38,7 +35,6 @@ USAGE = """%(prog)s [-h] [--function F] [--input FILE]... [OPTION...] -- PROGRAM
        %(prog)s [-h] --suite S [--kernel K] [--part P] [OPTION...]"""
 
 _MOST_RUNS = 100
-_PARTS = ("setup", "encrypt", "decrypt")
 _SUITE_OPTIONS = ("kernel", "part", "mcpu", "xlen", "baseline", "ext", "cflags")
 
 
@@ -67,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("a suite, built as by bench").add_argument
     add("--suite", metavar="S,...", action="append", help="shipped suites, or folders of your own")
     add("--kernel", metavar="K,...", action="append", help="default: all that the suite has")
-    add("--part", metavar="P,...", action="append", help=f"{', '.join(_PARTS)} (default: all)")
+    add("--part", metavar="P,...", action="append", help=f"{', '.join(PARTS)} (default: all)")
     add("--mcpu", metavar="C,...", action="append", help="cores to tune for (default: cx-4w)")
     add("--xlen", metavar="N,...", action="append", help="32 or 64 (default: 64)")
     add("--baseline", metavar="B", help=f"the ISA: {', '.join(BASELINES)} (default: rotates)")
@@ -98,20 +94,20 @@ def _refuse(args: argparse.Namespace, options: list[str], why: str) -> None:
             raise Error(f"--{option} {why}")
 
 
-def _runs(args: argparse.Namespace) -> range:
-    runs = whole_number("--runs", args.runs or "6", _MOST_RUNS)
+def _runs(args: argparse.Namespace) -> int:
+    runs = whole_number("--runs", "6" if args.runs is None else args.runs, _MOST_RUNS)
     if runs == 1:
         raise Error("--runs must be at least 2, to have something to compare")
-    return range(runs)
+    return runs
 
 
 def _size(args: argparse.Namespace) -> int:
-    return whole_number("--bytes", args.bytes or "4096", MAX_BYTES)
+    return whole_number("--bytes", "4096" if args.bytes is None else args.bytes, MAX_BYTES)
 
 
 def _inputs(args: argparse.Namespace) -> list[Input]:
     if not args.input:
-        sources = [secret_source(args.seed or 0, run) for run in _runs(args)]
+        sources = [secret_source(args.seed or 0, run) for run in range(_runs(args))]
         return [Input(name, draw(_size(args))) for name, draw in sources]
     _refuse(args, ["runs", "bytes", "seed"], "is for generated secrets, not --input")
     inputs = []
@@ -127,7 +123,7 @@ def _inputs(args: argparse.Namespace) -> list[Input]:
 
 def _check_suites(args: argparse.Namespace) -> int:
     suites, size, runs = choose_suites(args.suite), _size(args), _runs(args)
-    parts = choose("part", args.part or ["all"], _PARTS)
+    parts = choose("part", args.part or ["all"], PARTS)
     plan = make_plan(
         Selection(
             suites=suites,
@@ -139,41 +135,18 @@ def _check_suites(args: argparse.Namespace) -> int:
             sizes=[size],
         )
     )
-    algorithms = {comparison.extended: comparison.algorithm for comparison in plan.comparisons}
-    jobs = [
-        (build, part)
-        for build, algorithm in algorithms.items()
-        for part in parts
-        if part == "encrypt" or algorithm.kind is not Kind.HASH
-    ]
-    if not jobs:
-        raise Error("nothing to check: the only part of a hash function is 'encrypt'")
-
-    def check_part(job: tuple[Build, str]) -> Verdict:
-        build, part = job
-        if isinstance(program := programs[build], Error):
-            raise program
-        inputs = []
-        for run in runs:
-            name, draw = secret_source(args.seed or 0, run)
-            if part == "setup":
-                steps = [secret_steps(algorithms[build], 0, way, draw) for way in (False, True)]
-            else:
-                steps = [secret_steps(algorithms[build], size, part == "decrypt", draw)]
-            inputs.append(Input(name, b"".join(steps)))
-        return check(program, [], ["bench_setup" if part == "setup" else "bench_process"], inputs)
-
-    with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
-        flags = ["-gline-tables-only", *cflags(args)]
-        programs = build_programs((build for build, _ in jobs), flags, Path(scratch), processors())
-        verdicts = run_all("Checking", check_part, jobs, processors())
-
-    for build, part in jobs:
-        if isinstance(verdict := verdicts[build, part], Error):
-            message = str(verdict).replace(str(programs[build]), "the program")
-            print(f"crypto-ext: error: {build.name} {part}: {message}", file=sys.stderr)
+    builds = [c.extended for c in plan.comparisons if c.algorithm.kind is not Kind.OPERATION]
+    if len(builds) < len(plan.comparisons):
+        reason = "random bytes are no keys for operations; check those as programs, with --input"
+        if not builds:
+            raise Error(f"nothing to check: {reason}")
+        plan.omissions.append(reason)
+    verdicts = check_ciphers(builds, parts, Secrets(runs, size, args.seed or 0), cflags(args))
+    for (build, part), verdict in verdicts.items():
+        if isinstance(verdict, Error):
+            print(f"crypto-ext: error: {build.name} {part}: {verdict}", file=sys.stderr)
         else:
-            _print(f"{build.name} {part}", verdict, len(runs))
+            _print(f"{build.name} {part}", verdict, runs)
     for omission in plan.omissions:
         print(f"crypto-ext: note: {omission}", file=sys.stderr)
     return int(any(isinstance(v, Error) or v.leaks for v in verdicts.values()))

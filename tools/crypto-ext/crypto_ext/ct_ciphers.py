@@ -1,0 +1,63 @@
+"""Runs the constant-time check on the ciphers of bench suites."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .bench.algorithms import Kind
+from .bench.builder import build_programs
+from .bench.plan import Build
+from .bench.session import secret_steps
+from .ct_check import Input, Verdict, check, secret_source
+from .errors import Error
+from .parallel import processors, run_all
+
+PARTS = ("setup", "encrypt", "decrypt")
+
+
+@dataclass(frozen=True)
+class Secrets:
+    runs: int
+    # Of the session.
+    size: int
+    seed: int
+
+
+def check_ciphers(
+    builds: Iterable[Build], parts: Sequence[str], secrets: Secrets, cflags: Sequence[str]
+) -> dict[tuple[Build, str], Verdict | Error]:
+    """The outcome for each build and part, in their order."""
+    jobs = [
+        (build, part)
+        for build in builds
+        for part in parts
+        if part == "encrypt" or build.suite.kernels[build.kernel].algorithm.kind is not Kind.HASH
+    ]
+    if not jobs:
+        raise Error("nothing to check: the only part of a hash function is 'encrypt'")
+    with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
+        flags = ["-gline-tables-only", *cflags]
+        programs = build_programs((build for build, _ in jobs), flags, Path(scratch), processors())
+        verdicts = run_all(
+            "Checking", lambda job: _check(programs[job[0]], *job, secrets), jobs, processors()
+        )
+    return {job: verdicts[job] for job in jobs}
+
+
+def _check(program: Path | Error, build: Build, part: str, secrets: Secrets) -> Verdict:
+    if isinstance(program, Error):
+        raise program
+    algorithm = build.suite.kernels[build.kernel].algorithm
+    inputs = []
+    for run in range(secrets.runs):
+        name, draw = secret_source(secrets.seed, run)
+        if part == "setup":
+            steps = [secret_steps(algorithm, 0, way, draw) for way in (False, True)]
+        else:
+            steps = [secret_steps(algorithm, secrets.size, part == "decrypt", draw)]
+        inputs.append(Input(name, b"".join(steps)))
+    try:
+        return check(program, [], ["bench_setup" if part == "setup" else "bench_process"], inputs)
+    except Error as error:
+        raise Error(str(error).replace(str(program), "the program")) from None
