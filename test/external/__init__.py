@@ -1,0 +1,1 @@
+"""Checks against code and tests that others wrote; docs/testing.md describes them."""

@@ -1,0 +1,59 @@
+"""Times a library's compilations with the flag and with Zbkb alone."""
+
+import resource
+from dataclasses import dataclass
+from pathlib import Path
+
+from external.libraries import FLAG, build, compile_commands
+from toolchain import BIN, run
+
+BASELINE = "-march=rv64gc_zbkb"
+
+
+@dataclass(frozen=True)
+class Cost:
+    """In CPU-seconds."""
+
+    name: str
+    baseline: float
+    extended: float
+
+    @property
+    def overhead(self):
+        return self.extended / self.baseline - 1
+
+    def __str__(self):
+        return f"{self.name}: {self.baseline:.2f} s to {self.extended:.2f} s, {self.overhead:+.1%}"
+
+
+def measure(library, scratch):
+    """The cost of each object of the library itself, leaving out its test programs."""
+    tree = build(library)
+    members = set(run(BIN / "llvm-ar", "t", tree / library.archive).stdout.split())
+    costs = []
+    for command in compile_commands(tree):
+        if Path(command["output"]).name not in members:
+            continue
+        # Back to back, and taking turns to go first, so that both see the same machine.
+        order = (FLAG, BASELINE) if len(costs) % 2 else (BASELINE, FLAG)
+        seconds = {flag: _compile(command, flag, scratch) for flag in order}
+        costs.append(Cost(Path(command["output"]).name, seconds[BASELINE], seconds[FLAG]))
+    assert {cost.name for cost in costs} == members
+    return costs
+
+
+def total(name, costs):
+    return Cost(name, sum(cost.baseline for cost in costs), sum(cost.extended for cost in costs))
+
+
+def _compile(command, flag, scratch):
+    _, *arguments = command["arguments"]
+    arguments[arguments.index(FLAG)] = flag
+    before = _seconds_of_children()
+    run(BIN / "clang", *arguments, "-o", scratch / "object.o", cwd=command["directory"])
+    return _seconds_of_children() - before
+
+
+def _seconds_of_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

@@ -1,0 +1,122 @@
+"""Builds whole libraries with their own build systems, and lists their own self-tests."""
+
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+from crypto_ext.bench.store import digest, stamp
+from crypto_ext.bench.suite import load_suite
+from crypto_ext.cache import make_once
+from crypto_ext.debian import fetch
+from crypto_ext.toolchain import LIB
+from toolchain import BIN, ROOT, run
+
+FLAG = "-mcrypto-ext"
+# Clang leaves each command line in this folder of its working directory.
+RECORDS = ".commands"
+ENVIRONMENT = {
+    "PATH": f"{BIN}:{os.environ['PATH']}",
+    "CC": "clang",
+    "AR": "llvm-ar",
+    "RANLIB": "llvm-ranlib",
+    "CFLAGS": f"{FLAG} -gen-cdb-fragment-path {RECORDS} -Wno-unused-command-line-argument",
+}
+CMAKE = (
+    "cmake -B out -G Ninja -DCMAKE_BUILD_TYPE=Release "
+    "-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=riscv64"
+)
+
+
+@dataclass(frozen=True)
+class Library:
+    # Also the suite that names its Debian package.
+    name: str
+    # Shell commands, run in a copy of the source.
+    steps: tuple[str, ...]
+    archive: str
+
+
+MBEDTLS_SUITES = """
+    aes.cbc aes.cfb aes.ecb aes.ofb aes.rest aes.xts arc4 aria blowfish camellia ccm chacha20
+    chachapoly cmac ctr_drbg des gcm.aes128_de gcm.aes192_en gcm.aes256_en gcm.camellia gcm.misc
+    hkdf hmac_drbg.misc md mdx nist_kw poly1305 shax xtea
+""".split()  # noqa: SIM905
+OPENSSL_PROGRAMS = """
+    bftest casttest chacha_internal_test cmactest destest hmactest ideatest igetest mdc2test
+    modes_internal_test poly1305_internal_test rc2test rc4test rc5test sha_test
+    siphash_internal_test sm3_internal_test sm4_internal_test
+""".split()  # noqa: SIM905
+WOLFSSL_OPTIONS = (
+    "AESCCM",
+    "AESCFB",
+    "AESCTR",
+    "AESKEYWRAP",
+    "AESOFB",
+    "ARC4",
+    "CMAC",
+    "DES3",
+    "MD4",
+)
+
+BEARSSL = Library(
+    "bearssl",
+    ('make CC=clang LD=clang AR=llvm-ar CFLAGS="-O2 $CFLAGS" lib build/testcrypto',),
+    "build/libbearssl.a",
+)
+LIBTOMCRYPT = Library("libtomcrypt", ("make AR=llvm-ar test",), "libtomcrypt.a")
+MBEDTLS = Library(
+    "mbedtls",
+    (
+        'CFLAGS="$CFLAGS -DMBEDTLS_ARIA_C -DMBEDTLS_CMAC_C -DMBEDTLS_MD2_C -DMBEDTLS_MD4_C '
+        f'-DMBEDTLS_NIST_KW_C" {CMAKE} -DMBEDTLS_FATAL_WARNINGS=OFF',
+        f"ninja -C out -j1 lib {' '.join(f'test_suite_{name}' for name in MBEDTLS_SUITES)}",
+    ),
+    "out/library/libmbedcrypto.a",
+)
+OPENSSL = Library(
+    "openssl",
+    (
+        "perl Configure linux64-riscv64 no-asm no-shared no-module enable-md2 enable-rc5 -O3",
+        "make build_generated",
+        f"make libcrypto.a test/evp_test {' '.join(f'test/{name}' for name in OPENSSL_PROGRAMS)}",
+    ),
+    "libcrypto.a",
+)
+WOLFSSL = Library(
+    "wolfssl",
+    (
+        f'CFLAGS="$CFLAGS -Wno-error" {CMAKE} -DBUILD_SHARED_LIBS=OFF '
+        + " ".join(f"-DWOLFSSL_{option}=yes" for option in WOLFSSL_OPTIONS),
+        "ninja -C out -j1 wolfcrypttest",
+    ),
+    "out/libwolfssl.a",
+)
+LIBRARIES = (BEARSSL, LIBTOMCRYPT, MBEDTLS, OPENSSL, WOLFSSL)
+
+
+def build(library):
+    """Returns the built tree, which is kept until the compiler or the recipe changes."""
+    home = ROOT / "build" / "test" / "external" / library.name
+    tree = home / "tree"
+    source = fetch(load_suite(library.name).package)
+    compiler = stamp(BIN / "clang", LIB / "libLLVM.so", LIB / "libclang-cpp.so")
+
+    def make(scratch):
+        for outdated in home.glob("built-*"):
+            outdated.unlink()
+        shutil.rmtree(tree, ignore_errors=True)
+        shutil.copytree(source, tree, symlinks=True)
+        for step in library.steps:
+            run("sh", "-c", step, cwd=tree, env=os.environ | ENVIRONMENT, timeout=None)
+        (scratch / "done").touch()
+        return scratch / "done"
+
+    make_once(home / f"built-{digest(compiler, str(source), repr(library))}", make)
+    return tree
+
+
+def compile_commands(tree):
+    """Every compilation of the build, as entries of a compilation database."""
+    paths = sorted(tree.rglob(f"{RECORDS}/*.json"))
+    return [json.loads(path.read_text().rstrip(",\n")) for path in paths]

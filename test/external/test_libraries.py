@@ -1,0 +1,110 @@
+"""Whole libraries, built with the flag, pass their own tests of ciphers and digests."""
+
+import re
+import subprocess
+
+import pytest
+
+from command import COMMAND, crypto_ext
+from crypto_ext.tracing import process
+from external.libraries import (
+    BEARSSL,
+    LIBRARIES,
+    LIBTOMCRYPT,
+    MBEDTLS,
+    MBEDTLS_SUITES,
+    OPENSSL,
+    OPENSSL_PROGRAMS,
+    WOLFSSL,
+    build,
+)
+from toolchain import BIN, run
+
+# Vectors of ciphers, digests and MACs in OpenSSL's test/recipes/30-test_evp_data.
+EVP_FILES = "evpciph_*.txt", "evpmd_*.txt", "evpmac_*.txt"
+
+
+def full(values):
+    return [pytest.param(value, marks=pytest.mark.full) for value in values]
+
+
+def output_of(folder, *command, **options):
+    return crypto_ext("run", *command, cwd=folder, timeout=3600, **options).stdout
+
+
+@pytest.mark.parametrize("library", [BEARSSL, *full(LIBRARIES[1:])], ids=lambda each: each.name)
+def test_cx_instructions_are_selected(library):
+    code = run(BIN / "llvm-objdump", "--disassemble", build(library) / library.archive).stdout
+    found = re.findall(r"\bcx\.\w+", code)
+    print(f"{len(found)} cx instructions")
+    assert set(found) >= {"cx.ptlux", "cx.rolxw", "cx.sbox", "cx.sboxa", "cx.xrolw"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("MD5", "SHA1", "SHA256", "SHA512", "ChaCha20_ct", "CCM"),
+        *full(["SHA224", "SHA384", "MD5_SHA1", "multihash", "HMAC", "HKDF", "PRF"]),
+        *full(["HMAC_DRBG", "AESCTR_DRBG", "EAX", "GCM", "AES_big"]),
+        *full(f"AES_CTRCBC_{version}" for version in ("big", "small", "ct", "ct64")),
+        *full(f"Poly1305_{version}" for version in ("ctmul", "ctmul32", "ctmulq", "i15")),
+        *full(f"GHASH_{version}" for version in ("ctmul", "ctmul32", "ctmul64")),
+    ],
+)
+def test_bearssl(name):
+    assert output_of(build(BEARSSL), "build/testcrypto", name).endswith("done.\n")
+
+
+@pytest.mark.parametrize("name", ["DES_tab", *full(["DES_ct", "AES_small", "AES_ct", "AES_ct64"])])
+def test_bearssl_known_answers(name):
+    """Stops at the first dot, which the millions of Monte Carlo rounds after them print."""
+    command = [COMMAND, "run", build(BEARSSL) / "build/testcrypto", name]
+    expected = f"Test {name}: .".encode()
+    with process(command, stdout=subprocess.PIPE) as guest:
+        assert guest.stdout.read(len(expected)) == expected
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    "name", ["store", "rotate", "misc", "cipher_hash", "mac", "modes", "file", "multi", "prng"]
+)
+def test_libtomcrypt(name):
+    output = output_of(build(LIBTOMCRYPT), "./test", f"{name}_test")
+    assert "SUCCESS: passed=1 failed=0 nop=0" in output
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", MBEDTLS_SUITES)
+def test_mbedtls(name):
+    output = output_of(build(MBEDTLS) / "out/tests", f"./test_suite_{name}")
+    tests, skipped = re.search(r"PASSED \((\d+) / \1 tests \((\d+) skipped", output).groups()
+    print(f"{int(tests) - int(skipped)} cases")
+    assert int(tests) > int(skipped)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", OPENSSL_PROGRAMS)
+def test_openssl(name):
+    output = output_of(build(OPENSSL), f"test/{name}")
+    assert re.search(r"^ok 1 ", output, re.M), output
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("pattern", EVP_FILES)
+def test_openssl_vectors(pattern):
+    tree = build(OPENSSL)
+    files = sorted(tree.glob(f"test/recipes/30-test_evp_data/{pattern}"))
+    output = output_of(tree, "test/evp_test", "-config", "test/default-and-legacy.cnf", *files)
+    counts = re.findall(r"Completed (\d+) tests with 0 errors and (\d+) skipped", output)
+    assert len(counts) == len(files)
+    cases = sum(int(tests) for tests, _ in counts)
+    print(f"{cases} cases, {sum(int(skipped) for _, skipped in counts)} skipped")
+    assert cases
+
+
+@pytest.mark.full
+def test_wolfssl():
+    output = output_of(build(WOLFSSL), "out/wolfcrypt/test/testwolfcrypt")
+    passed = re.findall(r"^(\S+) +test passed!", output, re.M)
+    print(f"{len(passed)} tests")
+    assert {"AES", "AES-GCM", "ARC4", "Chacha", "DES3", "MD5", "SHA-256", "SHA-512"} <= set(passed)
