@@ -26,7 +26,7 @@ def compile_source(source: Path, flags: Sequence[str | Path]) -> str:
     # clang would take a name that starts with one of these for an option or a response file.
     name = source.absolute() if str(source).startswith(("-", "@")) else source
     # A clang that gives up would leave a reproducer and the symbolizer's files behind.
-    command = [built(BIN / "clang"), "-fno-crash-diagnostics", *flags, name]
+    command: list[str | Path] = [built(BIN / "clang"), "-fno-crash-diagnostics", *flags, name]
     environment = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
     try:
         return call(command, f"cannot compile {source}", env=environment)
