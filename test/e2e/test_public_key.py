@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from command import bench_rows, crypto_ext, refusal
 from crypto_ext.bench.algorithms import HARNESS, Answer
 from crypto_ext.bench.session import operation_script
 from crypto_ext.bench.suite import load_suite
@@ -155,3 +156,22 @@ def test_the_model_gives_the_suites_answers_and_each_operation_both_succeeds_and
     for known in SUITE.kernels[name].algorithm.answers:
         assert answer(name, known.key, known.input) == known
     assert {each.output[0] for each in answers()[name]} == {0, 1}
+
+
+def test_bench_times_one_operation_whatever_the_session_length():
+    argv = ["--suite", "public-key", "--kernel", "rsa-encrypt", "--mcpu", "cx-1w"]
+    (row,) = bench_rows(*argv, "--bytes", "16,4096")
+    assert (row["bytes"], row["direction"]) == (128, "operation")
+    # 19 Montgomery multiplications, each of 2 * 16 * 16 products.
+    assert 10 < row["instructions"] / (19 * 512) < 20
+    table = crypto_ext("bench", *argv).stdout
+    assert "one operation" in table
+    assert "B/kcycle" not in table
+    assert "--decrypt is for ciphers" in refusal("bench", *argv, "--decrypt")
+    assert "no keys for operations" in refusal("ct-check", *argv)
+
+
+@pytest.mark.full
+def test_bench_checks_every_operation():
+    rows = bench_rows("--suite", "public-key", "--mcpu", "cx-1w", timeout=3600)
+    assert [row["kernel"] for row in rows] == list(SUITE.kernels)

@@ -14,7 +14,7 @@ SUPPORTED = [
     (name, xlen)
     for name in shipped_suites()
     for xlen in (32, 64)
-    if xlen not in load_suite(name).unsupported
+    if xlen not in load_suite(name).unsupported and name != "public-key"
 ]
 
 

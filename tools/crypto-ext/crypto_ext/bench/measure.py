@@ -12,6 +12,7 @@ from ..cores import Core
 from ..errors import Error
 from ..files import write_whole
 from ..parallel import run_all
+from .algorithms import Kind
 from .builder import build_programs
 from .plan import Build, Comparison
 from .sampler import Sample, Sampler
@@ -50,6 +51,12 @@ class Results:
     rows: list[Row]
     # Each reason, with the programs whose rows it cost.
     failures: dict[str, list[str]]
+
+    def all_rows(self) -> list[Row]:
+        """A row for each comparison, or else the first failure as an Error."""
+        for reason, names in self.failures.items():
+            raise Error(f"{names[0]}: {reason}")
+        return self.rows
 
 
 def measure(
@@ -121,6 +128,8 @@ def _keep(
 
 
 def _direction(comparison: Comparison) -> str:
+    if comparison.algorithm.kind is Kind.OPERATION:
+        return "operation"
     return "decrypt" if comparison.decrypt else "encrypt"
 
 

@@ -101,8 +101,11 @@ def make_plan(selection: Selection) -> Plan:
             if selection.decrypt and algorithm.kind is Kind.HASH:
                 omissions.append("hash functions have no decryption")
                 continue
+            if selection.decrypt and algorithm.kind is Kind.OPERATION:
+                omissions.append("--decrypt is for ciphers; each operation is a kernel of its own")
+                continue
             builds = Build(reference, name, plain, plain_core), Build(suite, name, extended, core)
-            comparisons.append(Comparison(*builds, algorithm.whole_blocks(size), selection.decrypt))
+            comparisons.append(Comparison(*builds, algorithm.session_size(size), selection.decrypt))
     omissions = list(dict.fromkeys(omissions))
     if not comparisons:
         raise Error(f"nothing to measure: {'; '.join(omissions)}")

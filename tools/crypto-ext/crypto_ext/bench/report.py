@@ -41,6 +41,8 @@ def _title(row: Row, ext: str) -> str:
 def setting(row: Row, ext: str, show_baseline_core: bool) -> str:
     other_core = f" on {row.baseline_mcpu}" if show_baseline_core else ""
     work = f"{row.bytes}-byte session{', decryption' if row.direction == 'decrypt' else ''}"
+    if row.direction == "operation":
+        work = "one operation"
     return f"RV{row.xlen}: {ext} against {row.baseline}{other_core}, {work}"
 
 
@@ -56,7 +58,11 @@ def as_table(rows: Sequence[Row]) -> str:
             cells += [_cells(row) for row in members]
             if len(members) > 1:
                 cells.append([suite, "geomean", *[""] * 6, f"{mean_speedup(members):.2f}x"])
-        sections.append("\n".join([title, *format_columns(cells, "<<>>>>>>>"), ""]))
+        if members[0].direction == "operation":
+            # Bytes a cycle say nothing of these.
+            cells = [[*line[:6], line[-1]] for line in cells]
+        align = "<<".ljust(len(cells[0]), ">")
+        sections.append("\n".join([title, *format_columns(cells, align), ""]))
     return "\n".join(sections)
 
 

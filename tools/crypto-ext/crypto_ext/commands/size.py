@@ -1,0 +1,228 @@
+"""Size a core for a cipher suite: handshakes a second, and the clock for a latency or a link.
+
+The kernels are built, checked and timed as by bench, without and with -mcrypto-ext. A handshake
+is its public-key operations, and a link's bytes each pass through the cipher and the hash. With
+no question, it answers --clock 1GHz --latency 100ms --link 100Mbps.
+
+examples:
+  crypto-ext size --clock 1 GHz --handshake rsa --mcpu cx-4w
+  crypto-ext size --latency 50ms --xlen 32 --mcpu my-core.toml
+  crypto-ext size --link 54Mbps,2.5Gb/s --cipher chacha20 --hash sha256 --suite openssl --json
+"""
+
+import argparse
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from .. import cores, sizing
+from ..bench.algorithms import MAX_BYTES, Kind
+from ..bench.measure import Row, measure
+from ..bench.plan import Comparison, Selection, make_plan
+from ..bench.suite import Suite, load_suite
+from ..columns import format_columns
+from ..errors import Error
+from ..quantities import CLOCK, DATA_RATE, TIME, Dimension, show_number
+from ..target import BASELINES, XLENS, require_known
+from .bench import whole_number, workers
+from .options import EXT_HELP, add_cflags, cflags, choose_exts
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class _Question:
+    dimension: Dimension
+    default: str
+    # The value's field in the JSON output.
+    field: str
+    help: str
+
+
+_QUESTIONS = {
+    "clock": _Question(CLOCK, "1GHz", "clock_hz", "the handshakes a second, and the link rate, at"),
+    "latency": _Question(TIME, "100ms", "latency_seconds", "the clock for a handshake in"),
+    "link": _Question(DATA_RATE, "100Mbps", "link_bits_per_second", "the clock for"),
+}
+
+
+@dataclass(frozen=True)
+class _Line:
+    """A figure for both builds."""
+
+    # Its name in the JSON output, with what it is for.
+    fields: Mapping[str, object]
+    text: str
+    show: Callable[[float], str]
+    baseline: float
+    extended: float
+
+    def answer(
+        self,
+        name: str,
+        text: str,
+        show: Callable[[float], str],
+        formula: Callable[[float, float], float],
+        option: str,
+        given: float,
+    ) -> "_Line":
+        """What follows from this cost and the value of an option."""
+        question = _QUESTIONS[option]
+        fields = {"name": name, question.field: given}
+        values = formula(self.baseline, given), formula(self.extended, given)
+        return _Line(fields, f"{text} {question.dimension.show(given)}", show, *values)
+
+    def as_record(self) -> dict[str, object]:
+        return {**self.fields, "baseline": self.baseline, "extended": self.extended}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("questions, each of one or more values").add_argument
+    for option, question in _QUESTIONS.items():
+        dimension = question.dimension
+        add(
+            f"--{option}",
+            nargs="+",
+            action="extend",
+            metavar=dimension.name.split()[-1].upper(),
+            help=f"{question.help} a {dimension.name} such as {dimension.examples}",
+        )
+
+    add = parser.add_argument_group("the cipher suite").add_argument
+    handshakes = ", ".join(sizing.HANDSHAKES)
+    add("--handshake", default="ecdh", metavar="H", help=f"{handshakes} (default: ecdh)")
+    add("--client-auth", action="store_true", help="the client has a certificate too")
+    add("--cipher", default="aes128", metavar="K", help="a kernel of bench (default: aes128)")
+    add("--hash", default="sha1", metavar="K", help="likewise, or none (default: sha1)")
+    add(
+        "--suite",
+        default="kernels",
+        metavar="S",
+        help="whose cipher and hash; one that it lacks comes from kernels, the default",
+    )
+    add("--bytes", default="4096", metavar="N", help="the length of a record (default: 4096)")
+
+    machine = parser.add_argument_group("the machine")
+    add = machine.add_argument
+    add("--mcpu", default="cx-1w", metavar="C", help="a core or a core file (default: cx-1w)")
+    add("--xlen", default="64", metavar="N", help="the word size (default: 64)")
+    add("--baseline", default="rotates", metavar="B", help=f"the ISA: {', '.join(BASELINES)}")
+    add("--ext", default="full", metavar="E", help=EXT_HELP)
+    add_cflags(machine)
+    parser.add_argument("--json", action="store_true", help="print JSON, not a table")
+    parser.add_argument("-j", "--jobs", metavar="N", help="jobs at a time")
+
+
+def execute(args: argparse.Namespace) -> int:
+    asked = _asked(args)
+    handshake = sizing.HANDSHAKES[require_known("handshake", args.handshake, [*sizing.HANDSHAKES])]
+    if args.client_auth:
+        handshake = handshake.with_client_authentication()
+    core = cores.load(args.mcpu)
+    xlen = int(require_known("--xlen", args.xlen, [str(n) for n in XLENS]))
+    baseline = require_known("baseline", args.baseline, list(BASELINES))
+    ext, *others = choose_exts(args.ext)
+    if others:
+        raise Error("--ext takes one profile, or sub-extensions to use together")
+    size = whole_number("--bytes", args.bytes, MAX_BYTES)
+    record_kernels = _record_kernels(args)
+
+    # Only what the questions need is measured.
+    comparisons: list[Comparison] = []
+    if asked["clock"] or asked["latency"]:
+        steps = handshake.server + handshake.client
+        comparisons += sizing.public_key_comparisons(steps, [core], [xlen], baseline, ext)
+    if asked["clock"] or asked["link"]:
+        for kernel, suite in record_kernels.items():
+            selection = Selection([suite], [kernel], [core], [xlen], [baseline], [ext], [size])
+            comparisons += make_plan(selection).comparisons
+    rows = measure(comparisons, cflags(args), workers(args), None).all_rows()
+
+    costs = _costs(handshake, rows)
+    answers = list(_answers(costs, asked))
+    if args.json:
+        setting = {"mcpu": core.name, "xlen": xlen, "baseline": baseline, "ext": ext}
+        setting |= {name: getattr(args, name) for name in ("handshake", "client_auth")}
+        result = {"version": _VERSION, **setting}
+        result["costs"] = [line.as_record() for line in costs.values()]
+        result["answers"] = [line.as_record() for line in answers]
+        print(json.dumps(result, indent=2))
+    else:
+        print(f"{core.name}, RV{xlen}: {ext} against {baseline}")
+        print(_table([*costs.values()], answers))
+    return 0
+
+
+def _asked(args: argparse.Namespace) -> dict[str, list[float]]:
+    given = {option: getattr(args, option) for option in _QUESTIONS}
+    if not any(given.values()):
+        given = {option: [question.default] for option, question in _QUESTIONS.items()}
+    return {
+        option: _QUESTIONS[option].dimension.read(f"--{option}", words) if words else []
+        for option, words in given.items()
+    }
+
+
+def _record_kernels(args: argparse.Namespace) -> dict[str, Suite]:
+    """The cipher and the hash, each with the suite that it comes from."""
+    suites = [load_suite("kernels"), chosen := load_suite(args.suite)]
+    result = {}
+    for what, kinds in (("cipher", (Kind.BLOCK, Kind.STREAM)), ("hash", (Kind.HASH,))):
+        valid = {n: s for s in suites for n, k in s.kernels.items() if k.algorithm.kind in kinds}
+        name = require_known(what, getattr(args, what), [*valid, *["none"] * (what == "hash")])
+        if name in valid:
+            result[name] = valid[name]
+    if chosen not in result.values():
+        raise Error(f"the suite {chosen.name} has no {' and no '.join(result)}")
+    return result
+
+
+def _costs(handshake: sizing.Handshake, rows: Sequence[Row]) -> dict[str, _Line]:
+    """Under "server", "client" and "record", as far as they were measured."""
+    costs = {}
+    if operations := [row for row in rows if row.direction == "operation"]:
+        baseline = handshake.cycles({row.kernel: row.baseline_cycles for row in operations})
+        extended = handshake.cycles({row.kernel: row.cycles for row in operations})
+        for side, steps in handshake.sides.items():
+            fields = {"name": f"{side}_handshake_cycles", "kernels": steps}
+            text = f"cycles a handshake, {side} ({' + '.join(steps)})"
+            costs[side] = _Line(fields, text, show_number, baseline[side], extended[side])
+    if passes := [row for row in rows if row.direction != "operation"]:
+        kernels, suites = [row.kernel for row in passes], [row.suite for row in passes]
+        names = " + ".join(f"{row.suite} {row.kernel}" for row in passes)
+        costs["record"] = _Line(
+            {"name": "record_cycles_per_byte", "kernels": kernels, "suites": suites},
+            f"cycles a byte ({names}, {passes[0].bytes}-byte records)",
+            show_number,
+            sum(row.baseline_cycles / row.bytes for row in passes),
+            sum(row.cycles / row.bytes for row in passes),
+        )
+    return costs
+
+
+def _answers(costs: Mapping[str, _Line], asked: Mapping[str, list[float]]) -> Iterator[_Line]:
+    for clock in asked["clock"]:
+        for side in ("server", "client"):
+            name, text = f"{side}_handshakes_per_second", f"{side} handshakes a second at"
+            yield costs[side].answer(
+                name, text, show_number, sizing.handshakes_a_second, "clock", clock
+            )
+        name, text = "link_bits_per_second", "link rate at"
+        yield costs["record"].answer(name, text, DATA_RATE.show, sizing.link_rate, "clock", clock)
+    for latency in asked["latency"]:
+        for side in ("server", "client"):
+            name, text = f"{side}_clock_hz", f"{side} clock for a handshake in"
+            yield costs[side].answer(
+                name, text, CLOCK.show, sizing.clock_for_latency, "latency", latency
+            )
+    for link in asked["link"]:
+        name, text = "link_clock_hz", "clock for a link of"
+        yield costs["record"].answer(name, text, CLOCK.show, sizing.clock_for_link, "link", link)
+
+
+def _table(costs: Sequence[_Line], answers: Sequence[_Line]) -> str:
+    def cells(lines: Sequence[_Line]) -> list[list[str]]:
+        return [[line.text, line.show(line.baseline), line.show(line.extended)] for line in lines]
+
+    rows = [["", "baseline", "extended"], *cells(costs), ["", "", ""], *cells(answers)]
+    return "\n".join(format_columns(rows, "<>>"))
