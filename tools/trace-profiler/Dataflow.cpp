@@ -138,11 +138,12 @@ static bool areRotateHalves(const Wiring &A, const Wiring &B) {
          is_contained({8, 16, 32, 64}, std::abs(A.Distance - B.Distance));
 }
 
-/// t = (a >> n ^ b) & mask, which goes back into a or b to exchange their bits.
+/// t = (a >> n ^ b) & mask, which goes back into a or b, where it cancels the
+/// bits that it came from and leaves the other's.
 static bool isExchange(const Wiring &T, const Wiring &Into) {
-  // Where the mask is the low half, t << n needs none.
-  return T.Xor && (T.IsMasked || T.Xor->Permutes) &&
-         is_contained(T.Parents, Into.Source);
+  return T.Xor &&
+         is_contained(T.Parents,
+                      std::pair(Into.Source, Into.Distance - T.Distance));
 }
 
 /// One bit, or several fields: what no packing of bytes or words would select.
@@ -152,7 +153,7 @@ static bool isScatteredBits(const Value &V) {
 }
 
 /// Counts what \p S is part of when it combines two data values. Returns the
-/// result's wiring, if it is still made of the bits of one value.
+/// result's wiring, if it is still that of one value.
 static std::optional<Wiring> join(Site &S, const Value &A, const Value &B) {
   if (areRotateHalves(A.Wires, B.Wires)) {
     ++S.Rotates;
@@ -164,13 +165,15 @@ static std::optional<Wiring> join(Site &S, const Value &A, const Value &B) {
       if (isExchange(T->Wires, Into->Wires)) {
         ++S.Permutes;
         ++T->Wires.Xor->Permutes;
-        return std::nullopt;
+        return Wiring{Into->Wires.Source};
       }
   if ((A.Bits | A.Varying) & (B.Bits | B.Varying))
     return std::nullopt;
   if (A.Wires.Source == B.Wires.Source) {
     ++S.Permutes;
-    return Wiring{A.Wires.Source};
+    Wiring W = A.Wires.Distance ? B.Wires : A.Wires;
+    W.Direction = 0;
+    return W;
   }
   // An add is more likely to put an index on an aligned table.
   S.Permutes +=
@@ -268,7 +271,10 @@ Value Dataflow::compute(Site &S, Value A, const Value &B, uint64_t Bits) {
   if (Wires)
     V.Wires = *Wires;
   else if (Combines && F.Does == Action::Xor)
-    V.Wires = {V.Wires.Source, {A.Wires.Source, B.Wires.Source}, &S};
+    V.Wires = {V.Wires.Source,
+               {{A.Wires.Source, A.Wires.Distance},
+                {B.Wires.Source, B.Wires.Distance}},
+               &S};
 
   V.IsMixed =
       A.IsMixed || B.IsMixed || IsLookup || S.Rotates != Rotates ||

@@ -28,8 +28,9 @@ struct TableIndex {
 struct Wiring {
   /// Names that other value.
   uint64_t Source = 0;
-  /// If the source is an XOR: the sources of its operands, and its site.
-  uint64_t Parents[2] = {};
+  /// If the source is an XOR: its operands' sources and distances, and its
+  /// site.
+  std::pair<uint64_t, int> Parents[2];
   Site *Xor = nullptr;
   /// How far left the bits have moved, and which way the last step took them.
   int Distance = 0, Direction = 0;

@@ -12,6 +12,8 @@ static constexpr uint64_t ByteEntries = 256;
 static constexpr unsigned MaxViewsPerSite = 1024;
 /// It takes this many accesses to tell a pattern from chance.
 static constexpr uint64_t EnoughAccesses = 16;
+/// Offsets with no bound that reach further are more likely pointers.
+static constexpr uint64_t MaxUnboundedEntries = 1 << 16;
 
 void TableFinder::record(Site &S, View Key, const TableIndex &Index) {
   Habit &H = Habits[&S];
@@ -108,17 +110,21 @@ struct TableFinder::Group {
   const View &front() const { return *Members.front(); }
   bool isOnChip() const { return front().By == Access::OnChip; }
 
-  /// \p Next must not start below this.
+  auto getOrder() const {
+    return std::tuple(isOnChip(), Stride, front().Base, Lowest);
+  }
+
+  /// \p Next must not come before this in order.
   bool absorb(const Group &Next) {
-    uint64_t Apart = Next.front().Base - front().Base;
-    if (isOnChip() || Next.isOnChip()
-            ? !isOnChip() || !Next.isOnChip() || Apart
-            : Apart >= Stride && Next.Lowest > Highest)
+    bool SharesEntries = Next.front().Base - front().Base < Stride;
+    bool Overlaps =
+        !isOnChip() && Next.Lowest <= Highest && Lowest <= Next.Highest;
+    if (isOnChip() != Next.isOnChip() || Stride != Next.Stride ||
+        (!SharesEntries && !Overlaps))
       return false;
     append_range(Members, Next.Members);
     Lowest = std::min(Lowest, Next.Lowest);
     Highest = std::max(Highest, Next.Highest);
-    Stride = std::gcd(Stride, Next.Stride);
     return true;
   }
 
@@ -159,12 +165,15 @@ std::vector<TableFinder::Group> TableFinder::group() const {
         }))
       Singles.emplace_back(V);
   sort(Singles, [](const Group &A, const Group &B) {
-    return std::tuple(A.isOnChip(), A.front().Base, A.Lowest) <
-           std::tuple(B.isOnChip(), B.front().Base, B.Lowest);
+    return A.getOrder() < B.getOrder();
   });
   for (const Group &G : Singles)
     if (Groups.empty() || !Groups.back().absorb(G))
       Groups.push_back(G);
+  sort(Groups, [](const Group &A, const Group &B) {
+    return std::tuple(A.isOnChip(), A.front().Base, A.Stride) <
+           std::tuple(B.isOnChip(), B.front().Base, B.Stride);
+  });
   return Groups;
 }
 
@@ -183,7 +192,8 @@ std::vector<Table> TableFinder::finish() {
   for (const Group &G : group()) {
     Table T = G.describe();
     bool IsLookedUp = any_of(G.Members, [&](const View *V) {
-      return any_of(V->Accesses, [&](auto A) { return looksUp(*A.first); });
+      return (V->Mask || T.Entries <= MaxUnboundedEntries) &&
+             any_of(V->Accesses, [&](auto A) { return looksUp(*A.first); });
     });
     // One entry of a few is more often the tail of a buffer.
     if (!IsLookedUp || (T.Touched == 1 && T.Entries < ByteEntries &&
@@ -193,7 +203,7 @@ std::vector<Table> TableFinder::finish() {
       for (auto [S, Count] : V->Accesses)
         S->Lookups += Count;
     // An index need not take every value that its type allows.
-    if (!Tables.empty() && !G.isOnChip()) {
+    if (!Tables.empty() && !G.isOnChip() && T.Lowest > Tables.back().Highest) {
       Table &Before = Tables.back();
       Before.Entries =
           std::clamp(divideCeil(T.Address - Before.Address, Before.Stride),

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import signal
 import subprocess
 import tempfile
@@ -15,7 +14,7 @@ from typing import IO, Any
 from .cores import TIMER, Core, ask_timer, built_in, load
 from .errors import Error
 from .toolchain import built
-from .tracing import PLUGIN, entry_offsets, process, reader_output, traced_command
+from .tracing import PLUGIN, entry_offsets, process, reader_outputs, take_input, traced_command
 
 Stream = int | IO[bytes] | None
 
@@ -41,6 +40,8 @@ class TimedRun:
     calls: int
     returncode: int
     stdout: bytes | None
+    # What the analyser printed, if there was one.
+    analysis: bytes = b""
 
 
 def cores() -> list[str]:
@@ -64,13 +65,15 @@ def time_program(
     *,
     warmup_calls: int = 0,
     by_address: bool = False,
+    analyser: Sequence[str] = (),
     stdin: Stream = None,
     stdout: Stream = None,
 ) -> TimedRun:
     """Runs `program` once and times it, or just its calls of `function`, on each core.
 
     The first `warmup_calls` calls only warm the caches and predictors. `stdin` and `stdout` are the
-    program's, as in `subprocess`; `subprocess.PIPE` captures its output.
+    program's, as in `subprocess`; `subprocess.PIPE` captures its output. `analyser` is a command
+    that also reads the trace, which then has details.
     """
     machines = list(dict.fromkeys(map(load, cores)))
     if len({core.name for core in machines}) != len(machines):
@@ -88,16 +91,21 @@ def time_program(
         captured = None
         if stdout == subprocess.PIPE:
             stdout = captured = stack.enter_context(tempfile.TemporaryFile())
-        read_end, write_end = os.pipe()
-        # Only the two children may hold the pipe, or neither would see the other go.
-        with os.fdopen(read_end, "rb") as reader, os.fdopen(write_end, "wb"):
-            command = traced_command(program, args, entries, write_end)
-            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-            timer = stack.enter_context(process(timer_command, stdin=reader, **pipes))
+        readers = {}
+        # Only the children may hold the pipes, or none would see another go.
+        with ExitStack() as own_ends:
+            write_ends = []
+            for name, command in {"timer": timer_command, "analyser": analyser}.items():
+                if command:
+                    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+                    readers[name] = stack.enter_context(process(command, **pipes))
+                    write_ends.append(own_ends.enter_context(take_input(readers[name])).fileno())
+            command = traced_command(program, args, entries, *write_ends, details=bool(analyser))
             guest = stack.enter_context(
-                process(command, stdin=stdin, stdout=stdout, pass_fds=[write_end])
+                process(command, stdin=stdin, stdout=stdout, pass_fds=write_ends)
             )
-        result = json.loads(reader_output(timer, "timer", f"cannot time {program}"))
+        outputs = reader_outputs(readers, f"cannot time {program}")
+        result = json.loads(outputs["timer"])
         if guest.wait() < 0:
             raise Error(f"{program} was killed: {signal.strsignal(-guest.returncode)}")
         output = None
@@ -112,7 +120,7 @@ def time_program(
     if function is not None and calls <= 0:
         raise Error(f"{program} made no call of '{function}' after {warmup_calls} to warm up")
     timings = {core.name: _timing(result, str(index)) for index, core in enumerate(machines)}
-    return TimedRun(timings, calls, guest.returncode, output)
+    return TimedRun(timings, calls, guest.returncode, output, outputs.get("analyser", b""))
 
 
 def _timing(result: dict[str, Any], core: str) -> Timing:

@@ -2,10 +2,10 @@
 
 import signal
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from .emulator import plugin_option, program_xlen, qemu_command
 from .errors import Error
@@ -21,10 +21,15 @@ def entry_offsets(program: Path, functions: Sequence[str]) -> list[int]:
 
 
 def traced_command(
-    program: Path, args: Sequence[str], entries: Sequence[int], descriptor: int
+    program: Path,
+    args: Sequence[str],
+    entries: Sequence[int],
+    *descriptors: int,
+    details: bool = False,
 ) -> list[str]:
     """Traces the calls of the functions at `entries`, or without any the whole program."""
-    options = [f"file={plugin_option(built(PLUGIN))}", f"fd={descriptor}"]
+    options = [f"file={plugin_option(built(PLUGIN))}", *["details=on"] * details]
+    options += [f"fd={descriptor}" for descriptor in descriptors]
     options += [f"entry={offset}" for offset in entries]
     return qemu_command(program, args, [",".join(options)])
 
@@ -40,6 +45,13 @@ def process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
             child.wait()
 
 
+def take_input(child: subprocess.Popen[bytes]) -> IO[bytes]:
+    """The pipe to a child's standard input, which the caller must then close."""
+    pipe, child.stdin = child.stdin, None
+    assert pipe
+    return pipe
+
+
 def reader_output(reader: subprocess.Popen[bytes], name: str, failure: str) -> bytes:
     """Waits for the program that reads the trace; `failure` introduces its diagnostics."""
     output, diagnostics = reader.communicate()
@@ -49,3 +61,18 @@ def reader_output(reader: subprocess.Popen[bytes], name: str, failure: str) -> b
         cause = diagnostics.decode(errors="replace").strip().split(": ", 1)[-1]
         raise Error(f"{failure}: {cause}")
     return output
+
+
+def reader_outputs(
+    readers: Mapping[str, subprocess.Popen[bytes]], failure: str
+) -> dict[str, bytes]:
+    """Waits for all the readers of one trace. One that fails cuts it short for the others."""
+    outputs, errors = {}, []
+    for name, reader in readers.items():
+        try:
+            outputs[name] = reader_output(reader, name, failure)
+        except Error as error:
+            errors.append(error)
+    if errors:
+        raise min(errors, key=lambda error: "ends early" in str(error))
+    return outputs

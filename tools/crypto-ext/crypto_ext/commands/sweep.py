@@ -74,7 +74,7 @@ def _sweep_program(args: argparse.Namespace, chosen: Sequence[Variant]) -> int:
         table.append([*_labels(variant), f"{timing.cycles:,}", f"{ipc:.2f}", f"{relative:.2f}x"])
     title = f"{args.function or 'whole program'}: {first.instructions:,} instructions"
     bench.output_rows(args, records, _section(title, table))
-    return time.exit_status(run)
+    return time.exit_status(run.returncode)
 
 
 def _sweep_kernels(args: argparse.Namespace, chosen: Sequence[Variant]) -> int:

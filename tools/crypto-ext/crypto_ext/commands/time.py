@@ -52,6 +52,11 @@ def add_scope(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def check_scope(args: argparse.Namespace) -> None:
+    if args.warmup < 0 or (args.warmup and not args.function):
+        raise Error("--warmup takes a number of calls, and needs --function")
+
+
 def execute(args: argparse.Namespace) -> int:
     cores = choose_cores(args.mcpu)
     if args.json and len(cores) > 1:
@@ -62,15 +67,14 @@ def execute(args: argparse.Namespace) -> int:
     else:
         _print_table(run, args.function)
         _print_events(run)
-    return exit_status(run)
+    return exit_status(run.returncode)
 
 
 def run_program(
     args: argparse.Namespace, cores: Sequence[Core], to_stderr: bool
 ) -> timing.TimedRun:
     """With `to_stderr`, the program leaves standard output to the result."""
-    if args.warmup < 0 or (args.warmup and not args.function):
-        raise Error("--warmup takes a number of calls, and needs --function")
+    check_scope(args)
     return timing.time_program(
         *program_and_arguments(args),
         cores,
@@ -80,10 +84,10 @@ def run_program(
     )
 
 
-def exit_status(run: timing.TimedRun) -> int:
-    if run.returncode != 0:
-        print(f"crypto-ext: the program exited with status {run.returncode}", file=sys.stderr)
-    return run.returncode
+def exit_status(returncode: int) -> int:
+    if returncode != 0:
+        print(f"crypto-ext: the program exited with status {returncode}", file=sys.stderr)
+    return returncode
 
 
 def _print_table(run: timing.TimedRun, function: str | None) -> None:

@@ -147,7 +147,7 @@ class Profile:
     branches: Rate
     # "caches" and "predictor" if the core has none, so that those rates are of a stand-in.
     assumed: list[str]
-    # The cycles with no limit, and with each alone; None and empty unless asked for.
+    # The cycles with no limit, and with each of the core's alone; None and empty unless asked for.
     dataflow_cycles: int | None
     bottlenecks: dict[str, int]
     values: Predictability
