@@ -163,10 +163,11 @@ def unknown_key(name: str, valid: Iterable[str]) -> BadKeyError:
     leaf = name.rpartition(".")[2]
     if leaf in [*valid, "base", "version"] and leaf != name:
         return BadKeyError(name, f"unknown key; {leaf} belongs above the first table")
-    if close := difflib.get_close_matches(name, valid, 1, 0.75):
+    if nearby := [key for key in valid if part_of(key) == part_of(name) != ""]:
+        return BadKeyError(name, f"unknown key; choose from {', '.join(nearby)}")
+    if close := difflib.get_close_matches(name, valid, 1, 0.7):
         return BadKeyError(name, f"unknown key; did you mean {close[0]}?")
-    nearby = [key for key in valid if part_of(key) == part_of(name) != ""]
-    choices = nearby or dict.fromkeys(part_of(key) or key for key in valid)
+    choices = dict.fromkeys(part_of(key) or key for key in valid)
     return BadKeyError(name, f"unknown key; choose from {', '.join(choices)}")
 
 

@@ -85,16 +85,13 @@ class Core:
     def as_file(self) -> str:
         """A core file that states every parameter."""
         keys, parameters = _keys(self.base), self.parameters
+        values = _inherited(self.base) | parameters
         lines = [f"version = {VERSION}", f'base = "{self.base}"']
         for part in dict.fromkeys(map(part_of, keys)):
             names = [name for name in keys if part_of(name) == part]
             rows = [
-                (
-                    f"{name.rpartition('.')[2]} = {keys[name].as_toml(value)}",
-                    f"# {keys[name].meaning}",
-                )
-                for name, value in (_inherited(self.base) | parameters).items()
-                if name in names
+                (f"{n.rpartition('.')[2]} = {keys[n].as_toml(values[n])}", f"# {keys[n].meaning}")
+                for n in names
             ]
             table = [f"[{part}]"] * bool(part) + format_columns(rows, "<<")
             # A part that the core lacks is shown ready to be switched on.
@@ -151,7 +148,8 @@ def _read(name: str, path: Path) -> Core:
     try:
         return Core(name, base).derive(changes, name)
     except BadKeyError as error:
-        raise top.error(error.key, error.problem) from None
+        part = part_of(error.key)
+        raise top.error(part if top.values.get(part) == {} else error.key, error.problem) from None
 
 
 @functools.cache

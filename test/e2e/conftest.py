@@ -1,0 +1,1 @@
+from timed_assembly import measure, per_pass  # noqa: F401

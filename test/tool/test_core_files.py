@@ -1,0 +1,156 @@
+"""Core files, as `cores`, `time` and `bench` read them."""
+
+import json
+
+import pytest
+
+from command import INPUTS, bench_rows, crypto_ext, refusal
+from crypto_ext import cores
+from crypto_ext.bench.plan import Selection, make_plan
+from crypto_ext.bench.suite import load_suite
+from crypto_ext.errors import Error
+
+HEAD = 'version = 1\nbase = "cx-4w"\n'
+XTEA = ["--suite", INPUTS / "xtea", "--bytes", "64"]
+
+
+@pytest.fixture
+def core_file(tmp_path):
+    def write(text, **options):
+        path = tmp_path / "my core, v2.toml"
+        path.write_text(text, **options)
+        return str(path)
+
+    return write
+
+
+def time_spin(guest, core, *options):
+    argv = ["--mcpu", core, "--function", "spin", *options, "--", guest, "spin", "100"]
+    return crypto_ext("time", *argv).stdout
+
+
+def test_every_core_prints_as_a_file_that_reads_back(core_file):
+    for core in map(cores.load, cores.built_in() + cores.examples()):
+        again = cores.load(core_file(core.as_file()))
+        assert (again.base, again.parameters) == (core.base, core.parameters)
+
+
+def test_the_commented_parts_of_a_printed_file_can_be_switched_on(core_file):
+    text = crypto_ext("cores", "cx-4w").stdout.replace("\n# ", "\n")
+    assert cores.load(core_file(text)).section("l2") == cores.load("burke").section("l2")
+
+
+def test_the_list_has_the_built_in_cores_and_the_examples():
+    names = [line.split()[0] for line in crypto_ext("cores").stdout.splitlines()[1:]]
+    assert names == [*cores.built_in(), "burke", "core2", "fiskiran-2w", "fiskiran-2w-pairs"]
+
+
+def test_time_takes_a_file_and_adds_the_counts_of_its_parts(guest, core_file):
+    built_in = json.loads(time_spin(guest, "cx-4w", "--json"))
+    assert json.loads(time_spin(guest, core_file(HEAD), "--json")) == built_in
+    path = core_file(f"{HEAD}[predictor]\n")
+    result = json.loads(time_spin(guest, path, "--json"))
+    assert list(result) == ["instructions", "cycles", "branches", "mispredictions"]
+    assert result["cycles"] > built_in["cycles"]
+    rate = 1 - result["mispredictions"] / result["branches"]
+    assert time_spin(guest, path).endswith(f"{rate:.2%}\n")
+
+
+def test_bench_follows_the_content_of_a_file_and_tunes_for_its_base(core_file, tmp_path):
+    (built_in,) = bench_rows(*XTEA, "--mcpu", "cx-4w")
+    path = core_file(HEAD)
+    (same,) = bench_rows(*XTEA, "--mcpu", path, "--keep", tmp_path / "kept")
+    assert same == built_in | {"mcpu": path, "baseline_mcpu": path}
+    assert len(list((tmp_path / "kept").glob("xtea.xtea.*"))) == 2
+
+    core_file(f"{HEAD}issue_width = 1\n[l1d]\n")
+    (mixed,) = bench_rows(*XTEA, "--mcpu", "cx-4w", "--baseline-mcpu", path)
+    assert mixed["cycles"] == built_in["cycles"]
+    assert mixed["baseline_cycles"] > mixed["baseline_instructions"]
+    assert mixed["baseline_instructions"] == built_in["baseline_instructions"]
+    assert mixed.keys() - built_in.keys() == {"baseline_l1d_accesses", "baseline_l1d_misses"}
+
+
+def test_only_a_two_result_multiplier_gets_code_scheduled_for_it():
+    suites = [load_suite(str(INPUTS / "xtea"))]
+    selection = Selection(
+        suites, None, ["fiskiran-2w-pairs"], [64], ["rotates"], ["full"], [64], "fiskiran-2w"
+    )
+    (comparison,) = make_plan(selection).comparisons
+    assert "mul-pairs" in " ".join(comparison.extended.target.flags())
+    assert "mul-pairs" not in " ".join(comparison.baseline.target.flags())
+
+
+def test_a_file_saved_on_windows_reads_the_same(core_file):
+    text = cores.load("core2").as_file()
+    clean = cores.load(core_file(text))
+    assert cores.load(core_file(text, encoding="utf-8-sig", newline="\r\n")) == clean
+    with pytest.raises(Error, match="not UTF-8"):
+        cores.load(core_file(text, encoding="utf-16"))
+
+
+@pytest.mark.parametrize("size", ["32768", '"32k"', '"32KB"', '"32 KiB"'])
+def test_sizes_may_have_units(core_file, size):
+    assert cores.load(core_file(f"{HEAD}l1d.size = {size}")).parameters["l1d.size"] == 32768
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("issue_widht = 2", "line 3: issue_widht: unknown key; did you mean issue_width?"),
+        ("# x = 1\n\nx = 1", "line 5: x: unknown key; choose from issue_width, window"),
+        (
+            "[units]\nalu = 2\n\nadder = 2",
+            "line 6: units.adder: unknown key; choose from units.alu",
+        ),
+        ("[units]\nwindow = 2", "line 4: units.window: unknown key; window belongs above"),
+        ("[cache]\nsize = 2", "line 3: cache: unknown key"),
+        ("l1d = 32", "line 3: l1d: is a table, with the keys l1d.size"),
+        ("[units]\nalu = 2\n[latency]\nalu = 0", "line 6: latency.alu: must be a whole number"),
+        ("units = {alu = 64}", 'line 3: units.alu: must be a whole number from 1 to 63 or "unl'),
+        ("window = 1", 'from 2 to 16384 or "in-order", not 1'),
+        ("issue_width = 2.0", "not 2.0"),
+        ("issue_width = true", "not true"),
+        ('issue_width = "4"', 'not "4"'),
+        ("window = 8\nissue_width = [\n  1,\n]\nunits.alu = 1", "line 4: issue_width: must be"),
+        ("multiply_pairs = 1", "line 3: multiply_pairs: must be true or false, not 1"),
+        ("sbox_caches = true", 'must be "none" or "sectored" or "perfect"'),
+        ('l1d.size = "1 GiB"', 'must be a size from 16 to "64 MiB"'),
+        ("[l1d]\nways = 4\nsize = 1000", "line 5: l1d.size: 1000 bytes are not whole sets"),
+        ("[l1d]\nways = 3", "line 4: l1d.ways: 32768 bytes are not whole sets"),
+        ("l1i.line = 48", "line 3: l1i.line: must be a power of two"),
+        ("l1d.line = 64\nl2.ways = 8", "line 3: l1d.line: l1d's lines of 64 bytes do not fit"),
+        ("l2.ways = 8", "line 3: l2.ways: has no effect without an l1i or l1d cache"),
+        ("[memory]", "line 3: memory: has no effect"),
+        ("tlb.ways = 5", "line 3: tlb.ways: 32 entries are not whole sets"),
+        ("window = 8\nwindow = 9\n", "line 4"),
+        ("window = in-order", "line 3"),
+    ],
+)
+def test_a_wrong_key_or_value_is_named_with_its_line(core_file, text, message):
+    path = core_file(HEAD + text)
+    with pytest.raises(Error) as error:
+        cores.load(path)
+    assert str(error.value).startswith(f"{path}: ")
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "version: missing"),
+        ('version = 2\nbase = "cx-4w"', "line 1: version: is 2"),
+        ("version = 1", "base: missing; choose from cx-1w"),
+        ('version = 1\nbase = "burke"', "line 2: base: 'burke' is not a built-in core"),
+        ("#" * (1 << 21), "longer than the limit"),
+        ("x = " + "[" * 5000, "nested too deeply"),
+    ],
+    ids=range(6),
+)
+def test_refuses_what_is_not_a_core_file(guest, core_file, text, message):
+    assert message in refusal("time", "--mcpu", core_file(text), "--", guest, "spin")
+
+
+def test_names_a_file_that_cannot_be_read(tmp_path):
+    assert "mine.toml: No such file" in refusal("bench", "--mcpu", "mine.toml")
+    assert "Is a directory" in refusal("cores", tmp_path)

@@ -1,0 +1,98 @@
+import csv
+import json
+
+import pytest
+
+from command import INPUTS, bench_rows, crypto_ext, refusal
+from crypto_ext import cores
+from crypto_ext.errors import Error
+from crypto_ext.sweep import parse_axis, variants
+
+XTEA = ["--suite", INPUTS / "xtea", "--bytes", "64"]
+SPIN = ["--function", "spin"]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("1..4", (1, 2, 3, 4)),
+        ("10..35:10", (10, 20, 30)),
+        ("in-order, 16..64:x2, 32", ("in-order", 16, 32, 64)),
+        ("1k..4KiB:x2", (1024, 2048, 4096)),
+        ("false,true", (False, True)),
+    ],
+)
+def test_values_and_ranges(text, values):
+    assert parse_axis(f"key={text}").values == values
+
+
+@pytest.mark.parametrize(
+    ("axes", "message"),
+    [
+        (["window"], "takes KEY=VALUES"),
+        (["window=8,"], "takes KEY=VALUES"),
+        (["windwo=8"], "windwo: unknown key; did you mean window?"),
+        (["window=1..8"], "window: must be a whole number from 2"),
+        (["window=-4"], 'not "-4"'),
+        (["multiply_pairs=true,1"], "must be true or false"),
+        (["window=8..2"], "is empty"),
+        (["window=2..8:0"], "never advances"),
+        (["window=2..8:x1"], "never advances"),
+        (["window=2...8"], "is not a range"),
+        (["window=2..999999999"], "more than 256 values"),
+        (["window=2..21", "issue_width=1..20"], "400 variants; the limit is 256"),
+        (["window=2", "window=4"], "names window twice"),
+    ],
+)
+def test_refuses_bad_ranges(axes, message):
+    with pytest.raises(Error) as error:
+        variants([cores.load("cx-4w")], [parse_axis(axis) for axis in axes])
+    assert message in str(error.value)
+
+
+def test_one_run_of_a_program_feeds_every_combination(guest, tmp_path):
+    vary = ["--vary", "issue_width,units.memory=1,2", "--vary", "window=in-order,64"]
+    output = ["--json", "--csv", tmp_path / "rows.csv"]
+    done = crypto_ext("sweep", "--mcpu", "cx-1w", *vary, *SPIN, *output, "--", guest, "spin", 100)
+    assert done.stderr == "4950\n"
+    rows = json.loads(done.stdout)["rows"]
+    assert [(row["issue_width"], row["units.memory"], row["window"]) for row in rows] == [
+        (width, width, window) for width in (1, 2) for window in ("in-order", 64)
+    ]
+    alone = crypto_ext("time", "--mcpu", "cx-1w", *SPIN, "--json", "--", guest, "spin", 100)
+    assert rows[0].items() > (json.loads(alone.stdout) | {"mcpu": "cx-1w"}).items()
+    assert rows[2]["cycles"] < 0.75 * rows[0]["cycles"]
+    written = csv.DictReader((tmp_path / "rows.csv").read_text().splitlines())
+    assert list(written) == [{key: str(value) for key, value in row.items()} for row in rows]
+
+
+def test_the_table_compares_with_the_first_row_and_the_status_is_the_programs(guest):
+    argv = ["--mcpu", "cx-1w", "--vary", "latency.load=1,9", "--", guest, "echo"]
+    done = crypto_ext("sweep", *argv, input="", check=False)
+    _, heading, first, second = (line.split() for line in done.stdout.splitlines())
+    assert heading == ["core", "latency.load", "cycles", "IPC", "relative"]
+    cycles = [int(row[2].replace(",", "")) for row in (first, second)]
+    assert (first[4], second[4]) == ("1.00x", f"{cycles[0] / cycles[1]:.2f}x")
+    assert done.returncode == 7
+
+
+def test_kernels_get_the_rows_of_bench():
+    done = crypto_ext("sweep", "--vary", "issue_width=1,4", *XTEA, "--json")
+    narrow, wide = json.loads(done.stdout)["rows"]
+    assert [wide] == [row | {"issue_width": 4} for row in bench_rows(*XTEA, "--mcpu", "cx-4w")]
+    assert narrow["cycles"] > narrow["instructions"] == wide["instructions"]
+    last = crypto_ext("sweep", "--vary", "issue_width=1,4", *XTEA).stdout.splitlines()[-1].split()
+    assert last[4:6] == [f"{wide['cycles']:,}", f"{narrow['cycles'] / wide['cycles']:.2f}x"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "give a program"),
+        (["--xlen", "32", "--", "program"], "--xlen is for kernels"),
+        (["--kernel", "rc4", "--function", "f"], "are for a program"),
+        (["--kernel", "rc4", "--csv", "missing/x.csv"], "there is no folder missing"),
+    ],
+)
+def test_refuses_bad_options(options, message):
+    assert message in refusal("sweep", "--vary", "window=8", *options)
