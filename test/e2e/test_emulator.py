@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from e2e.disassembly import disassemble
 from e2e.isa_model import forms
 from toolchain import BIN, compile_program, run
 
@@ -67,17 +68,6 @@ def encode(opcodes, rds, rs1s, rs2s):
         for opcode, rd, rs1, rs2 in product(opcodes, rds, rs1s, rs2s)
         for funct3, funct7 in product(range(8), range(128))
     ]
-
-
-def disassemble(words, xlen):
-    """The text of each word that llvm-mc accepts."""
-    text = "".join(f"{' '.join(map(hex, struct.pack('<I', word)))}\n" for word in words)
-    options = [f"-triple=riscv{xlen}", "-mattr=+xcrypt", "--disassemble", "--show-encoding"]
-    listing = run(BIN / "llvm-mc", *options, input=text).stdout
-    return {
-        int.from_bytes(bytes(int(byte, 16) for byte in encoding.split(",")), "little"): assembly
-        for assembly, encoding in re.findall(r"(\S.*?)\s*# encoding: \[(.*)\]", listing)
-    }
 
 
 @pytest.mark.parametrize("rs2s", [[0], pytest.param([0, 1, 31], marks=pytest.mark.full)], ids=str)

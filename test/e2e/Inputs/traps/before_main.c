@@ -1,6 +1,8 @@
 // Wrong assumption: constructors have run and thread-local storage exists by
 // the time a cipher is called. This one runs first, with the thread pointer
 // cleared.
+// FLAGS: -mtune=cx-1w
+// RUNS: cipher:ptlux
 #include "trap.h"
 
 static const u32 T[4][256] = TABLES(1);

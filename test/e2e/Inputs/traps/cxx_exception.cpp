@@ -1,6 +1,7 @@
 // Wrong assumption: reloading the tables after a call returns is enough. The
 // callee loads its own and throws; a destructor and the catching loop then use
 // theirs.
+// RUNS: ptlux
 #include "trap.h"
 
 static const u32 A[4][256] = TABLES(1), B[4][256] = TABLES(2),

@@ -1,6 +1,8 @@
 // Wrong assumption: what was known about the tables before fork still holds.
 // The child goes on with the resident tables, then rekeys a page shared with
 // its parent.
+// FLAGS: -mtune=cx-1w
+// RUNS: with_fixed:ptlux
 #include "trap.h"
 #include <sys/wait.h>
 

@@ -1,5 +1,7 @@
 // Wrong assumption: code that borrows the on-chip tables returns normally and
 // so can put them back. This callee leaves its round loop by longjmp.
+// FLAGS: -mtune=cx-1w
+// RUNS: around:ptlux give_up:ptlux
 #include "trap.h"
 #include <setjmp.h>
 

@@ -1,6 +1,8 @@
 // Wrong assumption: a lookup or a fill never faults, or is not resumed if it
 // does. Half the tables are unreadable until a handler, which also encrypts,
 // allows it.
+// FLAGS: -mtune=cx-1w
+// RUNS: cipher:sboxa.w other:ptlux
 #include "trap.h"
 
 static const u32 OTHER[4][256] = TABLES(9);

@@ -1,6 +1,8 @@
 // Wrong assumption: the on-chip tables cannot change within a loop that makes
 // no calls. A timer interrupts it, and the handler encrypts with eight other
 // tables.
+// FLAGS: -mtune=cx-1w
+// RUNS: foreground:ptlux background:ptlux
 #include "trap.h"
 #include <sys/time.h>
 
@@ -13,8 +15,8 @@ static volatile sig_atomic_t phase, landed, from_handler;
 HOT u32 foreground(u32 x, u32 rounds) { return CIPHER(A, x, rounds); }
 
 HOT u32 background(u32 x) {
-  u32 y = CIPHER(B, x, 128);
-  return CIPHER(C, y, 128);
+  u32 y = CIPHER(B, x, 256);
+  return CIPHER(C, y, 256);
 }
 
 static void handler(int number) {
@@ -33,7 +35,7 @@ REF int attempt(u32 x, u32 microseconds) {
   while (landed == PENDING)
     usleep(100);
   CHECK(got, expected(1, x, 4 * ROUNDS));
-  CHECK((u32)from_handler, expected(3, expected(2, SIGALRM, 128), 128));
+  CHECK((u32)from_handler, expected(3, expected(2, SIGALRM, 256), 256));
   return landed;
 }
 

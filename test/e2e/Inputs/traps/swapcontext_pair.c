@@ -1,6 +1,7 @@
 // Wrong assumption: the C library never touches the on-chip tables, so they
 // survive a call into it. Through swapcontext, two ciphers interleave their
 // round loops.
+// RUNS: cipher_a:sbox cipher_b:sbox
 #include "trap.h"
 #include <ucontext.h>
 

@@ -131,6 +131,28 @@ enum { ROUNDS = 512 };
     RESULT;                                                                    \
   })
 
+// The same from x = 1, with the keys of ROUNDS rounds in memory.
+#define KEYED_CIPHER(T, keys)                                                  \
+  ({                                                                           \
+    BEGIN(1);                                                                  \
+    for (u32 r_ = 0; r_ < ROUNDS; r_++)                                        \
+      ROUND(T, (keys)[r_]);                                                    \
+    RESULT;                                                                    \
+  })
+
+// Tables that are known to exist in full, and so may move on chip.
+typedef struct {
+  u32 t[4][256];
+  u32 beyond[];
+} Keyed;
+
+// What any other user of the on-chip tables may do to them.
+REF void clobber_tables(void) {
+#ifdef __riscv_xcryptptlu
+  __builtin_riscv_cx_ptlclr();
+#endif
+}
+
 // The reference keeps its own copy of the tables.
 typedef struct {
   volatile u32 t[4][256], s[4];
@@ -302,6 +324,14 @@ REF volatile u32 *split_keys(void) {
   for (u32 r = 0; r < ROUNDS; r++)
     keys[r] = r;
   return keys;
+}
+
+REF void forbid_keys(const volatile u32 *keys) {
+  protect(&keys[ROUNDS / 2], PROT_NONE);
+}
+
+REF void allow_keys(const volatile u32 *keys) {
+  protect(&keys[ROUNDS / 2], PROT_READ);
 }
 
 REF void on_signal(int number, void (*handler)(int)) {

@@ -1,0 +1,17 @@
+"""What LLVM makes of instruction words."""
+
+import re
+import struct
+
+from toolchain import BIN, run
+
+
+def disassemble(words, xlen):
+    """The text of each word that llvm-mc accepts."""
+    text = "".join(f"{' '.join(map(hex, struct.pack('<I', word)))}\n" for word in words)
+    options = [f"-triple=riscv{xlen}", "-mattr=+xcrypt,+zbkc", "--disassemble", "--show-encoding"]
+    listing = run(BIN / "llvm-mc", *options, input=text).stdout
+    return {
+        int.from_bytes(bytes(int(byte, 16) for byte in encoding.split(",")), "little"): assembly
+        for assembly, encoding in re.findall(r"(\S.*?)\s*# encoding: \[(.*)\]", listing)
+    }
