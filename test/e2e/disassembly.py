@@ -5,11 +5,13 @@ import struct
 
 from toolchain import BIN, run
 
+FEATURES = "+xcrypt,+zbkc"
+
 
 def disassemble(words, xlen):
     """The text of each word that llvm-mc accepts."""
     text = "".join(f"{' '.join(map(hex, struct.pack('<I', word)))}\n" for word in words)
-    options = [f"-triple=riscv{xlen}", "-mattr=+xcrypt,+zbkc", "--disassemble", "--show-encoding"]
+    options = [f"-triple=riscv{xlen}", f"-mattr={FEATURES}", "--disassemble", "--show-encoding"]
     listing = run(BIN / "llvm-mc", *options, input=text).stdout
     return {
         int.from_bytes(bytes(int(byte, 16) for byte in encoding.split(",")), "little"): assembly

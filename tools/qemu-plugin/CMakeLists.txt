@@ -22,3 +22,11 @@ target_compile_options(xcrypt-exec PRIVATE -O2)
 target_include_directories(xcrypt-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(xcrypt-exec SYSTEM PRIVATE ${QEMU_PLUGIN_INCLUDE_DIR})
 target_link_libraries(xcrypt-exec PRIVATE PkgConfig::GLIB)
+
+add_executable(xcrypt-check-decoder Decode.cpp xcrypt-check-decoder.cpp)
+add_dependencies(xcrypt-check-decoder xcrypt-exec)
+set_target_properties(xcrypt-check-decoder PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/libexec)
+target_compile_options(xcrypt-check-decoder PRIVATE -O2)
+target_include_directories(xcrypt-check-decoder PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(xcrypt-check-decoder PRIVATE llvm-api)
