@@ -18,7 +18,8 @@ add_library(xcrypt-exec MODULE
   Decode.cpp Guest.cpp Hart.cpp Plugin.cpp SBoxes.cpp Signals.cpp VectorState.cpp
   Fields.inc)
 set_target_properties(xcrypt-exec PROPERTIES CXX_VISIBILITY_PRESET hidden)
-target_compile_options(xcrypt-exec PRIVATE -O2)
+# The guest's other threads run until the process is gone.
+target_compile_options(xcrypt-exec PRIVATE -O2 -fno-c++-static-destructors)
 target_include_directories(xcrypt-exec PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(xcrypt-exec SYSTEM PRIVATE ${QEMU_PLUGIN_INCLUDE_DIR})
 target_link_libraries(xcrypt-exec PRIVATE PkgConfig::GLIB)

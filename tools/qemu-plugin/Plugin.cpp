@@ -14,6 +14,7 @@
 #include "Hart.h"
 #include "Signals.h"
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -29,6 +30,7 @@ struct Site {
 
 /// The same on RV32 and RV64.
 enum SystemCall {
+  ExitGroup = 94,
   RtSigaction = 134,
   RtSigreturn = 139,
   Shmat = 196,
@@ -75,9 +77,13 @@ static void translate(qemu_plugin_tb *Block) {
   }
 }
 
-static void enterSystemCall(int64_t Number, uint64_t SecondArgument) {
+static void enterSystemCall(int64_t Number, uint64_t First, uint64_t Second) {
+  // QEMU's own way out removes all callbacks and lets the other threads run on,
+  // into SIGILL. This one also calls each plugin's exit callback.
+  if (Number == ExitGroup && qemu_plugin_num_vcpus() > 1)
+    std::exit(int(First));
   if (Number == RtSigaction)
-    signals::noteAction(SecondArgument);
+    signals::noteAction(Second);
   else if (Number == RtSigreturn)
     signals::leaveHandler();
 }
@@ -120,9 +126,9 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t Id,
   ADD_CALLBACK(qemu_plugin_register_vcpu_tb_trans_cb, Id,
                (qemu_plugin_tb * Block), translate(Block));
   ADD_CALLBACK(qemu_plugin_register_vcpu_syscall_cb, Id,
-               (unsigned, int64_t Number, uint64_t, uint64_t Second, uint64_t,
-                uint64_t, uint64_t, uint64_t, uint64_t, uint64_t),
-               enterSystemCall(Number, Second));
+               (unsigned, int64_t Number, uint64_t First, uint64_t Second,
+                uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t),
+               enterSystemCall(Number, First, Second));
   ADD_CALLBACK(qemu_plugin_register_vcpu_syscall_ret_cb, Id,
                (unsigned, int64_t Number, int64_t), leaveSystemCall(Number));
   return 0;

@@ -143,7 +143,7 @@ enum { ROUNDS = 512 };
 // Tables that are known to exist in full, and so may move on chip.
 typedef struct {
   u32 t[4][256];
-  u32 beyond[];
+  u32 beyond[0];
 } Keyed;
 
 // What any other user of the on-chip tables may do to them.
