@@ -1,5 +1,6 @@
 #include "Dataflow.h"
 
+#include "MCTargetDesc/RISCVMCTargetDesc.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
@@ -215,6 +216,10 @@ Value Dataflow::read(Site &S, unsigned Operand) {
     V = makeData(V.Bits, UINT64_MAX);
     V.Steps = CounterSteps - 1;
   }
+  const Value &Other = Registers[S.F.Sources[1 - Operand]];
+  if (S.F.Does == Action::And && V.IsPooled && !Seen.HasChanged &&
+      Other.Varying && !Other.IsPooled)
+    V = {V.Bits};
   Seen.WasData |= V.Varying != 0;
   return V;
 }
@@ -236,6 +241,7 @@ Value Dataflow::load(const Site &S, const Value &Address,
   }
   Value V = makeData(Exec.Result, S.F.ResultBits);
   V.IsMixed = Index && Index->Mask && !Index->IsCounter;
+  V.IsPooled = !Address.Varying && S.Decoded->Inst.getOpcode() == RISCV::LD;
   return V;
 }
 

@@ -50,6 +50,8 @@ struct Value {
   uint8_t Steps = 0;
   /// Whether it depends on a lookup, or on an XOR, product or rotate of data.
   bool IsMixed = false;
+  /// Whether it was loaded from a fixed address, as from a constant pool.
+  bool IsPooled = false;
 
   bool isCounter() const;
   std::optional<TableIndex> getIndex() const;

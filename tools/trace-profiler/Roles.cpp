@@ -54,16 +54,17 @@ static bool onlyPrepares(const Site &S, Operation Class) {
   return F.Does == Action::And || F.Does == Action::Gather;
 }
 
-/// The role of the site's users, if they agree and it does nothing but serve.
+/// The role of the site's users, if it does nothing but serve them. Of several
+/// classes, it takes the first.
 static std::optional<Role> inherit(const Site &S,
                                    const DenseMap<const Site *, Role> &Roles) {
   std::optional<Operation> Class;
   bool IsAddress = true;
   for (auto [User, Operand] : S.Uses) {
     const Role &R = Roles.at(User);
-    if (!R.Claims[Operand] || R.Class != Class.value_or(R.Class))
+    if (!R.Claims[Operand])
       return std::nullopt;
-    Class = R.Class;
+    Class = std::min(R.Class, Class.value_or(R.Class));
     IsAddress &= R.IsAddress;
   }
   if (Class && IsAddress && S.F.Does == Action::Add)
