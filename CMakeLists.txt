@@ -30,7 +30,7 @@ include(cmake/Sources.cmake)
 include(cmake/QEMU.cmake)
 include(cmake/Overlay.cmake)
 
-foreach(part intrinsics runtime tools/crypto-ext tools/qemu-plugin tools/trace-plugin
+foreach(part intrinsics passes/MLIR runtime tools/crypto-ext tools/qemu-plugin tools/trace-plugin
              tools/trace-timer tools/trace-profiler)
   add_subdirectory(${part})
 endforeach()
