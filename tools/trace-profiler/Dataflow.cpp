@@ -226,22 +226,30 @@ Value Dataflow::read(Site &S, unsigned Operand) {
 
 Value Dataflow::load(const Site &S, const Value &Address,
                      const Execution &Exec) {
-  std::optional<TableIndex> Index = Address.getIndex();
-  if (!Index && !Exec.Accesses.empty()) {
-    const auto &[Where, Held] = getSlot(Exec.Accesses[0].Address);
-    // An element of an array is data, however the program filled it.
-    bool IsVariable = S.F.Sources[0] == StackPointer ||
-                      (Held.Varying && Address.Bits == S.Operands[0].Last);
-    if (IsVariable && Where == Exec.Accesses[0].Address &&
-        Held.Bits == Exec.Result) {
-      Value V = Held;
-      V.Varying &= S.F.ResultBits;
-      return V;
-    }
-  }
   Value V = makeData(Exec.Result, S.F.ResultBits);
-  V.IsMixed = Index && Index->Mask && !Index->IsCounter;
   V.IsPooled = !Address.Varying && S.Decoded->Inst.getOpcode() == RISCV::LD;
+  if (std::optional<TableIndex> Index = Address.getIndex()) {
+    V.IsMixed = Index->Mask && !Index->IsCounter;
+    return V;
+  }
+  if (Exec.Accesses.empty())
+    return V;
+
+  const MemoryAccess &Access = Exec.Accesses[0];
+  const auto &[Where, Held] = getSlot(Access.Address);
+  // An element of an array is data, however the program filled it.
+  bool IsVariable = S.F.Sources[0] == StackPointer ||
+                    (Held.Varying && Address.Bits == S.Operands[0].Last);
+  if (!IsVariable || Where != Access.Address ||
+      (Held.Bits ^ V.Bits) & maxUIntN(8 * Access.Size))
+    return V;
+  if (Held.Bits == V.Bits) {
+    V = Held;
+    V.Varying &= S.F.ResultBits;
+  } else {
+    V.Steps = Held.Steps;
+    V.IsMixed = Held.IsMixed;
+  }
   return V;
 }
 

@@ -101,10 +101,10 @@ struct TableFinder::Group {
     for (uint64_t Offset : V.Offsets)
       Seen = std::gcd(Seen, Offset - *Low);
     // A mask cannot show a factor that is no power of two.
-    if (V.Mask && (V.Offsets.size() < EnoughAccesses || isPowerOf2_64(Seen)))
-      Stride = V.Mask & -V.Mask;
+    if (V.Offsets.size() >= EnoughAccesses && !(V.Mask && isPowerOf2_64(Seen)))
+      Stride = Seen;
     else
-      Stride = std::max(Seen, V.Size);
+      Stride = V.Mask ? V.Mask & -V.Mask : V.Size;
   }
 
   const View &front() const { return *Members.front(); }

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ..columns import format_columns
 from .results import Cost, FunctionCost, LineCost, Profile, Rate
 
-_LONGEST_NAME = 48
+# Columns for a name, and for one that shares its place with another.
+_WIDE, _NARROW = 64, 32
 _BAR_WIDTH = 20
 _LIMITS = {
     "alias": "loads wait for earlier stores' addresses",
@@ -50,8 +51,8 @@ def _summary(p: Profile, blocks: int | None) -> list[str]:
 
 def _functions(p: Profile, top: int) -> list[str]:
     def label(function: FunctionCost) -> str:
-        name = _name(function.name or "(no symbol)")
-        return f"{name} in {_name(function.module)}" if function.module else name
+        name, module = function.name or "(no symbol)", function.module
+        return f"{_name(name)} in {_name(module)}" if module else _name(name, _WIDE)
 
     return _costs(p, "function", [(label(f), f) for f in p.functions], top)
 
@@ -59,7 +60,7 @@ def _functions(p: Profile, top: int) -> list[str]:
 def _lines(p: Profile, top: int) -> list[str]:
     if not p.lines:
         return ["No source lines: build with -g to see them"]
-    rows = [(f"{_name(c.file, keep_end=True)}:{c.line} in {_name(c.function)}", c) for c in p.lines]
+    rows = [(f"{_line(c.file, c.line)} in {_name(c.function)}", c) for c in p.lines]
     lines = _costs(p, "line", rows, top)
     if rest := p.cycles - sum(line.cycles for line in p.lines):
         lines.append(f"{rest / p.cycles:.1%} of the cycles are in code without lines")
@@ -101,7 +102,14 @@ def _tables(p: Profile, top: int, blocks: int | None) -> list[str]:
     rows = [["table", "read by", "entries", "bits", "used", "lookups", *per, "writes"]]
     for t in p.tables[:top]:
         shape = [f"{t.entries:,}", str(t.width), f"{t.touched:,}"]
-        rows.append([_name(t.name), ", ".join(t.access), *shape, *counts(t.lookups, t.writes)])
+        rows.append(
+            [
+                _name(t.name, keep_end=True),
+                ", ".join(t.access),
+                *shape,
+                *counts(t.lookups, t.writes),
+            ]
+        )
     for label, some in ((f"({len(p.tables) - top:,} more)", p.tables[top:]), ("total", p.tables)):
         if some and len(p.tables) > 1:
             sums = sum(t.lookups for t in some), sum(t.writes for t in some)
@@ -150,11 +158,7 @@ def _values(p: Profile) -> list[str]:
     if best := p.values.best:
         share, counts = _rate(best.rate)
         place = best.place
-        where = (
-            f"{_name(place.file, keep_end=True)}:{place.line}"
-            if place.file
-            else _name(place.function)
-        )
+        where = _line(place.file, place.line) if place.file else _name(place.function)
         rows.append(["the best of those", share, f"{counts}: {best.instruction}  {where}"])
     return ["Results that repeat the instruction's last", *format_columns(rows, "<><")]
 
@@ -173,9 +177,13 @@ def _bar(share: float) -> str:
     return "#" * round(min(share, 1) * _BAR_WIDTH)
 
 
-def _name(text: str, keep_end: bool = False) -> str:
+def _line(file: str, line: int) -> str:
+    return _name(f"{file}:{line}", keep_end=True)
+
+
+def _name(text: str, width: int = _NARROW, keep_end: bool = False) -> str:
     """A name of the user's, as text that fits a column."""
     text = "".join(character if character.isprintable() else "?" for character in text)
-    if len(text) <= _LONGEST_NAME:
+    if len(text) <= width:
         return text
-    return f"...{text[3 - _LONGEST_NAME :]}" if keep_end else f"{text[: _LONGEST_NAME - 3]}..."
+    return f"...{text[3 - width :]}" if keep_end else f"{text[: width - 3]}..."
