@@ -351,4 +351,82 @@ static inline unsigned long xcrypt_ptlux(unsigned long index, unsigned long sum,
 
 #endif // __riscv_xcryptptlux
 
+//===----------------------------------------------------------------------===//
+// xcryptvptlu
+//===----------------------------------------------------------------------===//
+
+// cx_vptlu is cx_ptlu on the 16 bytes of a cx_vector, which has four 32-bit
+// lanes. cx_vptlux(index, sum, element, table, lane, step) xors, for i in 0 to
+// 3, T[table + i][byte i of index[element]] into sum[(lane + i * step) % 4].
+// The type needs GNU C's vectors.
+
+#ifdef __GNUC__
+
+typedef uint32_t cx_vector __attribute__((vector_size(16)));
+
+#ifdef __riscv_xcryptvptlu
+
+typedef unsigned xcrypt_lanes4 __attribute__((ext_vector_type(4)));
+#define cx_vptlu(index, lookups, size, offset, table)                          \
+  ((cx_vector)__builtin_riscv_cx_vptlu((xcrypt_lanes4)(index), lookups, size,  \
+                                       offset, table))
+
+#else
+
+// These are built on the narrower forms, and so read the same tables.
+static inline unsigned long xcrypt_entry(unsigned table, unsigned long index) {
+#define XCRYPT_FROM(t) table == (t) ? cx_ptlu(index, 1, XCRYPT_BYTES, 0, t)
+  return XCRYPT_FROM(0)
+      : XCRYPT_FROM(1)
+      : XCRYPT_FROM(2)
+      : XCRYPT_FROM(3)
+      : XCRYPT_FROM(4) : XCRYPT_FROM(5) : XCRYPT_FROM(6) : XCRYPT_FROM(7) : 0;
+#undef XCRYPT_FROM
+}
+
+static inline cx_vector xcrypt_vptlu(cx_vector index, unsigned lookups,
+                                     unsigned size, unsigned offset,
+                                     unsigned table) {
+  cx_vector packed = {0, 0, 0, 0};
+  for (unsigned to = 0; to != lookups * size; ++to) {
+    unsigned from = offset + to / size;
+    unsigned long entry =
+        xcrypt_entry(table + to / size, xcrypt_byte(index[from / 4], from % 4));
+    packed[to / 4] |= (uint32_t)xcrypt_byte(entry, to % size) << to % 4 * 8;
+  }
+  return packed;
+}
+
+#define cx_vptlu(index, lookups, size, offset, table)                          \
+  xcrypt_vptlu(index,                                                          \
+               XCRYPT_IN(lookups, 1, (size) == 1 ? 8 : 16 / (int)(size)),      \
+               XCRYPT_SIZE(size), XCRYPT_IN(offset, 0, 16 - (int)(lookups)),   \
+               XCRYPT_IN(table, 0, 8 - (int)(lookups)))
+
+#endif // __riscv_xcryptvptlu
+
+#if defined(__riscv_xcryptvptlu) && defined(__riscv_xcryptptlux)
+
+#define cx_vptlux(index, sum, element, table, lane, step)                      \
+  ((cx_vector)__builtin_riscv_cx_vptlux((xcrypt_lanes4)(index),                \
+                                        (xcrypt_lanes4)(sum), element, table,  \
+                                        lane, step))
+
+#else
+
+static inline cx_vector xcrypt_scatter(cx_vector entries, cx_vector sum,
+                                       unsigned lane, unsigned step) {
+  for (unsigned i = 0; i != 4; ++i)
+    sum[(lane + i * step) % 4] ^= entries[i];
+  return sum;
+}
+
+#define cx_vptlux(index, sum, element, table, lane, step)                      \
+  xcrypt_scatter(cx_vptlu(index, 4, 4, 4 * (element), table), sum,             \
+                 XCRYPT_IN(lane, 0, 3), XCRYPT_IN(step, 0, 3))
+
+#endif
+
+#endif // __GNUC__
+
 #endif // XCRYPT_H

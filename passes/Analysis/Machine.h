@@ -63,6 +63,8 @@ struct Machine {
   bool HasMulMod = false;
   bool HasPTLU = false;
   bool HasPTLUX = false;
+  bool HasVectorPTLU = false;
+  bool HasCarrylessMultiply = false;
   bool HasMultiply = false; ///< And divide.
 
   unsigned IssueWidth = 1;

@@ -17,6 +17,12 @@ static bool hasValidOperands(const Instruction &I, unsigned XLen) {
   if (I.Op == Opcode::PTLU)
     return I.Lookups * I.Size <= Bytes && I.Offset + I.Lookups <= Bytes &&
            I.Table + I.Lookups <= Tables::Count;
+  if (I.Op == Opcode::VPTLU)
+    return I.Size <= Bytes && I.Lookups * I.Size <= VectorBytes &&
+           I.Offset + I.Lookups <= VectorBytes &&
+           I.Table + I.Lookups <= Tables::Count;
+  if (I.Op == Opcode::VPTLUX)
+    return I.Table + 4U <= Tables::Count;
   return I.N < XLen && I.Byte < Bytes && I.Size <= Bytes && I.Offset < Bytes &&
          I.Step < Bytes && I.Mask >> Bytes == 0;
 }

@@ -27,6 +27,9 @@ constexpr unsigned gather(uint32_t Word,
 // operands that an instruction lacks are zero.
 #include "Fields.inc"
 
+/// The part of a vector register that the vector forms use.
+constexpr unsigned VectorBytes = 16;
+
 /// Nothing for a reserved encoding, or one of another extension.
 std::optional<Instruction> decode(uint32_t Word, unsigned XLen);
 

@@ -123,6 +123,27 @@ Load Hart::execute(const Instruction &I, uint64_t Rs1, uint64_t Rs2) {
   case Opcode::PTLCLR:
     OnChip.clear();
     break;
+  case Opcode::VPTLU:
+  case Opcode::VPTLUX:
+    break;
   }
   return {};
+}
+
+Hart::Vector Hart::execute(const Instruction &I, const Vector &Vs1,
+                           Vector Vs2) const {
+  auto XorEntry = [&](unsigned Table, unsigned From, unsigned To,
+                      unsigned Size) {
+    for (unsigned Byte = 0; Byte != Size; ++Byte)
+      Vs2[To * Size + Byte] ^= getByte(OnChip.read(Table, Vs1[From]), Byte);
+  };
+  if (I.Op == Opcode::VPTLU) {
+    std::fill(Vs2.begin(), Vs2.end(), 0);
+    for (unsigned J = 0; J != I.Lookups; ++J)
+      XorEntry(I.Table + J, I.Offset + J, J, I.Size);
+  } else {
+    for (unsigned J = 0; J != 4; ++J)
+      XorEntry(I.Table + J, 4 * I.Element + J, (I.Lane + J * I.Step) % 4, 4);
+  }
+  return Vs2;
 }

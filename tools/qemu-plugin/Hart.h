@@ -25,6 +25,11 @@ struct Hart {
 
   /// The value for rd, given those of rs1 and rs2, or the fault.
   Load execute(const Instruction &I, uint64_t Rs1, uint64_t Rs2);
+
+  using Vector = std::vector<uint8_t>;
+
+  /// The same for an instruction on vector registers, which cannot fault.
+  Vector execute(const Instruction &I, const Vector &Vs1, Vector Vs2) const;
 };
 
 } // namespace xcrypt

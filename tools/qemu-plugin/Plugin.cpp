@@ -55,6 +55,19 @@ static void execute(unsigned, void *Data) {
   qemu_plugin_set_pc(PC + 4);
 }
 
+static void executeOnVectors(unsigned, void *Data) {
+  const auto &[PC, I] = *static_cast<const Site *>(Data);
+  // Returning leaves the instruction illegal.
+  if (!guest::hasVectors() || guest::readVectorCSR(guest::VectorCSR::VStart))
+    return;
+  Hart::Vector Index = guest::readVector(I.Rs1);
+  if (Index.size() < VectorBytes)
+    return;
+  guest::writeVector(
+      I.Rd, Hart::current().execute(I, Index, guest::readVector(I.Rs2)));
+  qemu_plugin_set_pc(PC + 4);
+}
+
 static void translate(qemu_plugin_tb *Block) {
   // In user mode, QEMU translates one block at a time.
   static std::map<std::pair<uint64_t, uint32_t>, Site> Sites;
@@ -72,8 +85,10 @@ static void translate(qemu_plugin_tb *Block) {
   if (std::optional<Instruction> I = decode(Word, guest::XLen)) {
     uint64_t PC = qemu_plugin_insn_vaddr(Last);
     Site &S = Sites.try_emplace({PC, Word}, Site{PC, *I}).first->second;
-    qemu_plugin_register_vcpu_insn_exec_cb(Last, execute,
-                                           QEMU_PLUGIN_CB_RW_REGS_PC, &S);
+    bool IsVector = I->Op == Opcode::VPTLU || I->Op == Opcode::VPTLUX;
+    qemu_plugin_register_vcpu_insn_exec_cb(
+        Last, IsVector ? executeOnVectors : execute, QEMU_PLUGIN_CB_RW_REGS_PC,
+        &S);
   }
 }
 

@@ -68,7 +68,8 @@ static const Family *findFamily(unsigned Opcode) {
       {A::SBox, O::Lookup, {CX_SBOXA_B}, 0xff},
       {A::SBox, O::Lookup, {CX_SBOXA_H}, 0xffff},
       {A::OnChip, O::Lookup, {CX_PTLU, CX_PTLUS, CX_PTLUX, CX_PTLW}},
-      {A::Opaque, O::Lookup, {CX_SBOXSYNC, CX_PTLCHK, CX_PTLTAG, CX_PTLCLR}}};
+      {A::Opaque, O::Lookup, {CX_SBOXSYNC, CX_PTLCHK, CX_PTLTAG, CX_PTLCLR,
+                              CX_VPTLU, CX_VPTLUX}}};
   // clang-format on
   const Family *Found = find_if(Families, [&](const Family &F) {
     return is_contained(F.Opcodes, Opcode);

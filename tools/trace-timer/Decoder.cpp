@@ -17,7 +17,7 @@ using namespace xcrypt;
 /// More than the cores model, so that an error can name the instruction.
 static constexpr StringLiteral Features =
     "+m,+a,+f,+d,+c,+v,+zba,+zbb,+zbc,+zbs,+zcb,+zfa,+zfh,+zicbom,+zicboz,"
-    "+zicond,+zihintpause,+zkn,+zks,+xcrypt";
+    "+zicond,+zihintpause,+zkn,+zks,+xcrypt,+xcryptvptlu";
 
 static const Target &getTarget(const Triple &TT) {
   LLVMInitializeRISCVTargetInfo();

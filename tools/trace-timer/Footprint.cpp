@@ -78,6 +78,9 @@ Effects xcrypt::getEffects(const MCInst &Inst, const Execution &Exec,
     Writes = {getEntry(Table, getByte(Exec.Rs1, Offset)), TableTag};
     break;
   }
+  // The trace has no vector values, so these wait for the last write of all.
+  case RISCV::CX_VPTLU:
+  case RISCV::CX_VPTLUX:
   case RISCV::CX_PTLCHK:
     Reads = {TableTag};
     break;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCInstBuilder.h"
+#include "llvm/TargetParser/RISCVTargetParser.h"
 
 using namespace llvm;
 using namespace xcrypt;
@@ -180,10 +181,19 @@ StringRef BuiltinModel::getKind(const Subtarget &STI, const MCInst &Inst,
   return Result;
 }
 
+/// The models time vector instructions on one register at most.
+static bool mayGroupRegisters(const MCInst &Inst) {
+  if (!is_contained({RISCV::VSETVLI, RISCV::VSETIVLI}, Inst.getOpcode()))
+    return false;
+  RISCVII::VLMUL Size = RISCVVType::getVLMUL(Inst.getOperand(2).getImm());
+  return is_contained({RISCVII::LMUL_2, RISCVII::LMUL_4, RISCVII::LMUL_8},
+                      Size);
+}
+
 std::optional<InstTiming> BuiltinModel::getTiming(const MCInst &Inst,
                                                   const CoreSpec &Spec) const {
   std::optional<InstTiming> Original = read(Own, Inst);
-  if (!Original)
+  if (!Original || mayGroupRegisters(Inst))
     return std::nullopt;
   // What the reference lacks is told apart as well as the core itself allows.
   std::optional<InstTiming> Known = read(Reference, Inst);

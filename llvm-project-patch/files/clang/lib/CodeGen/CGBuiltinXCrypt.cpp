@@ -42,6 +42,8 @@ static Intrinsic::ID getIntrinsic(unsigned BuiltinID, bool IsRV64) {
     SAME_NAME(ptlchk)
     SAME_NAME(ptltag)
     SAME_NAME(ptlclr)
+    SAME_NAME(vptlu)
+    SAME_NAME(vptlux)
 #undef SAME_NAME
 #undef BUILTIN
   default:
@@ -67,11 +69,18 @@ Value *clang::CodeGen::emitXCryptBuiltin(IRBuilderBase &Builder,
   Function *Callee = Intrinsic::getDeclaration(
       Builder.GetInsertBlock()->getModule(), ID,
       Intrinsic::isOverloaded(ID) ? llvm::ArrayRef(XLenTy) : std::nullopt);
-  for (auto [Op, Param] : zip_equal(Ops, Callee->args()))
-    if (Op->getType()->isIntegerTy())
-      Op = Builder.CreateSExtOrTrunc(Op, Param.getType());
+  for (auto [Op, Param] : zip_equal(Ops, Callee->args())) {
+    llvm::Type *Ty = Param.getType();
+    if (Ty->isIntegerTy())
+      Op = Builder.CreateSExtOrTrunc(Op, Ty);
+    else if (Ty->isVectorTy())
+      Op = Builder.CreateInsertVector(Ty, PoisonValue::get(Ty), Op,
+                                      Builder.getInt64(0));
+  }
 
   Value *Result = Builder.CreateCall(Callee, Ops);
+  if (ResultType->isVectorTy())
+    return Builder.CreateExtractVector(ResultType, Result, Builder.getInt64(0));
   return Result->getType()->isVoidTy()
              ? Result
              : Builder.CreateTrunc(Result, ResultType);

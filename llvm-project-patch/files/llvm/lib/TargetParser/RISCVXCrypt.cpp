@@ -34,12 +34,14 @@ getRanges(Form F, ArrayRef<int64_t> Earlier, int XLen) {
     return {Id};
   case Form::XBox:
     return {{0, 7}};
-  case Form::PTLU: {
+  case Form::PTLU:
+  case Form::VPTLU: {
     // The lanes fit in rd, their indices in rs1, and their tables exist.
     int Lookups = Earlier.empty() ? 1 : Earlier.front();
-    return {{1, Bytes},
-            {1, Bytes / Lookups, /*PowerOfTwo=*/true},
-            {0, Bytes - Lookups},
+    int Register = F == Form::VPTLU ? VectorBytes : Bytes;
+    return {{1, std::min<int>(Register, NumTables)},
+            {1, std::min(Register / Lookups, Bytes), /*PowerOfTwo=*/true},
+            {0, Register - Lookups},
             {0, int(NumTables) - Lookups}};
   }
   case Form::PTLUS:
@@ -48,6 +50,8 @@ getRanges(Form F, ArrayRef<int64_t> Earlier, int XLen) {
     return {{0, (1 << Bytes) - 1}};
   case Form::PTLW:
     return {Table, Size, Byte};
+  case Form::VPTLUX:
+    return {{0, 3}, {0, NumTables - 4}, {0, 3}, {0, 3}};
   }
   llvm_unreachable("unknown form");
 }

@@ -20,6 +20,7 @@ class XCryptBuiltin<string result, list<string> operands, int imms,
 
 defvar CXWord = "unsigned int";
 defvar CXReg = "unsigned long int";
+defvar CXVector = "_ExtVector<4, unsigned int>";
 
 class XCryptSBoxBuiltin<string result, string features = "xcryptsbox">
     : XCryptBuiltin<result, ["void const*", CXReg], 3, features>;
@@ -50,4 +51,8 @@ def cx_ptlchk : XCryptBuiltin<"long int", ["uint64_t"], 0, "xcryptptlu">;
 def cx_ptltag : XCryptBuiltin<"void", ["uint64_t"], 0, "xcryptptlu">;
 def cx_ptlclr : XCryptBuiltin<"void", [], 0, "xcryptptlu">;
 def cx_ptlux : XCryptBuiltin<CXReg, [CXReg, CXReg], 1, "xcryptptlux">;
+
+def cx_vptlu : XCryptBuiltin<CXVector, [CXVector], 4, "xcryptvptlu">;
+def cx_vptlux
+    : XCryptBuiltin<CXVector, [CXVector, CXVector], 4, "xcryptvptlu,xcryptptlux">;
 } // Attributes = [NoThrow]

@@ -34,6 +34,12 @@ class XCryptTableRead<int registers, int imms>
     : XCryptIntrinsic<[llvm_anyint_ty], !listsplat(LLVMMatchType<0>, registers),
                       imms, [IntrReadMem, IntrInaccessibleMemOnly]>;
 
+// The type is that of one whole vector register.
+class XCryptVectorRead<int registers>
+    : XCryptIntrinsic<[LLVMType<nxv2i32>],
+                      !listsplat(LLVMType<nxv2i32>, registers),
+                      4, [IntrReadMem, IntrInaccessibleMemOnly]>;
+
 class XCryptTableWrite<list<LLVMType> results, list<LLVMType> operands,
                        int imms = 0>
     : XCryptIntrinsic<results, operands, imms,
@@ -68,6 +74,10 @@ def int_xcrypt_ptlu : XCryptTableRead<1, 4>;
 def int_xcrypt_ptlus : XCryptTableRead<1, 4>;
 // (index, accumulator, mask)
 def int_xcrypt_ptlux : XCryptTableRead<2, 1>;
+// (index, lookups, size, offset, table)
+def int_xcrypt_vptlu : XCryptVectorRead<1>;
+// (index, accumulator, element, table, lane, step)
+def int_xcrypt_vptlux : XCryptVectorRead<2>;
 
 // (index, value, table, size, offset)
 def int_xcrypt_ptlw

@@ -30,10 +30,14 @@ enum class Form : uint8_t {
   PTLUS,    ///< size, table, offset, step
   PTLUX,    ///< mask
   PTLW,     ///< table, size, offset
+  VPTLU,    ///< lookups, size, offset, table
+  VPTLUX,   ///< element, table, lane, step
 };
 
 constexpr unsigned NumSBoxIds = 4;
 constexpr unsigned NumTables = 8;
+/// The part of a vector register that the vector forms use.
+constexpr unsigned VectorBytes = 16;
 
 struct ImmediateRange {
   int Min;

@@ -33,6 +33,11 @@ def FeatureVendorXCryptPTLU
 def FeatureVendorXCryptPTLUX
     : XCryptExtension<"XCryptPTLUX", "Parallel Lookups with Exclusive Or",
                       [FeatureVendorXCryptPTLU]>;
+// Not part of XCrypt, since it needs vector registers.
+def FeatureVendorXCryptVPTLU
+    : XCryptExtension<"XCryptVPTLU", "Parallel Lookups on Vector Registers",
+                      [FeatureVendorXCryptPTLU, FeatureStdExtZve32x,
+                       FeatureStdExtZvl128b]>;
 def FeatureVendorXCrypt
     : XCryptExtension<"XCrypt", "General Instructions for Symmetric Ciphers",
                       [FeatureVendorXCryptRot, FeatureVendorXCryptSBox,
@@ -45,6 +50,7 @@ def HasVendorXCryptXBox : HasXCrypt<FeatureVendorXCryptXBox>;
 def HasVendorXCryptMulMod : HasXCrypt<FeatureVendorXCryptMulMod>;
 def HasVendorXCryptPTLU : HasXCrypt<FeatureVendorXCryptPTLU>;
 def HasVendorXCryptPTLUX : HasXCrypt<FeatureVendorXCryptPTLUX>;
+def HasVendorXCryptVPTLU : HasXCrypt<FeatureVendorXCryptVPTLU>;
 
 def FeatureCryptoIdioms
     : SubtargetFeature<"crypto-idioms", "ForceCryptoIdioms", "true",
@@ -58,3 +64,7 @@ def FeatureCryptoConstantTime
 def FeatureNoCryptoArrayBounds
     : SubtargetFeature<"no-crypto-array-bounds", "NoCryptoArrayBounds", "true",
                        "Do not trust the declared bounds of array members">;
+
+def TuneXCryptMulPairs
+    : SubtargetFeature<"xcrypt-mul-pairs", "HasMultiplyPairs", "true",
+                       "The halves of a product issue together when adjacent">;

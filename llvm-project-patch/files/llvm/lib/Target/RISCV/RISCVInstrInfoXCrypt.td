@@ -240,4 +240,41 @@ def CX_PTLUX : CXBinary<OPC_CUSTOM_1, 0b010, "cx.ptlux", (ins cx_imm:$mask),
   let Inst{12} = mask{7};
 }
 
+// These work on the low 128 bits of one register, whatever vl and vtype are.
+let Predicates = [HasVendorXCryptVPTLU], mayLoad = 1 in
+def CX_VPTLU
+    : RVInstIBase<0b000, OPC_CUSTOM_2, (outs VR:$rd),
+                  (ins VR:$rs1, cx_count:$lookups, cx_size:$size,
+                       cx_imm:$offset, cx_imm:$table),
+                  "cx.vptlu", "$rd, $rs1, $lookups, $size, $offset, $table">,
+      Sched<[WriteVIALUI_M1, ReadVIALUV_M1]> {
+  bits<3> lookups;
+  bits<2> size;
+  bits<4> offset;
+  bits<3> table;
+  let Inst{31} = offset{3};
+  let Inst{30-28} = lookups;
+  let Inst{27-26} = size;
+  let Inst{25-23} = offset{2-0};
+  let Inst{22-20} = table;
+}
+
+let Predicates = [HasVendorXCryptVPTLU, HasVendorXCryptPTLUX], mayLoad = 1 in
+def CX_VPTLUX
+    : RVInstRBase<0b100, OPC_CUSTOM_2, (outs VR:$rd),
+                  (ins VR:$rs1, VR:$rs2, cx_imm:$element, cx_imm:$table,
+                       cx_imm:$lane, cx_imm:$step),
+                  "cx.vptlux",
+                  "$rd, $rs1, $rs2, $element, $table, $lane, $step">,
+      Sched<[WriteVIALUV_M1, ReadVIALUV_M1, ReadVIALUV_M1]> {
+  bits<2> element;
+  bits<3> table;
+  bits<2> lane;
+  bits<2> step;
+  let Inst{31-30} = element;
+  let Inst{29-28} = lane;
+  let Inst{27-25} = table;
+  let Inst{13-12} = step;
+}
+
 } // DecoderNamespace = "XCrypt"

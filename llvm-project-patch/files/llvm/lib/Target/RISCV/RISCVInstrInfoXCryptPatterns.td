@@ -75,3 +75,14 @@ def : Pat<(int_xcrypt_ptltag (i64 GPR:$rs1), (i64 srcvalue)),
 
 let Predicates = [HasVendorXCryptPTLUX] in
 def : PatCXBinaryImm<int_xcrypt_ptlux, CX_PTLUX>;
+
+let Predicates = [HasVendorXCryptVPTLU] in
+def : Pat<(vint32m1_t (int_xcrypt_vptlu (vint32m1_t VR:$rs1), timm:$a, timm:$b,
+                                        timm:$c, timm:$d)),
+          (CX_VPTLU VR:$rs1, timm:$a, timm:$b, timm:$c, timm:$d)>;
+
+let Predicates = [HasVendorXCryptVPTLU, HasVendorXCryptPTLUX] in
+def : Pat<(vint32m1_t (int_xcrypt_vptlux (vint32m1_t VR:$rs1),
+                                         (vint32m1_t VR:$rs2), timm:$a, timm:$b,
+                                         timm:$c, timm:$d)),
+          (CX_VPTLUX VR:$rs1, VR:$rs2, timm:$a, timm:$b, timm:$c, timm:$d)>;

@@ -30,6 +30,7 @@ class CXCore {
   int Mul32Latency = 3;
   int Mul64Latency = 3;
   int Mul64Slots = 1; // How many multipliers a 64-bit product takes.
+  bit HasVectors = false; // 128 bits wide, in the same units.
 }
 
 class CXWideCore : CXCore {
@@ -46,6 +47,7 @@ class CXWideCore : CXCore {
 }
 
 def CX1W : CXCore { let IssueWidth = 1; }
+def CX1W128 : CXCore { let IssueWidth = 1; let HasVectors = true; }
 def CX2W : CXCore { let IssueWidth = 2; }
 
 def CX4WBase : CXWideCore {
@@ -145,6 +147,22 @@ multiclass CXInstructions<dag instructions, string model, string unit,
   def Write : CXWrite<model, unit, latency, busy>;
   def : InstRW<[!cast<SchedWrite>(NAME # "Write")], instructions>;
 }
+
+// The integer vector instructions on at most one register, as the assembler and
+// the code generator name them.
+class CXVectorOps<list<string> patterns> {
+  dag Regexes = !dag(instregex,
+                     !foreach(p, patterns, "^" # p # "$") #
+                         !foreach(p, patterns, "^Pseudo" # p # "_M(1|F[248])"),
+                     ?);
+}
+
+defvar CXVectorALU = CXVectorOps<[
+  "V(ADD|SUB|RSUB|AND|OR|XOR|SLL|SRL|SRA|MINU?|MAXU?)_V[VXI]",
+  "VMS(EQ|NE|LTU?|LEU?|GTU?)_V[VXI]", "VMERGE_V[VXI]M", "VMV_V_[VXI]", "VID_V",
+  "V[SZ]EXT_VF[248]", "VNSR[LA]_W[VXI]", "VRED(SUM|AND|OR|XOR)_VS",
+  "VSLIDE1?(UP|DOWN)_V[XI]", "VRGATHER_V[VXI]"
+]>.Regexes;
 
 // No operand is read late.
 defvar CXReads = [
@@ -256,6 +274,23 @@ multiclass CXSchedModel<CXCore core, int xlen> {
                                          CX_PTLCHK, CX_PTLTAG), NAME, "Tables">;
     defm Wipe : CXInstructions<(instrs CX_PTLCLR), NAME, "Tables", 256, 256>;
 
+    if core.HasVectors then {
+      defm VectorALU : CXInstructions<CXVectorALU, NAME, "ALU">;
+      defm VectorMove : CXInstructions<
+          (instregex "^VMV1R_V$", "^VMV_(X_S|S_X)$", "^PseudoVMV_(X_S|S_X)$",
+                     "^VSETI?VLI$", "^PseudoVSETI?VLI"), NAME, "ALU">;
+      defm VectorLoad : CXInstructions<
+          !con(CXVectorOps<["VLE(8|16|32|64)_V"]>.Regexes,
+               (instregex "^VL1RE(8|16|32|64)_V$")),
+          NAME, "Memory", core.LoadLatency>;
+      defm VectorStore : CXInstructions<
+          !con(CXVectorOps<["VSE(8|16|32|64)_V"]>.Regexes,
+               (instregex "^VS1R_V$")),
+          NAME, "Memory">;
+      defm VectorOnChip : CXInstructions<(instrs CX_VPTLU, CX_VPTLUX), NAME,
+                                         "Tables">;
+    }
+
     foreach read = CXReads in
       def : ReadAdvance<read, 0>;
 
@@ -287,16 +322,21 @@ defvar CXFeatures = [
 multiclass CXProcessor<string name, CXCore core> {
   defm _64 : CXSchedModel<core, 64>;
   defm _32 : CXSchedModel<core, 32>;
+  defvar features =
+      CXFeatures # !if(core.HasVectors,
+                       [FeatureStdExtZve64x, FeatureVendorXCryptVPTLU],
+                       []<SubtargetFeature>);
   def "" : RISCVProcessorModel<name, !cast<SchedMachineModel>(NAME # "_64Model"),
-                               [Feature64Bit] # CXFeatures, [TunePreferWInst],
+                               [Feature64Bit] # features, [TunePreferWInst],
                                "rv64gc">;
   def _RV32 : RISCVProcessorModel<name # "-rv32",
                                   !cast<SchedMachineModel>(NAME # "_32Model"),
-                                  [Feature32Bit] # CXFeatures,
+                                  [Feature32Bit] # features,
                                   [TunePreferWInst], "rv32imc">;
 }
 
 defm CX_1W : CXProcessor<"cx-1w", CX1W>;
+defm CX_1W_128 : CXProcessor<"cx-1w-128", CX1W128>;
 defm CX_2W : CXProcessor<"cx-2w", CX2W>;
 defm CX_4W_BASE : CXProcessor<"cx-4w-base", CX4WBase>;
 defm CX_4W : CXProcessor<"cx-4w", CX4W>;

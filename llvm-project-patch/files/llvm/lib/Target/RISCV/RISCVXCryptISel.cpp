@@ -28,6 +28,7 @@ struct IntrinsicDesc {
   unsigned Opcode;
   StringLiteral Extension;
   bool NeedsRV64 = false;
+  bool NeedsPTLUX = false;
 };
 
 constexpr IntrinsicDesc Intrinsics[] = {
@@ -50,6 +51,8 @@ constexpr IntrinsicDesc Intrinsics[] = {
     {Intrinsic::xcrypt_ptltag, RISCV::CX_PTLTAG, "xcryptptlu"},
     {Intrinsic::xcrypt_ptlclr, RISCV::CX_PTLCLR, "xcryptptlu"},
     {Intrinsic::xcrypt_ptlux, RISCV::CX_PTLUX, "xcryptptlux"},
+    {Intrinsic::xcrypt_vptlu, RISCV::CX_VPTLU, "xcryptvptlu"},
+    {Intrinsic::xcrypt_vptlux, RISCV::CX_VPTLUX, "xcryptvptlu", false, true},
 };
 
 /// An intrinsic node, seen as the instruction that it will become.
@@ -70,6 +73,10 @@ bool RISCVXCrypt::rewritesIdioms(const RISCVSubtarget &ST) {
          (ST.forceCryptoIdioms() || ST.hasVendorXCryptRot() ||
           ST.hasVendorXCryptSBox() || ST.hasVendorXCryptXBox() ||
           ST.hasVendorXCryptMulMod() || ST.hasVendorXCryptPTLU());
+}
+
+bool RISCVXCrypt::reservesVectors(const RISCVSubtarget &ST) {
+  return ST.hasVendorXCryptVPTLU() && rewritesIdioms(ST) && !ST.hasStdExtV();
 }
 
 static const IntrinsicDesc *findIntrinsic(unsigned ID) {
@@ -142,10 +149,14 @@ static std::optional<std::string> diagnose(const SDNode *N,
   const IntrinsicDesc &Desc = *Node.Desc;
   if (!DAG.getSubtarget().checkFeatures(("+" + Desc.Extension).str()))
     return ("requires the " + Desc.Extension + " extension").str();
+  if (Desc.NeedsPTLUX &&
+      !DAG.getSubtarget<RISCVSubtarget>().hasVendorXCryptPTLUX())
+    return "requires the xcryptptlux extension";
   if (Desc.NeedsRV64 && XLen != 64)
     return "requires RV64";
   for (SDValue Op : N->ops().slice(Node.FirstSource, Node.NumSources))
-    if (Op.getValueType() != MVT::getIntegerVT(XLen))
+    if (Op.getValueType() != MVT::getIntegerVT(XLen) &&
+        !Op.getValueType().isScalableVector())
       return ("operands must have type i" + Twine(XLen)).str();
   if (std::optional<BadOperand> Bad = Node.verifyImmediates(XLen))
     return Bad->Message;
@@ -236,6 +247,7 @@ bool RISCVXCrypt::usesOnlyLowBits(const SDNode *User, unsigned OpNo,
                                   unsigned Bits) {
   unsigned Opcode = User->getMachineOpcode();
   return getForm(Opcode) && OpNo < 2 &&
+         !User->getOperand(0).getValueType().isVector() &&
          isUIntN(Bits, getUsedBits(Opcode, OpNo, getImmediates(User),
                                    User->getOperand(0).getValueSizeInBits()));
 }

@@ -25,6 +25,10 @@ namespace llvm::RISCVXCrypt {
 /// without XCrypt.
 bool rewritesIdioms(const RISCVSubtarget &ST);
 
+/// Whether the vectorisers should leave the vector registers to the idiom
+/// passes. They run earlier, and would hide the rounds that those look for.
+bool reservesVectors(const RISCVSubtarget &ST);
+
 /// Assembles a word from loaded bytes with Zbkb's pack instructions.
 SDValue combineBytePack(SDNode *N, TargetLowering::DAGCombinerInfo &DCI);
 

@@ -15,6 +15,7 @@
 #include "RISCVTargetMachine.h"
 #include "RISCVXCryptISel.h"
 #include "XCrypt/Analysis/BitFlow.h"
+#include "XCrypt/Analysis/CarrylessMultiply.h"
 #include "XCrypt/Analysis/Lookups.h"
 #include "XCrypt/Analysis/Machine.h"
 #include "XCrypt/Analysis/MulMod.h"
@@ -74,8 +75,9 @@ static Timing getTiming(unsigned Opcode, const MCSubtargetInfo &Core,
 /// Only the cx cores say what XCrypt costs, so one stands in for any other.
 static void readTimings(Machine &M, StringRef TuneCPU,
                         const RISCVTargetMachine &TM) {
-  StringRef Name = RISCV::resolveTuneCPU(
-      TuneCPU.starts_with("cx-") ? TuneCPU : "cx-4w", M.XLen == 64);
+  if (!TuneCPU.starts_with("cx-"))
+    TuneCPU = M.HasVectorPTLU ? "cx-1w-128" : "cx-4w";
+  StringRef Name = RISCV::resolveTuneCPU(TuneCPU, M.XLen == 64);
   std::unique_ptr<MCSubtargetInfo> Core(TM.getTarget().createMCSubtargetInfo(
       TM.getTargetTriple().str(), Name, ""));
   const MCInstrInfo &MII = *TM.getMCInstrInfo();
@@ -116,6 +118,10 @@ static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
   M.HasMulMod = ST.hasVendorXCryptMulMod();
   M.HasPTLU = ST.hasVendorXCryptPTLU();
   M.HasPTLUX = ST.hasVendorXCryptPTLUX();
+  // A kernel's code may not touch the vector registers.
+  M.HasVectorPTLU = ST.hasVendorXCryptVPTLU() &&
+                    !F.hasFnAttribute(Attribute::NoImplicitFloat);
+  M.HasCarrylessMultiply = ST.hasStdExtZbkc() || ST.hasStdExtZbc();
   M.HasMultiply = ST.hasStdExtM();
   M.ConstantTime = ST.cryptoConstantTime();
   M.TrustsArrayBounds = !ST.noCryptoArrayBounds();
@@ -143,6 +149,10 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
           FPM.addPass(LookupPrinterPass(errs()));
         else if (Name == "print<xcrypt-mulmod>")
           FPM.addPass(MulModPrinterPass(errs()));
+        else if (Name == "print<xcrypt-clmul>")
+          FPM.addPass(CarrylessMultiplyPrinterPass(errs()));
+        else if (Name == "xcrypt-clmul")
+          FPM.addPass(SelectCarrylessMultiplyPass());
         else if (Name == "xcrypt-mulmod")
           FPM.addPass(SelectMulModPass());
         else if (Name == "xcrypt-rotate")
@@ -157,6 +167,8 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
           FPM.addPass(LoopsOnChipPass());
         else if (Name == "xcrypt-resident")
           FPM.addPass(ResidentTablesPass());
+        else if (Name == "xcrypt-pack-words")
+          FPM.addPass(PackWordsPass());
         else if (Name == "xcrypt-check-constant-time")
           FPM.addPass(CheckConstantTimePass());
         else if (Name == "xcrypt-copy-tables")

@@ -47,6 +47,10 @@ std::optional<Form> RISCVXCrypt::getForm(unsigned Opcode) {
     return Form::PTLUX;
   case RISCV::CX_PTLW:
     return Form::PTLW;
+  case RISCV::CX_VPTLU:
+    return Form::VPTLU;
+  case RISCV::CX_VPTLUX:
+    return Form::VPTLUX;
   case RISCV::CX_MULMOD:
   case RISCV::CX_PTLCHK:
   case RISCV::CX_PTLTAG:
