@@ -1,6 +1,8 @@
 # Included by the overlay build and by the RISC-V target of a patched llvm-project.
 set(xcrypt_pass_sources
+  Analysis/Bilinear.cpp
   Analysis/BitFlow.cpp
+  Analysis/CarrylessMultiply.cpp
   Analysis/Extent.cpp
   Analysis/LinearForm.cpp
   Analysis/Lookups.cpp
@@ -24,6 +26,7 @@ set(xcrypt_pass_sources
   Transforms/LoopsOnChip.cpp
   Transforms/MergeBytes.cpp
   Transforms/PackRounds.cpp
+  Transforms/PackWords.cpp
   Transforms/PairKeyLoads.cpp
   Transforms/Passes.cpp
   Transforms/RebuildXorTrees.cpp
@@ -32,6 +35,7 @@ set(xcrypt_pass_sources
   Transforms/SBoxCaches.cpp
   Transforms/SBoxPlan.cpp
   Transforms/ScaleIndices.cpp
+  Transforms/SelectCarrylessMultiply.cpp
   Transforms/SelectLookups.cpp
   Transforms/SelectMulMod.cpp
   Transforms/SelectPermutations.cpp
@@ -39,6 +43,7 @@ set(xcrypt_pass_sources
   Transforms/StreamWords.cpp
   Transforms/Sums.cpp
   Transforms/TableLayout.cpp
+  Transforms/VectorRounds.cpp
   Transforms/Versioning.cpp
 )
 list(TRANSFORM xcrypt_pass_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

@@ -31,12 +31,14 @@ struct Work {
   SmallVector<const SumTerm *, 8> Open;
 };
 
+enum class Packing { None, Pairs, Vectors };
+
 class ChipPlanner {
 public:
   ChipPlanner(const ChipProblem &Problem, SumShape Shape)
       : Problem(Problem), M(Problem.M), Shape(Shape) {}
 
-  ChipPlan run(bool Pack);
+  ChipPlan run(Packing Pack);
 
 private:
   using Group = SmallVector<const SumTerm *, 8>;
@@ -215,6 +217,10 @@ void ChipPlanner::coverSingly(Work &W) {
   }
 }
 
+double xcrypt::getCostInMemory(const SumTerm &T, const Machine &M) {
+  return (M.HasSBox ? 1 : M.HasShiftAdd ? 3.5 : 4) + T.NumFolded + 1;
+}
+
 double ChipPlanner::estimateGain(const ChipTarget &Target) const {
   if (Target.Steps.empty())
     return 0;
@@ -223,7 +229,7 @@ double ChipPlanner::estimateGain(const ChipTarget &Target) const {
   for (const Sum *S : {Target.Low, Target.High})
     for (const SumTerm &T : S ? ArrayRef(S->Terms) : std::nullopt)
       if (!is_contained(Target.InMemory, &T)) {
-        Old += (M.HasSBox ? 1 : M.HasShiftAdd ? 3.5 : 4) + T.NumFolded + 1;
+        Old += getCostInMemory(T, M);
         ++Moved;
       }
   for (const ChipStep &S : Target.Steps) {
@@ -262,19 +268,25 @@ double ChipPlanner::estimateGain(const ChipTarget &Target) const {
          2;
 }
 
-ChipPlan ChipPlanner::run(bool Pack) {
+ChipPlan ChipPlanner::run(Packing Pack) {
   Plan.Sums = findSums(Problem.Lookups, Shape, Problem.Images, M);
   for (const Sum &S : Plan.Sums) {
     SmallPtrSet<Value *, 4> Seen;
     for (const SumTerm &T : S.Terms)
       FanOut[T.Word.first] += Seen.insert(T.Word.first).second;
   }
-  if (Pack)
+  if (Pack == Packing::Pairs)
     packRounds(Plan, M);
+  else if (Pack == Packing::Vectors)
+    packVectors(Plan, M);
 
   SmallPtrSet<const Sum *, 32> Packed;
   for (const ChipTarget &Target : Plan.Targets)
     Packed.insert({Target.Low, Target.High});
+  for (const VectorTarget &Target : Plan.Vectors) {
+    Packed.insert(Target.Sums.begin(), Target.Sums.end());
+    Plan.Gain += Target.Gain * getFrequency(Target.Sums[0]);
+  }
   SmallVector<Work, 0> Rest;
   for (const Sum &S : Plan.Sums)
     if (!Packed.contains(&S))
@@ -314,9 +326,9 @@ ChipPlan ChipPlanner::run(bool Pack) {
 ChipPlan xcrypt::planChip(const ChipProblem &Problem) {
   const Machine &M = Problem.M;
   if (Problem.IsWritten)
-    return ChipPlanner(Problem, SumShape::Bare).run(/*Pack=*/false);
+    return ChipPlanner(Problem, SumShape::Bare).run(Packing::None);
 
-  ChipPlan Best = ChipPlanner(Problem, SumShape::Fused).run(/*Pack=*/false);
+  ChipPlan Best = ChipPlanner(Problem, SumShape::Fused).run(Packing::None);
   auto Consider = [&](ChipPlan Other) {
     bool IsBetter = M.ConstantTime && Other.NumInMemory != Best.NumInMemory
                         ? Other.NumInMemory < Best.NumInMemory
@@ -325,8 +337,11 @@ ChipPlan xcrypt::planChip(const ChipProblem &Problem) {
       Best = std::move(Other);
   };
   if (M.XLen == 64)
-    Consider(ChipPlanner(Problem, SumShape::Fused).run(/*Pack=*/true));
+    Consider(ChipPlanner(Problem, SumShape::Fused).run(Packing::Pairs));
+  // No wider core has a model of vectors.
+  if (M.HasVectorPTLU && M.IssueWidth == 1)
+    Consider(ChipPlanner(Problem, SumShape::Fused).run(Packing::Vectors));
   if (Best.NumInMemory)
-    Consider(ChipPlanner(Problem, SumShape::Bare).run(/*Pack=*/false));
+    Consider(ChipPlanner(Problem, SumShape::Bare).run(Packing::None));
   return Best;
 }

@@ -49,9 +49,29 @@ struct ChipTarget {
   SmallVector<const SumTerm *, 2> InMemory = {};
 };
 
+/// Four sums in the lanes of a vector, indexed by four words in another.
+struct VectorTarget {
+  std::array<const Sum *, 4> Sums;
+  std::array<Value *, 4> Words;
+
+  /// Byte I of one word indexes table Table + I, for the sum in Lanes[I].
+  struct Step {
+    unsigned Table;
+    std::array<unsigned, 4> Lanes;
+    /// It is a cx.vptlux, rather than a cx.vptlu, a shuffle and an xor.
+    bool IsFused;
+  };
+  std::array<Step, 4> Steps;
+  /// No sum is needed before the last is complete.
+  bool IsTogether;
+  /// Instructions saved each time.
+  double Gain;
+};
+
 struct ChipPlan {
   std::vector<Sum> Sums;
   std::vector<ChipTarget> Targets;
+  std::vector<VectorTarget> Vectors;
   ChipLayout Layout;
   /// Cycles saved, by the frequencies that the planner was given.
   double Gain = 0;
@@ -73,6 +93,12 @@ ChipPlan planChip(const ChipProblem &Problem);
 /// Adds a target for each pair of sums that is better computed packed.
 void packRounds(ChipPlan &Plan, const Machine &M);
 
+/// Adds a vector target for each round that is better computed in one.
+void packVectors(ChipPlan &Plan, const Machine &M);
+
+/// About how many instructions \p T and its xor take if it stays in memory.
+double getCostInMemory(const SumTerm &T, const Machine &M);
+
 /// Whether one 64-bit load can stand for the 32-bit loads \p Low and \p High.
 bool isLoadPair(Value *Low, Value *High, const Machine &M);
 
@@ -80,6 +106,10 @@ bool isLoadPair(Value *Low, Value *High, const Machine &M);
 void emitChipPlan(const ChipPlan &Plan,
                   function_ref<bool(BasicBlock *)> Contains, const Machine &M,
                   class Replacements &Changes);
+
+/// Replaces the sums of \p Target, moving words in and out of lanes one by one.
+void emitVectorTarget(const VectorTarget &Target, const Machine &M,
+                      class Replacements &Changes);
 
 } // namespace llvm::xcrypt
 

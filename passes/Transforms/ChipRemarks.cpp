@@ -27,18 +27,32 @@ static std::string getMnemonics(const ChipTarget &Target) {
 
 void xcrypt::reportOnChip(OptimizationRemarkEmitter &ORE, const ChipPlan &Plan,
                           const Twine &When) {
+  auto Report = [&](const SumTerm &T, auto GetMnemonics, StringRef Packing) {
+    ORE.emit([&] {
+      return OptimizationRemark(DEBUG_TYPE, "LookupOnChip", T.From.Load)
+             << ore::NV("Idiom", "lookup") << " in "
+             << ore::NV("Table", T.From.From.getName()) << " selected as "
+             << ore::NV("Instruction", GetMnemonics()) << Packing << When.str();
+    });
+  };
   for (const ChipTarget &Target : Plan.Targets)
     for (const Sum *S : {Target.Low, Target.High})
       for (const SumTerm &T : S ? ArrayRef(S->Terms) : std::nullopt)
         if (!is_contained(Target.InMemory, &T))
-          ORE.emit([&] {
-            return OptimizationRemark(DEBUG_TYPE, "LookupOnChip", T.From.Load)
-                   << ore::NV("Idiom", "lookup") << " in "
-                   << ore::NV("Table", T.From.From.getName()) << " selected as "
-                   << ore::NV("Instruction", getMnemonics(Target))
-                   << (Target.High ? ", two words to a register, " : ", ")
-                   << When.str();
-          });
+          Report(
+              T, [&] { return getMnemonics(Target); },
+              Target.High ? ", two words to a register, " : ", ");
+  for (const VectorTarget &Target : Plan.Vectors)
+    for (auto [Word, Step] : zip_equal(Target.Words, Target.Steps))
+      for (const Sum *S : Target.Sums)
+        for (const SumTerm &T : S->Terms)
+          if (T.Word.first == Word)
+            Report(
+                T,
+                [IsFused = Step.IsFused] {
+                  return IsFused ? "cx.vptlux" : "cx.vptlu";
+                },
+                ", four words to a vector, ");
 }
 
 void xcrypt::reportNotOnChip(OptimizationRemarkEmitter &ORE, const Lookup &L,

@@ -185,6 +185,8 @@ void ChipEmitter::run(const ChipPlan &Plan) {
       Planned.insert({Target.Low->Root, Target.High->Root});
   for (const ChipTarget &Target : Plan.Targets)
     emit(Target);
+  for (const VectorTarget &Target : Plan.Vectors)
+    emitVectorTarget(Target, M, Changes);
 
   while (!OpenPhis.empty()) {
     auto [Both, Low, High] = OpenPhis.pop_back_val();

@@ -54,11 +54,6 @@ namespace {
 using Pair = std::pair<Value *, Value *>;
 template <typename T> using Pairing = SmallVector<std::pair<T, T>, 2>;
 
-struct Round {
-  SmallVector<Value *, 4> Words;
-  SmallVector<const Sum *, 4> Sums;
-};
-
 class Packer {
 public:
   Packer(ChipPlan &Plan, const Machine &M) : Plan(Plan), M(M) {}
@@ -115,17 +110,6 @@ bool Packer::isPacked(Pair Words) const {
   return Computed.contains(Words) ||
          any_of(getIncomingPairs(Words),
                 [&](Pair P) { return Computed.contains(P); });
-}
-
-/// Both results are computed at the place of the later.
-static bool canComputeTogether(Instruction *A, Instruction *B) {
-  if (B->comesBefore(A))
-    std::swap(A, B);
-  return all_of(A->users(), [=](User *U) {
-    auto *I = cast<Instruction>(U);
-    return I->getParent() != B->getParent() || isa<PHINode>(I) ||
-           B->comesBefore(I);
-  });
 }
 
 /// Covers the terms that \p Words index.
@@ -206,7 +190,7 @@ Packer::evaluate(const Pairing<Value *> &Words,
 
   for (auto [Low, High] : Sums) {
     ChipTarget Target{Low, High};
-    if (!canComputeTogether(Low->Root, High->Root) ||
+    if (!canComputeTogether(*Low, *High) ||
         !all_of(Words, [&](Pair P) { return addSteps(Target, P, O.Layout); }))
       return std::nullopt;
     O.Cost += Target.Steps.size() * Instruction;
@@ -252,32 +236,7 @@ void Packer::pack(const Round &R) {
 }
 
 void xcrypt::packRounds(ChipPlan &Plan, const Machine &M) {
-  std::vector<Round> Rounds;
-  std::map<std::pair<BasicBlock *, SmallVector<Value *, 4>>, unsigned>
-      Positions;
-  for (const Sum &S : Plan.Sums) {
-    SmallSetVector<Value *, 4> Words;
-    for (const SumTerm &T : S.Terms)
-      Words.insert(T.Word.first);
-    if (!S.Root->getType()->isIntegerTy(32) ||
-        (Words.size() != 2 && Words.size() != 4) ||
-        !all_of(S.Terms, [&](const SumTerm &T) {
-          return !T.Word.second && T.Word.first->getType()->isIntegerTy(32) &&
-                 isa<GlobalVariable>(T.From.From.Base) &&
-                 T.From.From.isConstant();
-        }))
-      continue;
-    SmallVector<Value *, 4> Sorted(Words.begin(), Words.end());
-    sort(Sorted);
-    auto [It, IsNew] =
-        Positions.try_emplace({S.Root->getParent(), Sorted}, Rounds.size());
-    if (IsNew)
-      Rounds.push_back({Words.takeVector(), {}});
-    Rounds[It->second].Sums.push_back(&S);
-  }
-
   Packer P(Plan, M);
-  for (const Round &R : Rounds)
-    if (R.Sums.size() == 2 || R.Sums.size() == 4)
-      P.pack(R);
+  for (const Round &R : findRounds(Plan.Sums))
+    P.pack(R);
 }

@@ -17,12 +17,14 @@ using namespace llvm;
 void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   FunctionPassManager Early;
   Early.addPass(SelectMulModPass());
+  Early.addPass(SelectCarrylessMultiplyPass());
   Early.addPass(RecoverRotatesPass());
   Early.addPass(MergeBytesPass());
   Early.addPass(SelectPermutationsPass());
   Early.addPass(ScaleIndicesPass());
   Early.addPass(LoopsOnChipPass());
   Early.addPass(ResidentTablesPass());
+  Early.addPass(PackWordsPass());
   Early.addPass(CheckConstantTimePass());
   Early.addPass(CopyTablesPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Early)));

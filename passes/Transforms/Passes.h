@@ -21,6 +21,11 @@ struct SelectMulModPass : PassInfoMixin<SelectMulModPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+struct SelectCarrylessMultiplyPass
+    : PassInfoMixin<SelectCarrylessMultiplyPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 struct RecoverRotatesPass : PassInfoMixin<RecoverRotatesPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
@@ -38,6 +43,10 @@ struct LoopsOnChipPass : PassInfoMixin<LoopsOnChipPass> {
 };
 
 struct ResidentTablesPass : PassInfoMixin<ResidentTablesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct PackWordsPass : PassInfoMixin<PackWordsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 

@@ -225,3 +225,44 @@ std::vector<Sum> xcrypt::findSums(ArrayRef<Lookup> Lookups, SumShape Shape,
                                   ImageSet &Images, const Machine &M) {
   return SumFinder(Shape, Images, M).run(Lookups);
 }
+
+std::vector<Round> xcrypt::findRounds(ArrayRef<Sum> Sums) {
+  std::vector<Round> Rounds;
+  std::map<std::pair<BasicBlock *, SmallVector<Value *, 4>>, unsigned>
+      Positions;
+  for (const Sum &S : Sums) {
+    SmallSetVector<Value *, 4> Words;
+    for (const SumTerm &T : S.Terms)
+      Words.insert(T.Word.first);
+    if (!S.Root->getType()->isIntegerTy(32) ||
+        (Words.size() != 2 && Words.size() != 4) ||
+        !all_of(S.Terms, [&](const SumTerm &T) {
+          return !T.Word.second && T.Word.first->getType()->isIntegerTy(32) &&
+                 isa<GlobalVariable>(T.From.From.Base) &&
+                 T.From.From.isConstant();
+        }))
+      continue;
+    SmallVector<Value *, 4> Sorted(Words.begin(), Words.end());
+    sort(Sorted);
+    auto [It, IsNew] =
+        Positions.try_emplace({S.Root->getParent(), Sorted}, Rounds.size());
+    if (IsNew)
+      Rounds.push_back({Words.takeVector(), {}});
+    Rounds[It->second].Sums.push_back(&S);
+  }
+  erase_if(Rounds, [](const Round &R) {
+    return R.Sums.size() != 2 && R.Sums.size() != 4;
+  });
+  return Rounds;
+}
+
+bool xcrypt::canComputeTogether(const Sum &First, const Sum &Second) {
+  Instruction *A = First.Root, *B = Second.Root;
+  if (B->comesBefore(A))
+    std::swap(A, B);
+  return all_of(A->users(), [=](User *U) {
+    auto *I = cast<Instruction>(U);
+    return I->getParent() != B->getParent() || isa<PHINode>(I) ||
+           B->comesBefore(I);
+  });
+}
