@@ -23,7 +23,11 @@ INLINE const uint32_t *table(int inverse, int n) {
 /// The column from which ShiftRows brings a row of column c.
 #define SOURCE(c, row, inverse) (((c) + (row) * ((inverse) ? 3 : 1)) % 4)
 
-#if defined(PROFILE_BURKE)
+#if defined(__riscv_xcryptvptlu)
+
+#include "hand/aes_vector.h"
+
+#elif defined(PROFILE_BURKE)
 
 #define FORMAT FOUR_WORDS
 
@@ -175,7 +179,9 @@ INLINE block last_round(block x, block key, int inverse) {
 
 #endif
 
+#ifndef __riscv_xcryptvptlu
 #include "hand/aes_rounds.h"
+#endif
 
 INLINE reg entry(int inverse, int n, reg index) {
 #ifdef TABLE_PER_BYTE

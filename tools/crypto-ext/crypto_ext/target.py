@@ -7,8 +7,10 @@ from .errors import Error
 
 BASELINES = {"base": (), "rotates": ("zbkb",), "bitmanip": ("zba", "zbb", "zbs", "zbkb")}
 PROFILES = ("none", "burke", "pax", "full")
-SUB_EXTENSIONS = ("rot", "sbox", "xbox", "mulmod", "ptlu", "ptlux")
+SUB_EXTENSIONS = ("rot", "sbox", "xbox", "mulmod", "ptlu", "ptlux", "vptlu")
 XLENS = (32, 64)
+# The papers' third word size, which here is RV64 with the lookups on vector registers.
+VECTOR_BITS = 128
 
 _TRIPLE = {32: "riscv32-unknown-elf", 64: "riscv64-linux-gnu"}
 _BASE_ISA = {32: "rv32imc", 64: "rv64gc"}
@@ -25,6 +27,12 @@ class Target:
     extensions: tuple[str, ...] = ()
     # Whether to keep the two halves of a product adjacent, for a two-result multiplier.
     mul_pairs: bool = False
+    # Whether the flag adds the vector forms to `ext`.
+    vectors: bool = False
+
+    @property
+    def word_size(self) -> int:
+        return VECTOR_BITS if self.vectors else self.xlen
 
     def untimed_flags(self) -> tuple[str, ...]:
         """For code whose speed does not matter, so that one object serves every build."""
@@ -36,10 +44,10 @@ class Target:
             f"--target={_TRIPLE[self.xlen]}",
             f"-march={'_'.join([_BASE_ISA[self.xlen], *extensions])}",
             f"-mtune={self.core}",
-            *(["-Xclang", "-target-feature", "-Xclang", "+xcrypt-mul-pairs"] * self.mul_pairs),
+            *(["-mcrypto-ext-mul-pairs"] * self.mul_pairs),
             "-mno-scalar-strict-align",
             "-O2",
-            *([f"-mcrypto-ext={self.ext}"] if self.ext else []),
+            *([f"-mcrypto-ext={self.ext}{',vptlu' * self.vectors}"] if self.ext else []),
         )
 
 

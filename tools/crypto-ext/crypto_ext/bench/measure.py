@@ -139,7 +139,7 @@ def _row(comparison: Comparison, baseline: Sample, extended: Sample) -> Row:
         suite=build.suite.name,
         kernel=build.kernel,
         mcpu=build.core.name,
-        xlen=build.target.xlen,
+        xlen=build.target.word_size,
         baseline=build.target.baseline,
         ext=build.ext,
         bytes=comparison.size,

@@ -6,9 +6,13 @@ from dataclasses import dataclass, replace
 
 from ..cores import Core, load
 from ..errors import Error
-from ..target import Target
+from ..target import VECTOR_BITS, Target
 from .algorithms import Algorithm, Kind
 from .suite import Suite
+
+_VECTOR_CORE = "cx-1w-128"
+_SCALAR_TWIN = "cx-1w"
+_ON_CHIP = {"pax", "full", "ptlu", "ptlux", "vptlu"}
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Build:
     def name(self) -> str:
         target = self.target
         core = self.core.name.replace("/", "_")
-        parts = [self.suite.name, self.kernel, f"rv{target.xlen}", core, target.baseline]
+        parts = [self.suite.name, self.kernel, f"rv{target.word_size}", core, target.baseline]
         return ".".join([*parts, self.ext or "baseline"])
 
 
@@ -69,10 +73,21 @@ def _target(xlen: int, baseline: str, core: Core) -> Target:
     return Target(xlen, baseline, core.base, mul_pairs=core.multiply_pairs)
 
 
+def _without_vectors(core: Core, ext: str, suite: Suite) -> str | None:
+    """Why these have no 128-bit configuration, if they have none."""
+    if core.base != _VECTOR_CORE:
+        return f"{VECTOR_BITS}-bit words need {_VECTOR_CORE} or a core derived from it"
+    if suite.extensions:
+        return f"{suite.name} has no {VECTOR_BITS}-bit version"
+    if _ON_CHIP.isdisjoint(ext.split(",")):
+        return f"{VECTOR_BITS}-bit words serve only on-chip tables, which --ext {ext} lacks"
+    return None
+
+
 def make_plan(selection: Selection) -> Plan:
     comparisons, omissions = [], []
     baseline_core = load(selection.baseline_core) if selection.baseline_core else None
-    for xlen, baseline, ext, size, core, suite in itertools.product(
+    for bits, baseline, ext, size, chosen, suite in itertools.product(
         selection.xlens,
         selection.baselines,
         selection.exts,
@@ -80,6 +95,12 @@ def make_plan(selection: Selection) -> Plan:
         map(load, selection.cores),
         selection.suites,
     ):
+        vectors = bits == VECTOR_BITS
+        xlen = 64 if vectors else bits
+        core = load(_VECTOR_CORE) if vectors and chosen.name == _SCALAR_TWIN else chosen
+        if vectors and (reason := _without_vectors(core, ext, suite)):
+            omissions.append(reason)
+            continue
         reference = suite.baseline or suite
         if reason := suite.unsupported.get(xlen) or reference.unsupported.get(xlen):
             omissions.append(f"{suite.name} cannot be built for RV{xlen}: {reason}")
@@ -93,6 +114,7 @@ def make_plan(selection: Selection) -> Plan:
             _target(xlen, baseline, core),
             ext=None if suite.extensions else ext,
             extensions=suite.extensions,
+            vectors=vectors,
         )
         for name in wanted:
             if name in missing:

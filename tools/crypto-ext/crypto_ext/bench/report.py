@@ -6,7 +6,7 @@ from dataclasses import asdict
 from statistics import geometric_mean
 
 from ..columns import format_columns
-from ..target import PROFILES, SUB_EXTENSIONS
+from ..target import PROFILES, SUB_EXTENSIONS, VECTOR_BITS
 from .measure import Row
 
 _HEADINGS = [
@@ -43,7 +43,8 @@ def setting(row: Row, ext: str, show_baseline_core: bool) -> str:
     work = f"{row.bytes}-byte session{', decryption' if row.direction == 'decrypt' else ''}"
     if row.direction == "operation":
         work = "one operation"
-    return f"RV{row.xlen}: {ext} against {row.baseline}{other_core}, {work}"
+    words = f"RV64 with {row.xlen}-bit vectors" if row.xlen == VECTOR_BITS else f"RV{row.xlen}"
+    return f"{words}: {ext} against {row.baseline}{other_core}, {work}"
 
 
 def mean_speedup(rows: Sequence[Row]) -> float:

@@ -32,7 +32,7 @@ from ..columns import format_csv
 from ..errors import Error
 from ..files import write_whole
 from ..parallel import processors
-from ..target import BASELINES, PROFILES, XLENS, require_known
+from ..target import BASELINES, PROFILES, VECTOR_BITS, XLENS, require_known
 from .options import (
     EXT_HELP,
     add_cflags,
@@ -85,7 +85,7 @@ def add_selection(what: argparse._ActionsContainer) -> list[argparse.Action]:
         f"{', '.join(standard_algorithms())}, or burke for that paper's eight "
         "(default: all that --suite has)",
     )
-    add_list("--xlen", "N", "32 or 64 (default: 64)")
+    add_list("--xlen", "N", "32, 64, or 128 for the vector forms on cx-1w-128 (default: 64)")
     add_list(
         "--baseline", "B", f"the ISA of both builds: {', '.join(BASELINES)} (default: rotates)"
     )
@@ -106,7 +106,8 @@ def add_row_formats(output: argparse._ActionsContainer) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    plan = make_plan(selection(args, choose_cores(args.mcpu or ["cx-1w,cx-4w"]), _DEFAULT_SUITES))
+    default_cores = "cx-1w" if _word_sizes(args) == [VECTOR_BITS] else "cx-1w,cx-4w"
+    plan = make_plan(selection(args, choose_cores(args.mcpu or [default_cores]), _DEFAULT_SUITES))
     jobs = workers(args)
     _check_outputs(args)
 
@@ -150,6 +151,11 @@ def workers(args: argparse.Namespace) -> int:
     return whole_number("--jobs", args.jobs, 1024) if args.jobs else processors()
 
 
+def _word_sizes(args: argparse.Namespace) -> list[int]:
+    valid = [str(n) for n in (*XLENS, VECTOR_BITS)]
+    return [int(n) for n in choose("--xlen", args.xlen or ["64"], valid)]
+
+
 def selection(
     args: argparse.Namespace, machines: Sequence[cores.Core], default_suites: list[str]
 ) -> Selection:
@@ -158,7 +164,7 @@ def selection(
         suites=suites,
         kernels=choose_kernels(args.kernel or (["all"] if args.suite else ["burke"]), suites),
         cores=machines,
-        xlens=[int(n) for n in choose("--xlen", args.xlen or ["64"], [str(n) for n in XLENS])],
+        xlens=_word_sizes(args),
         baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
         exts=[
             ext
