@@ -26,9 +26,10 @@ MCSchedModel DerivedModel::createModel() {
 
   Units.push_back({"", 0, 0, 0, nullptr});
   auto AddUnit = [&](StringRef Name, unsigned Count) {
-    if (Count && Count <= MaxUnits)
-      Units.push_back(
-          {Name.data(), Count, 0, Result.isOutOfOrder() ? -1 : 0, nullptr});
+    if (!Count || Count > MaxUnits)
+      return;
+    UnitIDs[Name] = Units.size();
+    Units.push_back({"", Count, 0, Result.isOutOfOrder() ? -1 : 0, nullptr});
   };
   for (StringRef Unit : Base.getUnits())
     AddUnit(Unit, Spec.get(BuiltinModel::getUnitKey(Unit)));
@@ -57,11 +58,13 @@ unsigned DerivedModel::getClass(const InstTiming &Timing) {
   Class.NumWriteLatencyEntries = 1;
   Latencies[ID].Cycles = Timing.Latency;
   Class.WriteProcResIdx = 2 * ID;
-  for (auto [Index, Unit] : drop_begin(enumerate(Units)))
-    if (Unit.Name == Timing.Unit || Unit.Name == IssueUnit)
+  auto Use = [&](StringRef Unit, uint16_t Cycles) {
+    if (uint16_t UnitID = UnitIDs.lookup(Unit))
       Uses[Class.WriteProcResIdx + Class.NumWriteProcResEntries++] = {
-          uint16_t(Index), uint16_t(Unit.Name == IssueUnit ? 1 : Timing.Busy),
-          0};
+          UnitID, Cycles, 0};
+  };
+  Use(Timing.Unit, Timing.Busy);
+  Use(IssueUnit, 1);
   return ID;
 }
 

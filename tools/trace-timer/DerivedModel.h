@@ -8,6 +8,7 @@
 
 #include "Models.h"
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/MCA/CustomBehaviour.h"
 #include "llvm/MCA/InstrBuilder.h"
 
@@ -50,6 +51,7 @@ private:
 
   /// Only the units that have a limit. The first entry is not a unit.
   std::vector<llvm::MCProcResourceDesc> Units;
+  llvm::StringMap<uint16_t> UnitIDs;
   std::array<llvm::MCSchedClassDesc, MaxClasses> Classes = {};
   std::array<llvm::MCWriteLatencyEntry, MaxClasses> Latencies = {};
   std::array<llvm::MCWriteProcResEntry, 2 * MaxClasses> Uses = {};

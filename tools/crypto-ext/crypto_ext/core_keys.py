@@ -15,7 +15,7 @@ MAX_UNITS = 63
 UNLIMITED = "unlimited"
 
 _KIB = 1024
-_SIZE = re.compile(r"([0-9]{1,9}) ?([km]?)(?:i?b)?", re.IGNORECASE)
+_SIZE = re.compile(r"([0-9]{1,9})\s?([km]?)(?:i?b)?", re.IGNORECASE)
 
 
 class BadKeyError(Error):
