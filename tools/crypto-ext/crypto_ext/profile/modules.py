@@ -53,7 +53,7 @@ class Modules:
     def describe(self, address: int) -> str | None:
         """An address as its file was linked, for what has no symbol."""
         module = self._find(address)
-        return module and f"{module.path.name} {address - module.bias:#x}"
+        return f"{module.path.name} {address - module.bias:#x}" if module else None
 
     def _find(self, address: int) -> _Module | None:
         return next((module for module in self._modules if module.holds(address)), None)
@@ -66,7 +66,7 @@ class Modules:
         for address in addresses:
             if module := self._find(address):
                 held[module].append(address)
-        answers = {}
+        answers: dict[int, tuple[Found, int]] = {}
         for module, own in held.items():
             found = find(module.path, [address - module.bias for address in own])
             answers |= {a: (answer, module.bias) for a, answer in zip(own, found, strict=True)}
