@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 
 from .cache import cache_dir
-from .commands import bench, cores, ct_check, explain, mca, profile, run, size, sweep, time
+from .commands import bench, cores, ct_check, explain, mca, profile, report, run, size, sweep, time
 from .errors import Error
 
 _COMMANDS = {
@@ -21,6 +21,7 @@ _COMMANDS = {
     "cores": cores,
     "sweep": sweep,
     "size": size,
+    "report": report,
     "explain": explain,
     "ct-check": ct_check,
 }

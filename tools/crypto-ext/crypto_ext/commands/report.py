@@ -1,0 +1,122 @@
+"""Repeat the papers' studies, and write them as one HTML page with its data as JSON and CSV.
+
+The page has charts, and each paper's figure beside ours. Every measurement is cached, so a run
+that was interrupted resumes where it stopped. A section that cannot be measured says why in the
+page, and the exit status is then 1.
+
+examples:
+  crypto-ext report
+  crypto-ext report --section burke,zkne -o burke
+  crypto-ext report --section own --suite ./my-cipher --mcpu my-core.toml
+  crypto-ext report --section own --function encrypt -- ./program key.bin
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from ..errors import Error
+from ..files import write_whole
+from ..report.build import PAGE, measure_sections, render
+from ..report.lab import Lab, Own, Program
+from ..report.studies import OWN, STUDIES, Study
+from ..tracing import entry_offsets
+from .bench import choose_suites, workers
+from .options import add_program, choose, choose_cores, program_and_arguments
+
+USAGE = "%(prog)s [options] [-- PROGRAM [ARGS...]]"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("report"),
+        metavar="DIR",
+        help="the folder for report.html, report.json and report.csv (default: report)",
+    )
+    parser.add_argument("--charts", action="store_true", help="also write each chart there as SVG")
+    parser.add_argument(
+        "--section", metavar="S,...", action="append", help="sections or whole parts (default: all)"
+    )
+    parser.add_argument("--list", action="store_true", help="list the parts and their sections")
+    parser.add_argument(
+        "-j", "--jobs", metavar="N", help="jobs at a time (default: one per processor)"
+    )
+
+    own = parser.add_argument_group("your own, each of which adds a section")
+    own.add_argument("--suite", metavar="DIR,...", action="append", help="suites, as in bench")
+    own.add_argument(
+        "--mcpu",
+        metavar="C,...",
+        action="append",
+        help="cores, by name or file; your suites and program run on them too",
+    )
+    own.add_argument("--function", metavar="F", help="profile only the program's calls of F")
+    own.add_argument("--input", type=Path, metavar="FILE", help="the program's standard input")
+    add_program(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.list:
+        for group in dict.fromkeys(study.group for study in STUDIES):
+            print(
+                group, *(f"  {s.name:24}{s.title}" for s in STUDIES if s.group == group), sep="\n"
+            )
+        return 0
+    own = Own(choose_suites(args.suite or []), choose_cores(args.mcpu or []), _program(args))
+    studies = _studies(args.section or ["all"], own)
+    jobs = workers(args)
+    _check_output(args.output)
+
+    with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
+        sections = measure_sections(studies, Lab(own, Path(scratch), jobs))
+
+    # A run that measured nothing must not replace a good report.
+    if not all(section.failure for section in sections):
+        files = render(sections, args.charts)
+        args.output.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            write_whole(args.output / name, content)
+        print(args.output / PAGE)
+    failed = [section for section in sections if section.failure]
+    for section in failed:
+        print(f"crypto-ext: error: {section.name}: {section.failure}", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def _program(args: argparse.Namespace) -> Program | None:
+    if not args.command:
+        if args.function or args.input:
+            raise Error("--function and --input need a program, after --")
+        return None
+    path, arguments = program_and_arguments(args)
+    entry_offsets(path, [args.function] if args.function else [])
+    return Program(path, arguments, args.function, args.input.read_bytes() if args.input else b"")
+
+
+def _studies(values: list[str], own: Own) -> list[Study]:
+    """Those that were named, and those for what the user added."""
+    given = {"own-suites": own.suites, "own-cores": own.cores, "own-program": own.program}
+    names = [name for study in STUDIES for name in (study.group, study.name)]
+    chosen = choose("section", values, list(dict.fromkeys(names)))
+    studies = [
+        study
+        for study in STUDIES
+        if (given[study.name] if study.group == OWN else {study.group, study.name} & set(chosen))
+    ]
+    if not studies:
+        raise Error("nothing to report: give --suite, --mcpu or a program")
+    return studies
+
+
+def _check_output(folder: Path) -> None:
+    """Finds a bad output path before the measuring, not after."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise Error(f"cannot write to {folder}: {nearest} is not a folder")
+    if not os.access(nearest, os.W_OK):
+        raise Error(f"cannot write to {folder}: permission denied")

@@ -1,0 +1,118 @@
+"""Draws a table as an SVG chart."""
+
+import io
+import math
+import warnings
+from typing import Any
+
+from .model import Chart, Table
+
+# Okabe and Ito's colours, which most colour-blind readers can tell apart, and three more.
+_COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999"),
+    *("#332288", "#882255", "#44aa99"),
+)
+_STYLE = {
+    "font.size": 9.5,
+    "axes.axisbelow": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    # The same table gives the same bytes.
+    "svg.hashsalt": "crypto-ext",
+    "text.parse_math": False,
+}
+_PAPER_MARK = {"marker": "D", "markersize": 5.5, "linestyle": "", "markeredgecolor": "black"}
+_MOST_LABELLED_BARS = 36
+_LONGEST_LABEL = 44
+# More characters than this along the x axis do not fit side by side.
+_AXIS_CHARACTERS = 110
+
+
+def as_svg(table: Table, chart: Chart) -> bytes:
+    # Importing matplotlib takes longer than most commands do.
+    import matplotlib  # type: ignore
+    from matplotlib.figure import Figure  # type: ignore
+    from matplotlib.lines import Line2D  # type: ignore
+
+    rows = list(chart.rows or table.values)
+    columns = list(chart.columns or table.columns)
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        # The browser draws the text, and has more fonts than matplotlib.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(9.6, 3.7), layout="constrained")
+        axes = figure.subplots()
+        handles = _draw(axes, table, chart, rows, columns)
+        labels = [_label(row) for row in rows]
+        if chart.kind != "stacked" and any(table.cell(r, c).paper for r in rows for c in columns):
+            handles.append(Line2D([], [], color="white", **_PAPER_MARK))
+            labels.append("The paper")
+        _label_axes(axes, chart, columns)
+        if len(labels) > 1:
+            per_line = max(1, _AXIS_CHARACTERS // (max(map(len, labels)) + 7))
+            lines = math.ceil(len(labels) / per_line)
+            legend = axes.legend(
+                handles,
+                # A legend drops a label that starts with an underscore.
+                ["" for _ in labels],
+                loc="lower center",
+                bbox_to_anchor=(0.5, 1),
+                ncols=math.ceil(len(labels) / lines),
+            )
+            for text, label in zip(legend.get_texts(), labels, strict=True):
+                text.set_text(label)
+        image = io.BytesIO()
+        figure.savefig(image, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Type"]))
+    return image.getvalue()
+
+
+def _draw(axes: Any, table: Table, chart: Chart, rows: list[str], columns: list[str]) -> list[Any]:
+    """Returns what stands for each row in the legend."""
+    handles = []
+    tops = [0.0] * len(columns)
+    for index, row in enumerate(rows):
+        cells = [table.cell(row, column) for column in columns]
+        ours = [c.value if isinstance(c.value, int | float) else math.nan for c in cells]
+        colour = _COLOURS[index % len(_COLOURS)]
+        places = list(chart.x or range(len(columns)))
+        if chart.kind == "stacked":
+            handles.append(axes.bar(places, ours, 0.65, bottom=tops, color=colour))
+            tops = [top + height for top, height in zip(tops, ours, strict=True)]
+            continue
+        if chart.kind == "lines":
+            handles += axes.plot(places, ours, color=colour, marker="o", markersize=3.5)
+        else:
+            width = 0.82 / len(rows)
+            places = [place + (index - (len(rows) - 1) / 2) * width for place in places]
+            handles.append(axes.bar(places, ours, width, color=colour))
+            if len(rows) * len(columns) <= _MOST_LABELLED_BARS and not table.paper:
+                texts = [cell.unit.show(cell.value) for cell in cells]
+                axes.bar_label(handles[-1], texts, fontsize=6.5, padding=1)
+        theirs = [cell.paper.value if cell.paper else math.nan for cell in cells]
+        axes.plot(places, theirs, color=colour if chart.kind == "lines" else "white", **_PAPER_MARK)
+    if table.unit.name == "speedup":
+        axes.axhline(1, color="#444444", linewidth=0.7)
+    return handles
+
+
+def _label_axes(axes: Any, chart: Chart, columns: list[str]) -> None:
+    if chart.x:
+        axes.set_xscale("log")
+    if chart.log_y:
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    labels = [_label(column) for column in columns]
+    crowded = len(labels) * (max(map(len, labels)) + 1) > _AXIS_CHARACTERS
+    slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    axes.set_xticks(chart.x or range(len(columns)), labels, **slant)
+    axes.minorticks_off()
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    axes.grid(axis="y")
+
+
+def _label(text: str) -> str:
+    """A user's name may be long, or hold what XML cannot."""
+    text = "".join(character if character.isprintable() else "?" for character in text)
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"

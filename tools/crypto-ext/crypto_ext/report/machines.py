@@ -1,0 +1,35 @@
+"""Each paper's baseline machine, with the cipher code that it runs without any new instruction."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..bench.algorithms import BURKE_CIPHERS
+from ..cores import load
+from ..profile.results import Profile
+from ..target import Target
+from .grids import label
+from .lab import Lab
+
+# Like the Alpha, it has no rotate instruction.
+BURKE_TARGET = Target(64, "base", "cx-4w-base")
+FISKIRAN_TARGET = Target(32, "rotates", "cx-1w")
+# Those of the 2005 paper.
+FISKIRAN_KERNELS = ("aes128", "aes192", "aes256", "blowfish", "mars", "twofish", "rc4")
+
+
+def burke_programs(lab: Lab, suite: str = "kernels") -> dict[str, Path]:
+    return lab.programs(suite, BURKE_CIPHERS, BURKE_TARGET)
+
+
+def burke_profiles(lab: Lab) -> dict[str, Profile]:
+    """By cipher, with bottlenecks."""
+    profiles = lab.profiles(burke_programs(lab), load("burke"), bottlenecks=True)
+    return {label(kernel): profile for kernel, profile in profiles.items()}
+
+
+def fiskiran_profiles(
+    lab: Lab, kernels: Sequence[str], target: Target = FISKIRAN_TARGET, suite: str = "kernels"
+) -> dict[str, Profile]:
+    """By cipher."""
+    profiles = lab.profiles(lab.programs(suite, kernels, target), load(target.core))
+    return {label(kernel): profile for kernel, profile in profiles.items()}

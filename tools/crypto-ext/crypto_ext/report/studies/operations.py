@@ -1,0 +1,187 @@
+"""Operations and their cycles (2004 tables 3 and 5, 2005 table 3)"""
+
+from dataclasses import replace
+
+from ...profile.results import FISKIRAN_CLASSES, Operation, Profile, regroup
+from ..grids import blocks_in, label, shares, transposed
+from ..lab import SESSION_BYTES, Lab
+from ..machines import FISKIRAN_TARGET, fiskiran_profiles
+from ..model import PERCENT, Block, Cause, Chart, Origin, Table, Unit
+from ..papers import published
+
+# The 2004 paper counts only the cipher's own operations: no other load or store, and no branch.
+_CLASSES_2004 = {
+    "Add, subtract": [Operation.ARITHMETIC],
+    "Logical": [Operation.LOGIC],
+    "Table lookup": [Operation.LOOKUP],
+    "Integer multiply": [Operation.MULTIPLY],
+    "Binary multiply": [Operation.BINARY_MULTIPLY],
+    "Shift": [Operation.SHIFT],
+    "Fixed rotate": [Operation.ROTATE],
+    "Variable rotate": [Operation.VARIABLE_ROTATE],
+    "Permutation": [Operation.PERMUTATION],
+}
+_KERNELS_2005 = ("aes128", "blowfish", "mars", "twofish", "rc4")
+_OTHER_KERNELS = ("des", "rc5", "rc6", "idea", "serpent", "md5", "sha1", "sha256")
+# RV32 has no rotate for their 64-bit words.
+_WIDE_KERNELS = ("sha384", "sha512")
+# The share, in percent, from which an operation counts as used.
+_SIGNIFICANT = 2
+_USED = Unit("used", ("no", "yes"))
+_SUM = "Lookup, arithmetic and logical together"
+_TWOFISH = (
+    "The 2004 Twofish has byte tables and multiplies in the field as it encrypts. Ours, like that "
+    "of 2005, has the products and the byte permutations in its tables."
+)
+_MARS = Cause(
+    Origin.UNSETTLED,
+    "MARS multiplies 16 times a block, which at the papers' three cycles cannot fill their share "
+    "for multiplication. Whatever else they count there moves the other shares too.",
+    columns=["MARS"],
+)
+
+
+def study(lab: Lab) -> list[Block]:
+    profiles = fiskiran_profiles(lab, _KERNELS_2005 + _OTHER_KERNELS)
+    profiles |= fiskiran_profiles(lab, _WIDE_KERNELS, replace(FISKIRAN_TARGET, xlen=64))
+    manual = fiskiran_profiles(lab, _KERNELS_2005, replace(FISKIRAN_TARGET, ext="none"), "hand")
+    early = {cipher: _shares(p, _CLASSES_2004) for cipher, p in profiles.items()}
+    return [
+        "The ciphers without any new instruction on the papers' baseline: 32 bits, single issue. "
+        "The papers classed the instructions of their assembly code, and the profiler classes "
+        "those of compiled C by what their results are used for.",
+        *_table_3_of_2005(profiles, manual),
+        _lookup_cycles(profiles),
+        _table_5_of_2004(early),
+        _table_3_of_2004(early),
+    ]
+
+
+def _table_3_of_2005(plain: dict[str, Profile], manual: dict[str, Profile]) -> list[Table]:
+    ours, control = (
+        transposed({cipher: _shares(profiles[cipher], FISKIRAN_CLASSES) for cipher in manual})
+        for profiles in (plain, manual)
+    )
+    name = "operations-manual"
+    causes = [
+        Cause(
+            Origin.COMPILER,
+            "Compiled C spends more on loops, key loads and byte order than code written for the "
+            "machine. The manual version, without any new instruction, has the paper's share.",
+            rows=["Fixed shift/rotate", "Other"],
+            control=name,
+            evidence=control,
+        ),
+        _MARS,
+    ]
+    table = _with_sum(
+        Table(
+            "2005-table-3",
+            "Share of the cycles, by the classes of 2005",
+            ours,
+            PERCENT,
+            paper=published("2005-table-3"),
+            causes=causes,
+            chart=Chart("stacked", "% of cycles", rows=list(ours)),
+        ),
+        ["Table lookup", "Arithmetic", "Logical"],
+    )
+    return [table, Table(name, "Control: manual code without new instructions", control, PERCENT)]
+
+
+def _table_5_of_2004(early: dict[str, dict[str, float]]) -> Table:
+    paper = published("2004-table-5")
+    table = Table(
+        "2004-table-5",
+        "Share of the cipher's own operations, by the classes of 2004",
+        {name: {cipher: early[cipher][name] for cipher in row} for name, row in paper.items()},
+        PERCENT,
+        paper=paper,
+        causes=[
+            Cause(Origin.BASELINE, _TWOFISH, columns=["Twofish"], control="2004-table-4"),
+            _MARS,
+            Cause(
+                Origin.UNSETTLED,
+                "Our DES has the same tables and lookups, but makes its initial and final "
+                "permutations with a short network of swaps, and rotates once a round. The paper "
+                "does not say how its own spends so much on both.",
+                columns=["DES"],
+            ),
+        ],
+    )
+    return _with_sum(table, ["Table lookup", "Add, subtract", "Logical"])
+
+
+def _table_3_of_2004(early: dict[str, dict[str, float]]) -> Table:
+    paper = published("2004-table-3")
+    return Table(
+        "2004-table-3",
+        "Which operations each algorithm uses",
+        {c: {name: int(share >= _SIGNIFICANT) for name, share in early[c].items()} for c in paper},
+        _USED,
+        paper=paper,
+        causes=[
+            Cause(
+                Origin.METHOD,
+                "These shifts double a word or split a product. The paper lists only what matters "
+                "to the cryptography.",
+                rows=["RC6", "IDEA", "Twofish"],
+                columns=["Shift"],
+            ),
+            Cause(
+                Origin.METHOD,
+                "RC5 rotates by a constant only in key setup, which is not profiled.",
+                rows=["RC5"],
+                columns=["Fixed rotate"],
+            ),
+            Cause(Origin.BASELINE, _TWOFISH, rows=["Twofish"], control="2004-table-4"),
+        ],
+        note=f"An operation counts from {_SIGNIFICANT}% of the cycles. SHA-384 and SHA-512 are on "
+        "RV64.",
+    )
+
+
+def _with_sum(table: Table, classes: list[str]) -> Table:
+    """Adds a row for the classes that may share out a lookup's address arithmetic differently."""
+    ours = {c: sum(float(table.values[k][c] or 0) for k in classes) for c in table.columns}
+    theirs = {
+        c: replace(figure, value=sum(table.paper[k][c].value for k in classes))
+        for c, figure in table.paper[classes[0]].items()
+    }
+    classing = Cause(
+        Origin.METHOD,
+        "The profiler gives a lookup the shifts, masks and adds that make its address, and the "
+        "paper does not say where it counts them. Taken together, the three classes that could "
+        "hold them agree (the last row).",
+        rows=classes,
+        columns=[c for c in ours if not theirs[c].differs(ours[c])],
+    )
+    return replace(
+        table,
+        values={**table.values, _SUM: ours},
+        paper={**table.paper, _SUM: theirs},
+        causes=[classing, *table.causes],
+    )
+
+
+def _shares(profile: Profile, classes: dict[str, list[Operation]]) -> dict[str, float]:
+    return shares({name: cost.cycles for name, cost in regroup(profile.mix, classes).items()})
+
+
+def _lookup_cycles(profiles: dict[str, Profile]) -> Table:
+    """The 2005 paper's tables 3, 4 and 6 together give its cycles per lookup."""
+    values = {}
+    for kernel in _KERNELS_2005:
+        cipher, blocks = label(kernel), blocks_in(kernel, SESSION_BYTES)
+        profile, total = profiles[cipher], published("2005-table-6")[cipher]["Cycles"].value
+        lookups = published("2005-table-4")[cipher]["Lookups per block"].value
+        ours = profile.mix[Operation.LOOKUP].cycles / blocks
+        theirs = total * published("2005-table-3")["Table lookup"][cipher].value / 100
+        values[cipher] = {
+            "Per lookup: ours": ours / lookups,
+            "Per lookup: implied by the 2005 paper": theirs / lookups,
+            "The rest of a block: ours": profile.cycles / blocks - ours,
+            "The rest of a block: implied": total - theirs,
+        }
+    unit = Unit("cycles", "{:,.1f}")
+    return Table("lookup-cycles", "Cycles in lookups and outside them", transposed(values), unit)

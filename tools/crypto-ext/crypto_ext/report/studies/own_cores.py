@@ -1,0 +1,32 @@
+"""Your cores"""
+
+from ...bench.algorithms import BURKE_CIPHERS
+from ...cores import as_text
+from ..grids import by_cipher, speedups, transposed, with_mean
+from ..lab import Lab
+from ..model import COUNT, CYCLES_PER_BYTE, SPEEDUP, Block, Chart, Table
+
+_PROFILES = ("burke", "full")
+
+
+def study(lab: Lab) -> list[Block]:
+    rows = lab.bench(["kernels"], BURKE_CIPHERS, lab.own.cores, exts=_PROFILES)
+    gains, costs = {}, {}
+    for core in lab.own.cores:
+        for ext in _PROFILES:
+            chosen, name = rows.where(mcpu=core.name, ext=ext), f"{core.name}, {ext}"
+            gains[name] = with_mean(speedups(chosen))
+            costs[f"{core.name}, no flag"] = by_cipher(
+                chosen, lambda row: row.baseline_cycles / row.bytes
+            )
+            costs[name] = by_cipher(chosen, lambda row: row.cycles / row.bytes)
+    changes = {
+        core.name: {"base": core.base} | {key: as_text(value) for key, value in core.changes}
+        for core in lab.own.cores
+    }
+    return [
+        "The eight ciphers of Burke's paper, from plain C.",
+        Table("cores", "Speedup", gains, SPEEDUP, chart=Chart("bars", "speedup")),
+        Table("cores-cycles", "Cycles per byte", costs, CYCLES_PER_BYTE),
+        Table("cores-keys", "What each core's file sets", transposed(changes), COUNT),
+    ]

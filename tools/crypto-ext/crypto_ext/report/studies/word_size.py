@@ -1,0 +1,142 @@
+"""Parallel lookups and word size (2004 table 6, 2005 table 7)"""
+
+from dataclasses import replace
+
+from ...profile.results import Operation
+from ..grids import blocks_in, by_cipher, ratios, speedups
+from ..lab import Lab, Rows
+from ..machines import FISKIRAN_KERNELS, fiskiran_profiles
+from ..model import CYCLES, SPEEDUP, Block, Cause, Chart, Origin, Table
+from ..papers import published
+
+_KERNELS_2004 = ("aes128", "des", "3des", "rc4", "blowfish", "mars", "twofish")
+_ROUTES = {"kernels": "automatic", "hand": "manual"}
+_WORDS = (32, 64, 128)
+_CYCLES = "word-size-cycles"
+_SHORTER = Cause(
+    Origin.UNSETTLED,
+    "The difference is in the code with `ptlu`, not in the baseline: ours takes fewer cycles than "
+    "the paper's figures imply. The paper does not list that code.",
+    control=_CYCLES,
+)
+
+
+def study(lab: Lab) -> list[Block]:
+    rows = lab.bench(list(_ROUTES), FISKIRAN_KERNELS, xlens=_WORDS, exts=["pax"])
+    full = lab.bench(["kernels"], FISKIRAN_KERNELS, xlens=_WORDS)
+    return [
+        "The papers' instructions (`-mcrypto-ext=pax`) on a single-issue core. 32 and 64 bits are "
+        "RV32 and RV64. 128 bits is RV64 with the lookups on vector registers (`cx-1w-128`), "
+        "against the scalar baseline.",
+        _table_7(rows),
+        _cycles(rows),
+        _table_6(lab),
+        Table(
+            "word-size-full",
+            "Beyond the papers: all instructions, automatic",
+            {f"{bits}-bit": speedups(full.where(xlen=bits)) for bits in _WORDS},
+            SPEEDUP,
+        ),
+    ]
+
+
+def _table_7(rows: Rows) -> Table:
+    figures = published("2005-table-7")
+    values, paper, manual, rebased, faster = {}, {}, {}, {}, {}
+    for suite, route in _ROUTES.items():
+        for bits in _WORDS:
+            name, chosen = f"{bits}-bit, {route}", rows.where(suite=suite, xlen=bits)
+            values[name], paper[name] = speedups(chosen), figures[str(bits)]
+            manual[name] = speedups(rows.where(suite="hand", xlen=bits))
+            rebased[name] = ratios(_paper_baseline(), _per_block(chosen, "cycles"))
+            faster[name] = [c for c, gain in values[name].items() if gain > paper[name][c].value]
+    narrow, wide = (_per_block(rows.where(xlen=bits), "baseline_cycles") for bits in _WORDS[:2])
+    plain = "64-bit without ptlu, over 32-bit"
+    values[plain], paper[plain] = ratios(narrow, wide), figures["without ptlu"]
+    causes = [
+        Cause(
+            Origin.COMPILER,
+            "The manual version reaches the paper's figure. It unrolls further and chooses its own "
+            "data layout.",
+            evidence=manual,
+        ),
+        Cause(
+            Origin.BASELINE,
+            "Over the paper's baseline cycles instead of ours, our code has the paper's speedup.",
+            control=_CYCLES,
+            evidence=rebased,
+        ),
+        *(replace(_SHORTER, rows=[name], columns=some) for name, some in faster.items()),
+        Cause(
+            Origin.UNSETTLED,
+            "The manual version falls short too, so the compiler is not the cause. The paper's "
+            "wider machines also have packed adds, shifts and rotates, but in CBC mode we found no "
+            "independent words for them to work on, and the paper does not list its code.",
+            control=_CYCLES,
+        ),
+    ]
+    chart = Chart("bars", "speedup", rows=[name for name in values if name.endswith("automatic")])
+    return Table("2005-table-7", "Speedup with ptlu", values, SPEEDUP, {}, paper, causes, chart)
+
+
+def _cycles(rows: Rows) -> Table:
+    values = {
+        "Baseline: ours, RV32": _per_block(rows.where(xlen=32), "baseline_cycles"),
+        "Baseline: the 2005 paper": _paper_baseline(),
+    }
+    for bits in _WORDS:
+        for suite, route in _ROUTES.items():
+            values[f"{bits}-bit: {route}"] = _per_block(
+                rows.where(suite=suite, xlen=bits), "cycles"
+            )
+        gains = {c: figure.value for c, figure in published("2005-table-7")[str(bits)].items()}
+        values[f"{bits}-bit: implied by the paper"] = ratios(_paper_baseline(), gains)
+    return Table(_CYCLES, "Control: cycles per block, or per byte of RC4", values, CYCLES)
+
+
+def _table_6(lab: Lab) -> Table:
+    rows = lab.bench(list(_ROUTES), _KERNELS_2004, xlens=[32], exts=["pax"])
+    values = {route.capitalize(): speedups(rows.where(suite=s)) for s, route in _ROUTES.items()}
+    paper = published("2004-table-6")["speedup"]
+    # The paper's table 5 has one column for both.
+    their_share = published("2004-table-5")["Table lookup"]["DES"].value / 100
+    scale = {
+        cipher: their_share * profile.cycles / profile.mix[Operation.LOOKUP].cycles
+        for cipher, profile in fiskiran_profiles(lab, ["des", "3des"]).items()
+    }
+    diluted = {
+        route: {c: 1 / (1 - (1 - 1 / gains[c]) * scale[c]) for c in scale}
+        for route, gains in values.items()
+    }
+    control = "Control: automatic, at the paper's share of lookups"
+    faster = [c for c, figure in paper.items() if values["Manual"][c] > figure.value]
+    return Table(
+        "2004-table-6",
+        "Speedup with ptlu at 32 bits, against the 2004 paper",
+        {**values, control: diluted["Automatic"]},
+        SPEEDUP,
+        paper=dict.fromkeys(values, paper),
+        causes=[
+            Cause(
+                Origin.BASELINE,
+                "The paper's DES spends much less of its time in lookups. The same saving on each "
+                "lookup, at that share, gives the paper's speedup (the last row).",
+                control="2004-table-5",
+                evidence=diluted,
+            ),
+            Cause(
+                Origin.COMPILER,
+                "The manual version reaches the paper's figure.",
+                evidence={"Automatic": values["Manual"]},
+            ),
+            replace(_SHORTER, columns=faster),
+        ],
+    )
+
+
+def _per_block(rows: Rows, field: str) -> dict[str, float]:
+    return by_cipher(rows, lambda row: getattr(row, field) / blocks_in(row.kernel, row.bytes))
+
+
+def _paper_baseline() -> dict[str, float]:
+    return {cipher: row["Cycles"].value for cipher, row in published("2005-table-6").items()}

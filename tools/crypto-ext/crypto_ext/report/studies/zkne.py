@@ -1,0 +1,35 @@
+"""AES against Zkne"""
+
+from ..grids import blocks_in
+from ..lab import Lab
+from ..model import COUNT, CYCLES, Block, Chart, Table
+
+_KERNEL = "aes128"
+_CORES = ("cx-1w", "cx-4w")
+_XLENS = (32, 64)
+_PLAIN = "Plain C, no flag"
+_SUITES = {"kernels": "full, automatic", "hand": "full, manual", "zkn": "Zkne, manual"}
+
+
+def study(lab: Lab) -> list[Block]:
+    cycles: dict[str, dict[str, float]] = {name: {} for name in (_PLAIN, *_SUITES.values())}
+    instructions: dict[str, dict[str, float]] = {name: {} for name in cycles}
+    for row in lab.bench(list(_SUITES), [_KERNEL], _CORES, _XLENS):
+        blocks, column = blocks_in(_KERNEL, row.bytes), f"RV{row.xlen}, {row.mcpu}"
+        cycles[_PLAIN][column] = row.baseline_cycles / blocks
+        cycles[_SUITES[row.suite]][column] = row.cycles / blocks
+        instructions[_PLAIN][column] = row.baseline_instructions / blocks
+        instructions[_SUITES[row.suite]][column] = row.instructions / blocks
+    return [
+        "Zkne is RISC-V's standard extension for AES encryption. It serves that one cipher, and no "
+        "compiler selects it from C, but it is the peer that general instructions have to "
+        "approach.",
+        Table(
+            "zkne-cycles",
+            "Cycles per AES-128 block",
+            cycles,
+            CYCLES,
+            chart=Chart("bars", "cycles per block (lower is better)"),
+        ),
+        Table("zkne-instructions", "Instructions per AES-128 block", instructions, COUNT),
+    ]
