@@ -42,7 +42,7 @@ LogicalResult Features::parse(ArrayRef<std::string> Names,
                               MLIRContext *Context) {
   static constexpr StringRef Known[] = {"full", "burke", "pax",  "none",
                                         "rot",  "sbox",  "xbox", "mulmod",
-                                        "ptlu", "ptlux"};
+                                        "ptlu", "ptlux", "vptlu"};
   for (StringRef Name : Names)
     if (!llvm::is_contained(Known, Name))
       return emitError(UnknownLoc::get(Context), "unknown ext '")
