@@ -77,6 +77,14 @@ def test_a_load_follows_a_store_by_its_latency(per_pass):
     assert per_pass("sw a0, 0(s0); lw a0, 0(s0)", [core("cx-4w", latency__store=4)]) == [4 + 3]
 
 
+def test_vector_instructions_take_the_latencies_of_their_scalar_kinds(per_pass):
+    main = ".option arch, +zve64x\n vsetivli zero, 4, e32, m1, ta, ma; jal f"
+    body = "vle32.v v1, (s0); vxor.vv v1, v1, v1; vse32.v v1, (s0)"
+    slow = core("cx-1w-128", latency__load=10, latency__alu=200, latency__store=3)
+    (cycles,) = per_pass(body, [slow], main=main)
+    assert cycles == pytest.approx(10 + 200 + 3, abs=0.5)
+
+
 def test_every_multiply_has_32_bits_on_rv32(per_pass):
     variants = [core("cx-4w", latency__mul32=9), core("cx-4w", latency__mul64=9)]
     assert per_pass("clmul a0, a0, a1", variants, xlen=32) == [9, 4]

@@ -6,7 +6,7 @@ together; several --vary give every combination. One trace of a program feeds al
 
 examples:
   crypto-ext sweep --vary window=16..256:x2 --function aes_cbc_encrypt -- ./aes input.bin
-  crypto-ext sweep --mcpu cx-1w --vary issue_width=1,2,4,8 --vary units.memory=1,2 --kernel aes128
+  crypto-ext sweep --mcpu cx-2w --vary issue_width=1,2,4,8 --vary units.memory=1,2 --kernel aes128
   crypto-ext sweep --mcpu burke --vary l1i.size,l1d.size=1k..32k:x2 --kernel burke --csv rows.csv
 """
 
