@@ -5,7 +5,7 @@ import struct
 
 from toolchain import BIN, run
 
-FEATURES = "+xcrypt,+zbkc"
+FEATURES = "+xcrypt,+xcryptvptlu,+zbkc"
 
 
 def disassemble(words, xlen):

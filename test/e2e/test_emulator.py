@@ -93,6 +93,7 @@ def test_exactly_the_words_that_llvm_rejects_raise_sigill(tmp_path, xlen, rs2s):
         mnemonic, *operands = assembly.replace(",", " ").split()
         return mnemonic, tuple(int(operand) for operand in operands if operand.isdigit())
 
-    assert set(map(without_registers, accepted.values())) == {
+    scalar = [assembly for word, assembly in accepted.items() if word & 0x7F != CUSTOM_2]
+    assert set(map(without_registers, scalar)) == {
         (f"cx.{form.name}", form.immediates) for form in forms(xlen) if "rorx" not in form.name
     }

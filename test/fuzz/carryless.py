@@ -30,7 +30,7 @@ class _Product:
         return name
 
     def start(self, width: int) -> str:
-        return self.variable(width, self.w.pick("0", "0", "0", self.w.variable(32)))
+        return self.variable(width, self.w.pick("0", "0", self.w.variable(self.w.pick(32, 64))))
 
     def bit(self, index: str) -> str:
         """Bit `index` of b, as 0 or 1."""

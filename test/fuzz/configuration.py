@@ -34,9 +34,7 @@ def _target(number: int) -> Target:
 
 
 def _flags(number: int, target: Target) -> list[str]:
-    constant_time = target.ext in ("full", "pax", "full,vptlu") and _deal(
-        number, "mode", [True, False, False]
-    )
+    constant_time = target.ext in ("full", "pax") and _deal(number, "mode", [True, False, False])
     return [
         *(["-mcrypto-ext-constant-time"] if constant_time else []),
         *(flag for flag in target.flags() if flag not in ("-O2", "-mno-scalar-strict-align")),
@@ -53,12 +51,37 @@ def flags_for(number: int) -> list[str]:
 
 
 def carryless_flags_for(number: int) -> list[str]:
-    target = replace(_target(number), extensions=("zbkc",))
+    pairs = _deal(number, "pairs", [True, False, False])
+    target = replace(_target(number), extensions=("zbkc",), mul_pairs=pairs)
     return [*_flags(number, target), "-fforce-enable-int128"]
 
 
+def _with_vectors(number: int, target: Target) -> Target:
+    # With all of V, the vectorisers run too. RV32's C library has the wrong ABI for it.
+    has_v = target.xlen == 64 and _deal(number, "v", [True, False])
+    return replace(
+        target,
+        core="cx-1w-128",
+        ext=_deal(number, "vector ext", ["full", "full", "pax"]),
+        extensions=("v",) * has_v,
+        vectors=True,
+    )
+
+
+def vector_flags_for(number: int) -> list[str]:
+    return _flags(number, _with_vectors(number, _target(number)))
+
+
+def _mixed_flags(number: int, target: Target) -> list[str]:
+    has_vectors = _deal(number, "vectors", [True, False, False, False, False])
+    return _flags(number, _with_vectors(number, target) if has_vectors else target)
+
+
+def mixed_flags_for(number: int) -> list[str]:
+    """With vectors now and then."""
+    return _mixed_flags(number, _target(number))
+
+
 def hosted_flags_for(number: int) -> list[str]:
-    """Only RV64 has a C++ library."""
-    flags = flags_for(number)
-    is_hosted = "--target=riscv64-linux-gnu" in flags
-    return flags if is_hosted else _flags(number, replace(_target(number), xlen=64))
+    """The same on RV64 only, which has a C++ library."""
+    return _mixed_flags(number, replace(_target(number), xlen=64))

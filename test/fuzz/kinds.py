@@ -17,6 +17,7 @@ KINDS: dict[str, type[Program]] = {
         programs.LinkedProgram,
         programs.EdgeProgram,
         programs.CarrylessProgram,
+        programs.VectorProgram,
         CsmithProgram,
     )
 }

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from crypto_ext.toolchain import BIN, call
 
-from . import carryless, configuration, cxx, edges, generator, linkage
+from . import carryless, configuration, cxx, edges, generator, linkage, vectors
 from .campaign import DIFFERS, INPUTS, Difference, Program, emulate
 from .writer import Writer
 
@@ -85,10 +85,16 @@ class CarrylessProgram(CProgram):
     flags_for = staticmethod(configuration.carryless_flags_for)
 
 
+class VectorProgram(CProgram):
+    kind = "vector"
+    subject = staticmethod(vectors.subject)
+    flags_for = staticmethod(configuration.vector_flags_for)
+
+
 class EdgeProgram(CProgram):
     kind = "edges"
     subject = staticmethod(edges.subject)
-    flags_for = staticmethod(configuration.flags_for)
+    flags_for = staticmethod(configuration.mixed_flags_for)
 
 
 class LinkedProgram(CProgram):
@@ -96,7 +102,7 @@ class LinkedProgram(CProgram):
 
     kind = "linked"
     writer: ClassVar[type[Writer]] = linkage.LinkedWriter
-    flags_for = staticmethod(configuration.flags_for)
+    flags_for = staticmethod(configuration.mixed_flags_for)
 
     def build(self, output: Path, flags: Sequence[str]) -> None:
         choose = random.Random(f"{self.seed}/{flags}").choice

@@ -226,23 +226,44 @@ void leaveIf(int Condition) {
     longjmp(Leave, 1);
 }
 
+#if defined(__linux__) && defined(__riscv)
+static sigjmp_buf Stop;
+
+static void setTimer(int Microseconds) {
+  struct itimerval Timer = {{0, Microseconds}, {0, Microseconds}};
+  if (setitimer(ITIMER_REAL, &Timer, NULL))
+    abort();
+}
+
+// To leave any sooner could skip a wipe of the on-chip tables.
+static void leaveSpin(int Number, siginfo_t *Info, void *Interrupted) {
+  enum { JumpToSelf = 0x6f, ShortJumpToSelf = 0xa001 };
+  const u16 *Code = (u16 *)((ucontext_t *)Interrupted)->uc_mcontext.__gregs[0];
+  if (Code[0] == ShortJumpToSelf || (Code[0] == JumpToSelf && Code[1] == 0)) {
+    setTimer(0);
+    siglongjmp(Stop, 1);
+  }
+}
+
+static u64 spin(Attempt *Function, const struct Context *C, const u32 *Keys,
+                unsigned Count, u64 X) {
+  if (sigsetjmp(Stop, 1))
+    return 0;
+  struct sigaction Action = {.sa_sigaction = leaveSpin, .sa_flags = SA_SIGINFO};
+  sigaction(SIGALRM, &Action, NULL);
+  setTimer(500);
+  return Function(C, Keys, Count, X);
+}
+#else
+#define spin(...) 0
+#endif
+
 u64 attempt(Attempt *Function, const struct Context *C, const u32 *Keys,
             unsigned Count, u64 X, int WillSpin) {
   if (setjmp(Leave))
     return 0;
-  if (WillSpin) {
-#if defined(__linux__) && defined(__riscv)
-    // Nothing is lost but a chance to fail if this comes before the spin.
-    struct sigaction Action = {.sa_handler = leaveIf, .sa_flags = SA_NODEFER};
-    struct itimerval Soon = {.it_value.tv_usec = 1000};
-    if (sigaction(SIGALRM, &Action, NULL) ||
-        setitimer(ITIMER_REAL, &Soon, NULL))
-      abort();
-#else
-    return 0;
-#endif
-  }
-  return Function(C, Keys, Count, X);
+  return WillSpin ? spin(Function, C, Keys, Count, X)
+                  : Function(C, Keys, Count, X);
 }
 
 int main(int Argc, char **Argv) {
