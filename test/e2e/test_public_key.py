@@ -10,6 +10,8 @@ from command import bench_rows, crypto_ext, refusal
 from crypto_ext.bench.algorithms import HARNESS, Answer
 from crypto_ext.bench.session import operation_script
 from crypto_ext.bench.suite import load_suite
+from crypto_ext.report.lab import Lab, Own
+from crypto_ext.report.public_key import limb_operations
 from e2e import public_key_model as model
 from e2e.public_key_model import BASE, G, N, P, Q, pack
 from toolchain import BIN, ROOT, run
@@ -169,6 +171,18 @@ def test_bench_times_one_operation_whatever_the_session_length():
     assert "B/kcycle" not in table
     assert "--decrypt is for ciphers" in refusal("bench", *argv, "--decrypt")
     assert "no keys for operations" in refusal("ct-check", *argv)
+
+
+def test_a_two_result_multiplier_gets_every_product_as_a_pair():
+    argv = ["--suite", "public-key", "--kernel", "rsa-encrypt", "--mcpu", "fiskiran-2w-pairs"]
+    (row,) = bench_rows(*argv)
+    assert row["fused_pairs"] == 19 * 512
+
+
+def test_limb_operations_are_counted_at_128_bits(tmp_path):
+    counts = limb_operations(Lab(Own([], [], None), tmp_path, 1), ["rsa-encrypt"], 128)
+    # Each multiplication has 2 * 8 * 8 products, 2 * 8 carries, and perhaps a subtraction.
+    assert 19 * (128 + 16) <= counts["rsa-encrypt"] <= 19 * (128 + 16 + 8)
 
 
 @pytest.mark.full

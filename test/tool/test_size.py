@@ -135,3 +135,9 @@ def test_a_links_clock_follows_from_ones_own_cipher_and_core(tmp_path):
 )
 def test_a_bad_option_is_refused(argv, message):
     assert message in refusal("size", *argv)
+
+
+def test_the_curves_gain_is_over_the_comb_method():
+    server = figures("--latency", "1s")["server_clock_hz"]
+    # Multiplying bit by bit would be more than 50 times as slow as clmul.
+    assert 3 < server["baseline"] / server["extended"] < 10

@@ -23,7 +23,7 @@ from ..bench.suite import Suite, load_suite
 from ..columns import format_columns
 from ..errors import Error
 from ..quantities import CLOCK, DATA_RATE, TIME, Dimension, show_number
-from ..target import BASELINES, XLENS, require_known
+from ..target import BASELINES, VECTOR_BITS, XLENS, require_known
 from .bench import whole_number, workers
 from .options import EXT_HELP, add_cflags, cflags, choose_exts
 
@@ -105,7 +105,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     machine = parser.add_argument_group("the machine")
     add = machine.add_argument
     add("--mcpu", default="cx-1w", metavar="C", help="a core or a core file (default: cx-1w)")
-    add("--xlen", default="64", metavar="N", help="the word size (default: 64)")
+    add("--xlen", default="64", metavar="N", help="32, 64 or 128, as in bench (default: 64)")
     add("--baseline", default="rotates", metavar="B", help=f"the ISA: {', '.join(BASELINES)}")
     add("--ext", default="full", metavar="E", help=EXT_HELP)
     add_cflags(machine)
@@ -119,7 +119,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.client_auth:
         handshake = handshake.with_client_authentication()
     core = cores.load(args.mcpu)
-    xlen = int(require_known("--xlen", args.xlen, [str(n) for n in XLENS]))
+    xlen = int(require_known("--xlen", args.xlen, [str(n) for n in (*XLENS, VECTOR_BITS)]))
     baseline = require_known("baseline", args.baseline, list(BASELINES))
     ext, *others = choose_exts(args.ext)
     if others:
@@ -140,15 +140,16 @@ def execute(args: argparse.Namespace) -> int:
 
     costs = _costs(handshake, rows)
     answers = list(_answers(costs, asked))
+    mcpu = rows[0].mcpu
     if args.json:
-        setting = {"mcpu": core.name, "xlen": xlen, "baseline": baseline, "ext": ext}
+        setting = {"mcpu": mcpu, "xlen": xlen, "baseline": baseline, "ext": ext}
         setting |= {name: getattr(args, name) for name in ("handshake", "client_auth")}
         result = {"version": _VERSION, **setting}
         result["costs"] = [line.as_record() for line in costs.values()]
         result["answers"] = [line.as_record() for line in answers]
         print(json.dumps(result, indent=2))
     else:
-        print(f"{core.name}, RV{xlen}: {ext} against {baseline}")
+        print(f"{mcpu}, {xlen}-bit words: {ext} against {baseline}")
         print(_table([*costs.values()], answers))
     return 0
 
