@@ -63,12 +63,13 @@ static uint8_t key[DL_BYTES];
 
 int bench_setup(const uint8_t *bytes, size_t size, const uint8_t *iv,
                 int decrypt) {
-  if (OPERATION == RSA_ENCRYPT)
+  const enum operation operation = OPERATION;
+  if (operation == RSA_ENCRYPT)
     return rsa_set_public_key(&rsa_public, bytes);
-  if (OPERATION == RSA_SIGN)
+  if (operation == RSA_SIGN)
     return rsa_set_private_key(&rsa_private, bytes);
   memcpy(key, bytes, size);
-  if (OPERATION < ECDH)
+  if (operation < ECDH)
     return dl_group_init(&group, P, Q, G);
   curve_init(&b163);
   return 0;

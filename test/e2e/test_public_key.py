@@ -185,6 +185,16 @@ def test_limb_operations_are_counted_at_128_bits(tmp_path):
     assert 19 * (128 + 16) <= counts["rsa-encrypt"] <= 19 * (128 + 16 + 8)
 
 
+@pytest.mark.parametrize(
+    ("kernel", "algorithm", "message"),
+    [("mine", "dsa", "add [algorithms.dsa]"), ("des", "md5", "since des is one itself")],
+)
+def test_a_kernel_borrows_only_an_algorithm_that_exists(tmp_path, kernel, algorithm, message):
+    manifest = f'version = 1\n[kernels.{kernel}]\ndriver = "a.c"\nalgorithm = "{algorithm}"\n'
+    (tmp_path / "suite.toml").write_text(manifest)
+    assert message in refusal("bench", "--suite", tmp_path)
+
+
 @pytest.mark.full
 def test_bench_checks_every_operation():
     rows = bench_rows("--suite", "public-key", "--mcpu", "cx-1w", timeout=3600)

@@ -44,7 +44,7 @@ class Dimension:
 
     def _read(self, option: str, text: str) -> float:
         wanted = f"{option} takes a {self.name} such as {self.examples}"
-        match = re.fullmatch(r"([-+]?[\d.,]*\d\.?(?:[eE][-+]?\d+)?)[\s-]*(\D*)", text)
+        match = re.fullmatch(r"([-+]?[\d.,]*\d\.?(?:[eE][-+]?\d+)?)[\s-]*+(\D*)", text)
         if not match:
             raise Error(f"'{text}' is not a number and a unit; {wanted}")
         unit = match[2].replace(" ", "")
