@@ -29,8 +29,13 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 include(cmake/Sources.cmake)
 include(cmake/QEMU.cmake)
 include(cmake/Overlay.cmake)
+include(cmake/Sanitizers.cmake)
 
 foreach(part intrinsics passes/MLIR runtime tools/crypto-ext tools/qemu-plugin tools/trace-plugin
              tools/trace-timer tools/trace-profiler)
   add_subdirectory(${part})
 endforeach()
+
+include(cmake/CrossFiles.cmake)
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)

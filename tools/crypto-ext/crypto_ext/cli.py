@@ -1,6 +1,7 @@
 """Parses the command line, and turns every failure into a message and an exit status."""
 
 import argparse
+import importlib
 import os
 import shutil
 import signal
@@ -9,33 +10,38 @@ from pathlib import Path
 from types import FrameType
 
 from .cache import cache_dir
-from .commands import bench, cores, ct_check, explain, mca, profile, report, run, size, sweep, time
 from .errors import Error
+from .toolchain import versions
 
-_COMMANDS = {
-    "run": run,
-    "time": time,
-    "profile": profile,
-    "mca": mca,
-    "bench": bench,
-    "cores": cores,
-    "sweep": sweep,
-    "size": size,
-    "report": report,
-    "explain": explain,
-    "ct-check": ct_check,
-}
+# Each is a module in commands/.
+_COMMANDS = (
+    "run",
+    "time",
+    "profile",
+    "mca",
+    "bench",
+    "cores",
+    "sweep",
+    "size",
+    "report",
+    "explain",
+    "ct-check",
+    "doctor",
+)
 _NEARLY_FULL = 16 << 20
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(first_word: str) -> argparse.ArgumentParser:
+    """Loads only the command that is asked for: 'run' starts sooner, and 'doctor' needs less."""
     parser = argparse.ArgumentParser(
         prog="crypto-ext",
         description="Run, time and benchmark RISC-V code built with clang -mcrypto-ext.",
         epilog="'crypto-ext COMMAND --help' describes a command.",
     )
+    parser.add_argument("--version", action="store_true", help="name the LLVM and QEMU inside")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        module = importlib.import_module(f".commands.{name.replace('-', '_')}", __package__)
         description = module.__doc__ or ""
         subparser = subparsers.add_parser(
             name,
@@ -57,7 +63,11 @@ def _terminate(number: int, _frame: FrameType | None) -> None:
 
 def _execute() -> int:
     try:
-        args = _parser().parse_args()
+        first_word = "".join(sys.argv[1:2])
+        if first_word == "--version":
+            print(versions())
+            return 0
+        args = _parser(first_word).parse_args()
         status: int = args.execute(args)
     finally:
         print(end="", flush=True)
@@ -82,6 +92,8 @@ def main() -> int:
         return _execute()
     except Error as error:
         message = str(error)
+    except ModuleNotFoundError as error:
+        message = f"Python's {error.name} is missing; 'crypto-ext doctor' says how to get it"
     except BrokenPipeError:
         _discard_output()
         return 128 + signal.SIGPIPE

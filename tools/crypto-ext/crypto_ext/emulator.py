@@ -21,26 +21,38 @@ def plugin_option(text: str | Path) -> str:
     return str(text).replace(",", ",,")
 
 
-def qemu_command(program: Path, args: Sequence[str], plugins: Sequence[str] = ()) -> list[str]:
-    """The command that runs `program`; `plugins` are ``-plugin`` values that observe it."""
+def qemu_command(
+    program: Path, args: Sequence[str], plugins: Sequence[str] = (), gdb_socket: Path | None = None
+) -> list[str]:
+    """The command that runs `program`; `plugins` are ``-plugin`` values that observe it.
+
+    With `gdb_socket`, the program waits there for a debugger.
+    """
     executable = read_executable(program)
     if not os.access(program, os.X_OK):
         raise Error(f"{program}: not executable; run 'chmod +x' on it")
     cpu = ",".join([f"rv{executable.xlen}", *(f"{name}=true" for name in _STANDARD_EXTENSIONS)])
     command = [str(built(LIBEXEC / f"qemu-riscv{executable.xlen}")), "-cpu", cpu]
     if executable.interpreter:
-        command += ["-L", _sysroot(program, executable.xlen, executable.interpreter)]
+        _require_loader(program, sysroot(executable.xlen), executable.interpreter)
+        command += ["-L", sysroot(executable.xlen)]
+    if gdb_socket:
+        # QEMU takes a name that starts with a digit for a TCP port.
+        command += ["-g", str(gdb_socket.absolute())]
     # QEMU calls plugins in reverse order, and none after one that steps over an instruction.
     for plugin in [f"file={plugin_option(built(EXEC_PLUGIN))}", *plugins]:
         command += ["-plugin", plugin]
     return [*command, "--", str(program), *args]
 
 
-def _sysroot(program: Path, xlen: int, interpreter: str) -> str:
-    sysroot = os.environ.get("QEMU_LD_PREFIX", f"/usr/riscv{xlen}-linux-gnu")
-    if not (Path(sysroot + interpreter).exists() or Path(interpreter).exists()):
+def sysroot(xlen: int) -> str:
+    """Where a dynamic program's libraries are."""
+    return os.environ.get("QEMU_LD_PREFIX", f"/usr/riscv{xlen}-linux-gnu")
+
+
+def _require_loader(program: Path, root: str, interpreter: str) -> None:
+    if not (Path(root + interpreter).exists() or Path(interpreter).exists()):
         raise Error(
-            f"{program}: its dynamic loader {interpreter} is not under {sysroot}; "
+            f"{program}: its dynamic loader {interpreter} is not under {root}; "
             "set QEMU_LD_PREFIX to its sysroot, or link with -static"
         )
-    return sysroot

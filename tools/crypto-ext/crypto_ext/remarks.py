@@ -1,6 +1,8 @@
 """Collects the xcrypt passes' remarks from clang's optimisation record."""
 
+import os
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +11,8 @@ import yaml  # type: ignore
 
 from .errors import Error
 from .source import compile_source
+
+LABELS = {"Passed": "selected", "Missed": "missed"}
 
 
 @dataclass(frozen=True, order=True)
@@ -25,9 +29,24 @@ class Remark:
     location: Location | None
     message: str
     idiom: str
+    # The part of a miss's message that names no table.
+    reason: str
+
+    @property
+    def label(self) -> str:
+        return LABELS.get(self.kind, "note")
 
 
-def collect_remarks(source: Path, flags: Sequence[str]) -> list[Remark]:
+def tally(remarks: Sequence[Remark], kind: str) -> dict[str, int]:
+    """How many of that kind there are for each idiom, the commonest first."""
+    return dict(Counter(remark.idiom for remark in remarks if remark.kind == kind).most_common())
+
+
+def format_tally(remarks: Sequence[Remark], kind: str) -> str:
+    return ", ".join(f"{count} {idiom}" for idiom, count in tally(remarks, kind).items()) or "-"
+
+
+def collect_remarks(source: Path, flags: Sequence[str], cwd: Path | None = None) -> list[Remark]:
     """Compiles with -O2 and -mcrypto-ext, unless `flags` say otherwise."""
     chosen = any(flag.startswith("-mcrypto-ext=") for flag in flags)
     with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
@@ -41,14 +60,18 @@ def collect_remarks(source: Path, flags: Sequence[str]) -> list[Remark]:
                 "-fsave-optimization-record=yaml",
                 f"-foptimization-record-file={record}",
                 "-foptimization-record-passes=^xcrypt",
+                # Or else a path loses the part that it shares with the working directory.
+                "-fdebug-compilation-dir=.",
             ],
+            cwd,
         )
         if not record.exists():
             raise Error("clang generated no code; leave out flags such as -E and -fsyntax-only")
-        return parse_record(record.read_text(errors="replace"))
+        return parse_record(record.read_text(errors="replace"), cwd)
 
 
-def parse_record(text: str) -> list[Remark]:
+def parse_record(text: str, cwd: Path | None = None) -> list[Remark]:
+    """`cwd` is where clang ran, if not here."""
     remarks = []
     for node in yaml.compose_all(text, Loader=yaml.CBaseLoader):
         # The base constructor keeps every value a string and ignores the tag, which is the kind.
@@ -60,14 +83,19 @@ def parse_record(text: str) -> list[Remark]:
             if key != "DebugLoc"
         ]
         place = entry.get("DebugLoc")
-        known = place and int(place["Line"])
+        location = None
+        if place and int(place["Line"]):
+            file = os.path.realpath(cwd / place["File"]) if cwd else place["File"]
+            location = Location(file, int(place["Line"]))
+        message = "".join(value for _, value in arguments)
         remarks.append(
             Remark(
                 kind=node.tag.removeprefix("!"),
                 function=entry["Function"],
-                location=Location(place["File"], int(place["Line"])) if known else None,
-                message="".join(value for _, value in arguments),
+                location=location,
+                message=message,
                 idiom=dict(arguments).get("Idiom", entry["Name"]),
+                reason=dict(arguments).get("Reason", message),
             )
         )
     return remarks

@@ -10,11 +10,12 @@ from .bench.workspace import prepare
 from .errors import Error
 from .toolchain import BIN, ROOT, built, call
 
-_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".i", ".ii", ".ll", ".bc")
+C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C")
+_SUFFIXES = (*C_SUFFIXES, ".i", ".ii", ".ll", ".bc")
 
 
-def compile_source(source: Path, flags: Sequence[str | Path]) -> str:
-    """Returns what clang prints on standard output."""
+def compile_source(source: Path, flags: Sequence[str | Path], cwd: Path | None = None) -> str:
+    """Returns what clang prints on standard output. With `cwd`, `source` must be absolute."""
     if not source.is_file():
         raise Error(f"{source}: {'not a regular file' if source.exists() else 'no such file'}")
     if source.suffix not in _SUFFIXES and not any(str(flag).startswith("-x") for flag in flags):
@@ -23,13 +24,15 @@ def compile_source(source: Path, flags: Sequence[str | Path]) -> str:
         _require_riscv(source)
     if source.resolve().is_relative_to(ROOT / "kernels"):
         flags = [*prepare(load_suite("kernels"), 64).include_flags(), *flags]
+    if cwd and not cwd.is_dir():
+        raise Error(f"cannot compile {source}: {cwd}: no such directory")
     # clang would take a name that starts with one of these for an option or a response file.
     name = source.absolute() if str(source).startswith(("-", "@")) else source
     # A clang that gives up would leave a reproducer and the symbolizer's files behind.
     command: list[str | Path] = [built(BIN / "clang"), "-fno-crash-diagnostics", *flags, name]
     environment = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
     try:
-        return call(command, f"cannot compile {source}", env=environment)
+        return call(command, f"cannot compile {source}", cwd=cwd, env=environment)
     except Error as error:
         if source.suffix != ".bc" and b"\0" in source.read_bytes():
             raise Error(f"{source}: not a text file in UTF-8; it has zero bytes") from None
@@ -53,5 +56,5 @@ def _require_riscv(module: Path) -> None:
 
 def demangle(names: Sequence[str]) -> dict[str, str]:
     lines = "".join(f"{name}\n" for name in names)
-    readable = call(["llvm-cxxfilt-19"], "cannot demangle names", stdin=lines)
+    readable = call([built(BIN / "llvm-cxxfilt")], "cannot demangle names", stdin=lines)
     return dict(zip(names, readable.splitlines(), strict=True))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import Error
-from .toolchain import call
+from .toolchain import BIN, built, call
 
 _PF_X = 1
 _MOST_NAMES = 20
@@ -101,5 +101,6 @@ def _hint(function: str, symbols: list[Any]) -> str:
 
 
 def _read(program: Path, *options: str) -> Any:
-    command = ["llvm-readobj-19", "--elf-output-style=JSON", "--program-headers", *options]
-    return json.loads(call([*command, program.absolute()], f"{program}: cannot read symbols"))[0]
+    command = [built(BIN / "llvm-readobj"), "--elf-output-style=JSON", "--program-headers"]
+    failure = f"{program}: cannot read symbols"
+    return json.loads(call([*command, *options, program.absolute()], failure))[0]

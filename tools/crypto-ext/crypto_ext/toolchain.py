@@ -6,17 +6,25 @@ from pathlib import Path
 
 from .errors import Error
 
+# A checkout, or an installed copy: that has the same layout, but with build/ merged into the top.
 ROOT = Path(__file__).resolve().parents[3]
-BIN = ROOT / "build" / "bin"
-LIB = ROOT / "build" / "lib"
-LIBEXEC = ROOT / "build" / "libexec"
+_INSTALLED = not (ROOT / "CMakeLists.txt").exists()
+BIN, LIB, LIBEXEC = (
+    (ROOT if _INSTALLED else ROOT / "build") / name for name in ("bin", "lib", "libexec")
+)
 
 
 def built(path: Path) -> Path:
     """Returns `path`, a product of the build, if it is there."""
     if not path.exists():
-        raise Error(f"{path} is missing; build it with {ROOT / 'run'} build")
+        remedy = "install crypto-ext again" if _INSTALLED else f"build it with {ROOT / 'run'} build"
+        raise Error(f"{path} is missing; {remedy}")
     return path
+
+
+def versions() -> str:
+    """A line each for this project, and for the LLVM and the QEMU in it."""
+    return built(LIB / "versions.txt").read_text().rstrip()
 
 
 def call(

@@ -4,47 +4,140 @@ The file is compiled with -O2 -mcrypto-ext and then your flags, which take prece
 written. A remark that a line earns several times, as in a macro or an unrolled loop, is shown
 once, with its count.
 
+With -p, every C and C++ file of a compilation database is compiled, with the flags that it has
+there, and the remarks are summed up. The database may be one for another compiler or machine.
+Name directories to sum up only those, or files to see them by line.
+
 examples:
   crypto-ext explain aes.c -Iinclude -DNDEBUG
   crypto-ext explain aes.c -mcrypto-ext=burke -mtune=cx-1w --target=riscv32-unknown-elf
+  crypto-ext explain -p build/compile_commands.json
+  crypto-ext explain -p build src/aes.c -mtune=cx-1w
 """
 
 import argparse
 import functools
+import json
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from ..columns import format_columns
-from ..remarks import Location, Remark, collect_remarks
+from ..compile_database import Entry, read_database, resolve
+from ..errors import Error
+from ..project import Project, Unit, compile_project, format_summary
+from ..remarks import LABELS, Location, Remark, collect_remarks, format_tally, tally
 from ..source import demangle
 from .options import after_separator
 
-USAGE = "%(prog)s [-h] FILE.c [clang flags]"
+USAGE = """%(prog)s [-h] [--json] FILE.c [clang flags]
+       %(prog)s [-h] [--json] -p DATABASE [PATH...] [clang flags]"""
 
-_LABELS = {"Passed": "selected", "Missed": "missed"}
+_JSON_VERSION = 1
 _LONGEST_SOURCE_LINE = 160
+_MOST_DIAGNOSTIC_LINES = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE.c", type=Path, help="a C or C++ source file")
+    parser.add_argument("file", metavar="FILE.c", nargs="?", help="a C or C++ source file")
     flags = parser.add_argument(
         "flags", nargs=argparse.REMAINDER, metavar="clang flags", help="such as -I, -D and -mtune"
     )
     flags.required = False
+    parser.add_argument(
+        "-p",
+        dest="project",
+        nargs=argparse.REMAINDER,
+        help="a compile_commands.json or its directory, and then any paths and flags",
+    )
+    parser.add_argument("--json", action="store_true", help="print every remark as JSON")
+    parser.set_defaults(refuse=parser.error)
 
 
 def execute(args: argparse.Namespace) -> int:
-    remarks = collect_remarks(args.file, after_separator(args.flags))
-    if remarks:
-        print(format_remarks(remarks))
+    words = [*(args.project or []), *([] if args.file is None else [args.file]), *args.flags]
+    as_json = args.json or "--json" in words
+    words = [word for word in words if word != "--json"]
+    if not words:
+        args.refuse("give a source file, or -p and a compilation database")
+    first, rest = Path(words[0]), words[1:]
+    if args.project is None:
+        if "-p" in rest:
+            args.refuse("-p and its database come before the file")
+        project = Project([Unit(first, collect_remarks(first, after_separator(rest)))], [])
+        files = [first]
+    else:
+        paths = [Path(word) for word in takewhile(lambda word: word[:1] != "-", rest)]
+        project = compile_project(_choose(first, paths), after_separator(rest[len(paths) :]))
+        files = paths if all(path.is_file() for path in paths) else []
+
+    errors = [unit.error for unit in project.units if unit.error]
+    for error in errors:
+        print(f"crypto-ext: error: {_abridge(error)}", file=sys.stderr)
+    if as_json:
+        print(json.dumps(_as_record(project)))
+    elif not files or (not project.remarks and (errors or project.skipped)):
+        print(format_summary(project))
+    elif project.remarks:
+        print(format_remarks(project.remarks))
     else:
         print(
-            f"{args.file}: no cipher idiom was found.\n"
+            f"{', '.join(map(str, files))}: no cipher idiom was found.\n"
             "The passes run from -O1 up, and see only the functions that are compiled: "
             "not unused static ones."
         )
-    return 0
+    return 1 if errors else 0
+
+
+def _choose(database: Path, paths: Sequence[Path]) -> list[Entry]:
+    entries = read_database(database)
+    if not entries:
+        raise Error(f"{database}: the database is empty")
+    chosen = []
+    for path in paths:
+        top = path.resolve() if path.is_dir() else resolve(path)
+        if not (inside := [entry for entry in entries if entry.file.is_relative_to(top)]):
+            raise Error(f"{path}: the database has no command for it")
+        chosen += inside
+    return list(dict.fromkeys(chosen or entries))
+
+
+def _abridge(error: str) -> str:
+    """One missing header can fail a thousand files."""
+    lines = error.splitlines()
+    if len(lines) <= _MOST_DIAGNOSTIC_LINES:
+        return error
+    first = next((line for line in lines[1:] if "error: " in line), lines[1])
+    return f"{lines[0]}\n{first}\n(--json has the rest)"
+
+
+def _as_record(project: Project) -> dict[str, object]:
+    def describe(remark: Remark, count: int) -> dict[str, object]:
+        return {
+            "kind": remark.label,
+            "idiom": remark.idiom,
+            "function": remark.function,
+            "file": remark.location and remark.location.file,
+            "line": remark.location and remark.location.line,
+            "message": remark.message,
+            "count": count,
+        }
+
+    return {
+        "version": _JSON_VERSION,
+        **{label: tally(project.remarks, kind) for kind, label in LABELS.items()},
+        "files": [
+            {
+                "file": str(unit.file),
+                "error": unit.error,
+                "remarks": [describe(*each) for each in Counter(unit.remarks).items()],
+            }
+            for unit in project.units
+        ],
+        "skipped": [str(file) for file in project.skipped],
+    }
 
 
 def format_remarks(remarks: Sequence[Remark]) -> str:
@@ -57,7 +150,7 @@ def _by_line(remarks: Sequence[Remark], names: dict[str, str]) -> Iterator[str]:
     # What happened to a line comes before what else was considered.
     for remark in sorted(remarks, key=lambda remark: remark.kind != "Passed"):
         place = remark.location or Location(names[remark.function], 0)
-        places[place][_LABELS.get(remark.kind, "note"), remark.message] += 1
+        places[place][remark.label, remark.message] += 1
     for place in sorted(places, key=lambda place: (place.line == 0, place)):
         if place.line:
             yield f"{place.file}:{place.line}: {_source_line(place)}".rstrip()
@@ -69,16 +162,11 @@ def _by_line(remarks: Sequence[Remark], names: dict[str, str]) -> Iterator[str]:
 
 
 def _by_function(remarks: Sequence[Remark], names: dict[str, str]) -> list[str]:
-    rows = [["function", *_LABELS.values()]]
+    rows = [["function", *LABELS.values()]]
     for function, name in names.items():
         own = [remark for remark in remarks if remark.function == function]
-        rows.append([name, *(_tally(own, kind) for kind in _LABELS)])
+        rows.append([name, *(format_tally(own, kind) for kind in LABELS)])
     return format_columns(rows, "<<<")
-
-
-def _tally(remarks: Sequence[Remark], kind: str) -> str:
-    idioms = Counter(remark.idiom for remark in remarks if remark.kind == kind)
-    return ", ".join(f"{count} {idiom}" for idiom, count in idioms.most_common()) or "-"
 
 
 def _source_line(place: Location) -> str:

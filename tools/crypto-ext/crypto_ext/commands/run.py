@@ -3,26 +3,47 @@
 The program, static or dynamic, runs under QEMU with Zba, Zbb, Zbs, Zbkb, Zbkc and Zkn as well.
 Its standard streams, signals and exit status are those of this command.
 
-example:
+examples:
   clang -O2 -mcrypto-ext aes.c -o aes && crypto-ext run ./aes < plain > cipher
+  clang -O2 -mcrypto-ext -g aes.c -o aes && crypto-ext run --gdb ./aes
 """
 
 import argparse
 import os
 import signal
+from pathlib import Path
 
+from .. import debugger
 from ..emulator import qemu_command
 from .options import add_program, program_and_arguments
 
-USAGE = "%(prog)s [-h] PROGRAM [ARGS...]"
+USAGE = "%(prog)s [-h] [--gdb | --gdb-socket PATH] PROGRAM [ARGS...]"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    debugging = parser.add_mutually_exclusive_group()
+    debugging.add_argument(
+        "--gdb",
+        action="store_true",
+        help="start gdb-multiarch, with the program stopped at its first instruction; "
+        "GDB reads its commands from standard input",
+    )
+    debugging.add_argument(
+        "--gdb-socket",
+        metavar="PATH",
+        type=Path,
+        help="wait for a debugger of your own on this new Unix socket",
+    )
     add_program(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
-    command = qemu_command(*program_and_arguments(args))
+    program, arguments = program_and_arguments(args)
+    if args.gdb:
+        return debugger.debug(program, arguments)
+    if args.gdb_socket:
+        return debugger.serve(program, arguments, args.gdb_socket)
+    command = qemu_command(program, arguments)
     # Python ignores these two, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)

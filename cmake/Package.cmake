@@ -1,0 +1,28 @@
+# A relocatable tarball and a Debian package of what Install.cmake installs.
+
+set(CPACK_GENERATOR TZST DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_FILE_NAME crypto-ext-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT crypto-ext)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "RISC-V toolchain that selects cipher instructions")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A Clang that finds cipher idioms in unmodified C and selects new RISC-V
+instructions for them, a QEMU that executes those, and models of cores that
+estimate the speedup. It lives beside the system's Clang and QEMU.")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS})
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+             tools/crypto-ext/crypto_ext/needs.py)
+foreach(field DEPENDS RECOMMENDS SUGGESTS)
+  execute_process(COMMAND ${PYTHON} -m crypto_ext.needs ${field}
+                  OUTPUT_VARIABLE CPACK_DEBIAN_PACKAGE_${field} OUTPUT_STRIP_TRAILING_WHITESPACE
+                  COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)
