@@ -43,7 +43,8 @@ def _agreement(sections: Sequence[Section]) -> dict[str, Counter[str]]:
     parts: dict[str, Counter[str]] = {}
     for section in sections:
         for cell in (cell for table in section.tables for cell in table.cells()):
-            if cell.paper and cell.value is not None:
+            numeric = isinstance(cell.unit.pattern, str) and cell.value is not None
+            if numeric and cell.paper and (cell.paper.value or cell.cause):
                 settled = cell.cause and cell.cause.origin is not Origin.UNSETTLED
                 verdict = "explained" if settled else "unsettled" if cell.cause else "agrees"
                 parts.setdefault(section.part, Counter())[verdict] += 1

@@ -156,11 +156,19 @@ def _with_sum(table: Table, classes: list[str]) -> Table:
         rows=classes,
         columns=[c for c in ours if not theirs[c].differs(ours[c])],
     )
+    overhead = Cause(
+        Origin.METHOD,
+        "A trace of loop counting or byte shuffling, where the paper's cell is empty.",
+        evidence={
+            name: {c: 0 for c, share in row.items() if float(share or 0) < _SIGNIFICANT}
+            for name, row in table.values.items()
+        },
+    )
     return replace(
         table,
         values={**table.values, _SUM: ours},
         paper={**table.paper, _SUM: theirs},
-        causes=[classing, *table.causes],
+        causes=[overhead, classing, *table.causes],
     )
 
 

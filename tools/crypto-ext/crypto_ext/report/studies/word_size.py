@@ -13,6 +13,17 @@ _KERNELS_2004 = ("aes128", "des", "3des", "rc4", "blowfish", "mars", "twofish")
 _ROUTES = {"kernels": "automatic", "hand": "manual"}
 _WORDS = (32, 64, 128)
 _CYCLES = "word-size-cycles"
+_PADDED = "word-size-padded"
+_COMPILER = Cause(
+    Origin.COMPILER,
+    "The manual version reaches the paper's figure. It unrolls further and lays out its own data.",
+)
+_SLOWER_BASELINE = Cause(
+    Origin.BASELINE,
+    "The paper's code takes more cycles to begin with, in work that `ptlu` does not shorten. With "
+    "that many cycles added to both of our builds, the speedup falls to the paper's or below.",
+    control=_PADDED,
+)
 _SHORTER = Cause(
     Origin.UNSETTLED,
     "The difference is in the code with `ptlu`, not in the baseline: ours takes fewer cycles than "
@@ -28,7 +39,7 @@ def study(lab: Lab) -> list[Block]:
         "The papers' instructions (`-mcrypto-ext=pax`) on a single-issue core. 32 and 64 bits are "
         "RV32 and RV64. 128 bits is RV64 with the lookups on vector registers (`cx-1w-128`), "
         "against the scalar baseline.",
-        _table_7(rows),
+        *_table_7(rows),
         _cycles(rows),
         _table_6(lab),
         Table(
@@ -40,43 +51,38 @@ def study(lab: Lab) -> list[Block]:
     ]
 
 
-def _table_7(rows: Rows) -> Table:
+def _table_7(rows: Rows) -> list[Table]:
     figures = published("2005-table-7")
-    values, paper, manual, rebased, faster = {}, {}, {}, {}, {}
+    values, paper, manual, padded, faster = {}, {}, {}, {}, {}
     for suite, route in _ROUTES.items():
         for bits in _WORDS:
             name, chosen = f"{bits}-bit, {route}", rows.where(suite=suite, xlen=bits)
             values[name], paper[name] = speedups(chosen), figures[str(bits)]
             manual[name] = speedups(rows.where(suite="hand", xlen=bits))
-            rebased[name] = ratios(_paper_baseline(), _per_block(chosen, "cycles"))
+            padded[name] = _padded(chosen)
             faster[name] = [c for c, gain in values[name].items() if gain > paper[name][c].value]
     narrow, wide = (_per_block(rows.where(xlen=bits), "baseline_cycles") for bits in _WORDS[:2])
     plain = "64-bit without ptlu, over 32-bit"
     values[plain], paper[plain] = ratios(narrow, wide), figures["without ptlu"]
     causes = [
-        Cause(
-            Origin.COMPILER,
-            "The manual version reaches the paper's figure. It unrolls further and chooses its own "
-            "data layout.",
-            evidence=manual,
-        ),
-        Cause(
-            Origin.BASELINE,
-            "Over the paper's baseline cycles instead of ours, our code has the paper's speedup.",
-            control=_CYCLES,
-            evidence=rebased,
-        ),
+        replace(_COMPILER, evidence=manual),
+        replace(_SLOWER_BASELINE, evidence=padded),
         *(replace(_SHORTER, rows=[name], columns=some) for name, some in faster.items()),
         Cause(
             Origin.UNSETTLED,
-            "The manual version falls short too, so the compiler is not the cause. The paper's "
-            "wider machines also have packed adds, shifts and rotates, but in CBC mode we found no "
-            "independent words for them to work on, and the paper does not list its code.",
+            "The manual version falls short too, so the compiler is not the cause. In CBC mode "
+            "only AES has four words to look up at once; for the others, moving a word to a vector "
+            "register would cost more than it saves. The paper's 128-bit registers are its integer "
+            "registers, with packed adds and rotates, but it does not list the code that uses "
+            "them.",
             control=_CYCLES,
         ),
     ]
     chart = Chart("bars", "speedup", rows=[name for name in values if name.endswith("automatic")])
-    return Table("2005-table-7", "Speedup with ptlu", values, SPEEDUP, {}, paper, causes, chart)
+    return [
+        Table("2005-table-7", "Speedup with ptlu", values, SPEEDUP, {}, paper, causes, chart),
+        Table(_PADDED, "Control: both builds padded to the paper's baseline", padded, SPEEDUP),
+    ]
 
 
 def _cycles(rows: Rows) -> Table:
@@ -97,6 +103,7 @@ def _cycles(rows: Rows) -> Table:
 def _table_6(lab: Lab) -> Table:
     rows = lab.bench(list(_ROUTES), _KERNELS_2004, xlens=[32], exts=["pax"])
     values = {route.capitalize(): speedups(rows.where(suite=s)) for s, route in _ROUTES.items()}
+    padded = {route.capitalize(): _padded(rows.where(suite=s)) for s, route in _ROUTES.items()}
     paper = published("2004-table-6")["speedup"]
     # The paper's table 5 has one column for both.
     their_share = published("2004-table-5")["Table lookup"]["DES"].value / 100
@@ -124,14 +131,21 @@ def _table_6(lab: Lab) -> Table:
                 control="2004-table-5",
                 evidence=diluted,
             ),
-            Cause(
-                Origin.COMPILER,
-                "The manual version reaches the paper's figure.",
-                evidence={"Automatic": values["Manual"]},
-            ),
+            replace(_COMPILER, evidence={"Automatic": values["Manual"]}),
+            replace(_SLOWER_BASELINE, evidence=padded),
             replace(_SHORTER, columns=faster),
         ],
     )
+
+
+def _padded(rows: Rows) -> dict[str, float]:
+    """The speedups if both builds had the cycles that the paper's baseline has over ours."""
+    before, after = _per_block(rows, "baseline_cycles"), _per_block(rows, "cycles")
+    return {
+        cipher: theirs / (after[cipher] + theirs - before[cipher])
+        for cipher, theirs in _paper_baseline().items()
+        if cipher in before
+    }
 
 
 def _per_block(rows: Rows, field: str) -> dict[str, float]:
