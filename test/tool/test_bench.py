@@ -16,7 +16,8 @@ from crypto_ext import timing
 from crypto_ext.bench import report
 from crypto_ext.bench.measure import Row, measure
 from crypto_ext.bench.plan import Selection, make_plan
-from crypto_ext.bench.suite import load_suite
+from crypto_ext.bench.suite import load_suite, shipped_suites
+from crypto_ext.commands.bench import choose_suites
 from crypto_ext.errors import Error
 
 QUICK = ["--mcpu", "cx-1w", "--bytes", "64"]
@@ -193,7 +194,9 @@ def test_zkn_stands_beside_each_profile():
         (["--suite", INPUTS], "has no suite.toml"),
         (["--ext", "zkn"], "unknown extension 'zkn'; choose from none, burke"),
         (["--baseline", "fast"], "choose from base, rotates, bitmanip"),
-        (["--xlen", "128"], "choose from 32, 64"),
+        (["--xlen", "256"], "choose from 32, 64, 128"),
+        (["--xlen", "128", "--mcpu", "cx-4w"], "128-bit words need cx-1w-128"),
+        (["--xlen", "128", "--ext", "burke"], "only on-chip tables"),
         (["--bytes", "0"], "from 1 to 1048576"),
         (["--bytes", "1048577"], "from 1 to 1048576"),
         (["--kernel", "rc4,"], "has an empty item"),
@@ -248,3 +251,18 @@ def test_a_manifest_saved_on_windows_reads_the_same(suite):
     manifest = suite / "suite.toml"
     manifest.write_text(manifest.read_text(), encoding="utf-8-sig", newline="\r\n")
     assert load_suite(str(suite)) == clean
+
+
+@pytest.mark.parametrize("direction", [[], ["--decrypt"]])
+def test_128_bit_words_take_aes_past_the_paper(direction):
+    options = ["--suite", "kernels,hand", "--kernel", "aes128", "--mcpu", "cx-1w", *direction]
+    rows = bench_rows(*options, "--xlen", "64,128")
+    for scalar, vector in zip(rows[:2], rows[2:], strict=True):
+        assert (vector["xlen"], vector["mcpu"], vector["ext"]) == (128, "cx-1w-128", "full")
+        assert vector["baseline_cycles"] == scalar["baseline_cycles"]
+        assert vector["cycles"] < min(scalar["cycles"], vector["baseline_cycles"] / 6.09)
+
+
+def test_all_suites_means_the_cipher_suites():
+    names = {suite.name for suite in choose_suites(["all"])}
+    assert names == set(shipped_suites()) - {"public-key"}

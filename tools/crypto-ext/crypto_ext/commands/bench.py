@@ -24,7 +24,7 @@ from typing import Any
 
 from .. import cores
 from ..bench import chart, report
-from ..bench.algorithms import BURKE_CIPHERS, MAX_BYTES, standard_algorithms
+from ..bench.algorithms import BURKE_CIPHERS, MAX_BYTES, Kind, standard_algorithms
 from ..bench.measure import Results, measure
 from ..bench.plan import Plan, Selection, make_plan
 from ..bench.suite import Suite, load_suite, shipped_suites
@@ -177,11 +177,20 @@ def selection(
     )
 
 
+def _cipher_suites() -> list[Suite]:
+    """A public-key operation takes as long as a hundred sessions, so those must be named."""
+    return [
+        suite
+        for suite in map(load_suite, shipped_suites())
+        if all(kernel.algorithm.kind is not Kind.OPERATION for kernel in suite.kernels.values())
+    ]
+
+
 def choose_suites(values: list[str]) -> list[Suite]:
-    names = []
+    chosen = []
     for word in split_paths(values):
-        names += shipped_suites() if word == "all" else [word]
-    suites = list(dict.fromkeys(load_suite(name) for name in names))
+        chosen += _cipher_suites() if word == "all" else [load_suite(word)]
+    suites = list(dict.fromkeys(chosen))
     for name, count in Counter(suite.name for suite in suites).items():
         if count > 1:
             raise Error(f"two suites are called {name}; rename the folder of one")
