@@ -80,7 +80,7 @@ overlay_objects(riscv-xcrypt OURS ${riscv_new_sources} ${xcrypt_pass_sources})
 set_target_properties(riscv riscv-xcrypt PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 overlay_objects(parser-xcrypt OURS ${NEW_FILES}/llvm/lib/TargetParser/RISCVXCrypt.cpp)
-set(llvm_objects riscv riscv-xcrypt parser-xcrypt)
+set(llvm_objects riscv parser-xcrypt)
 
 replace_members(llvm LLVMTargetParser llvm/lib/TargetParser
                 Host.cpp RISCVISAInfo.cpp RISCVTargetParser.cpp)
@@ -89,6 +89,13 @@ replace_members(llvm LLVMMCA llvm/lib/MCA InstrBuilder.cpp)
 replace_members(llvm LLVMSelectionDAG llvm/lib/CodeGen/SelectionDAG
                 SelectionDAGDumper.cpp SelectionDAGISel.cpp)
 replace_members(llvm LLVMCodeGen llvm/lib/CodeGen MachineOperand.cpp MachineVerifier.cpp)
+
+# The passes keep their assertions, and those of the LLVM code that they inline. Class layouts
+# still follow Debian's LLVM_ENABLE_ABI_BREAKING_CHECKS. The linker takes the first copy of an
+# inline function, so with the passes last no other code gets one that asserts.
+set_source_files_properties(${xcrypt_pass_sources} PROPERTIES COMPILE_OPTIONS -UNDEBUG)
+add_library(riscv-xcrypt-archive STATIC $<TARGET_OBJECTS:riscv-xcrypt>)
+list(APPEND llvm_archives $<TARGET_FILE:riscv-xcrypt-archive>)
 
 overlay_library(LLVM llvm)
 file(CONFIGURE OUTPUT ${GENERATED}/llvm.map CONTENT "LLVM_19.1 { global: *; };\n")

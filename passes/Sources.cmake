@@ -5,6 +5,7 @@ set(xcrypt_pass_sources
   Analysis/CarrylessMultiply.cpp
   Analysis/Extent.cpp
   Analysis/LinearForm.cpp
+  Analysis/Loads.cpp
   Analysis/Lookups.cpp
   Analysis/LoopTables.cpp
   Analysis/Machine.cpp

@@ -24,8 +24,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
-/// Enough for a 64-bit permutation that moves one bit at a time.
-static constexpr unsigned MaxSteps = 400;
 /// Xors of more terms than this, on average, are not going to cancel.
 static constexpr unsigned MaxTermsPerBit = 4;
 
@@ -33,6 +31,13 @@ static constexpr unsigned MaxKnownDepth = 128;
 
 static int getWidth(const Value *V) {
   return V->getType()->getIntegerBitWidth();
+}
+
+bool xcrypt::isJoin(const Value *V) {
+  const auto *I = dyn_cast<BinaryOperator>(V);
+  return I &&
+         is_contained({Instruction::Or, Instruction::Xor, Instruction::Add},
+                      I->getOpcode());
 }
 
 /// One value, as the xor of a constant and the wired bits of its sources.
@@ -45,6 +50,8 @@ public:
   /// Substitutes the definition of the latest source that has a linear one.
   /// Fails once there can be no further gather from \p MaxSources.
   bool step(unsigned MaxSources);
+
+  bool isOutOfSteps() const { return Steps == MaxSteps; }
 
   std::optional<Gather> asGather(unsigned MaxSources) const;
 
@@ -76,6 +83,7 @@ void BitFlow::Flow::add(Value *V, const Wiring &Wires) {
   Source *It = find_if(Sources, [=](const Source &S) { return S.V == V; });
   if (It == Sources.end())
     It = &Sources.emplace_back(Source{V, Parent.Order.lookup(V), {}});
+  assert(!It->IsOpaque && "a value is used before it is defined");
   NumWires -= It->Wires.getNumWires();
   It->Wires ^= Variable;
   unsigned Count = It->Wires.getNumWires();
@@ -211,7 +219,7 @@ bool BitFlow::Flow::step(unsigned MaxSources) {
   // Nothing still to be substituted uses the latest source, so if it is opaque
   // it can no longer cancel.
   while (NumOpaque <= MaxSources && NumOpaque != Sources.size() &&
-         Steps != MaxSteps && NumWires <= MaxTermsPerBit * Width) {
+         !isOutOfSteps() && NumWires <= MaxTermsPerBit * Width) {
     Source *Latest = max_element(Sources, [](const Source &A, const Source &B) {
       return std::pair(!A.IsOpaque, A.Position) <
              std::pair(!B.IsOpaque, B.Position);
@@ -308,15 +316,16 @@ BitFlow::Known BitFlow::getKnown(Value *V) {
   return {~(~K.Zero).getZExtValue(), K.One.getZExtValue()};
 }
 
-void BitFlow::forEachGather(Value *Root, unsigned MaxSources,
+bool BitFlow::forEachGather(Value *Root, unsigned MaxSources,
                             function_ref<void(const Gather &)> Visit) {
   if (!isTracked(Root))
-    return;
+    return true;
   Flow F(*this, Root);
   do {
     if (std::optional<Gather> G = F.asGather(MaxSources))
       Visit(*G);
   } while (F.step(MaxSources));
+  return !F.isOutOfSteps();
 }
 
 std::optional<Gather> BitFlow::findDeepestGather(Value *Root,

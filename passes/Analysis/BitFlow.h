@@ -49,17 +49,26 @@ struct Gather {
   void print(raw_ostream &OS) const;
 };
 
+/// Whether \p V is an or, an xor or an addition, any of which can join parts
+/// that have no bit in common.
+bool isJoin(const Value *V);
+
 /// Answers bit-flow queries about a function that does not change meanwhile.
 class BitFlow {
 public:
   explicit BitFlow(Function &F);
 
+  /// The budget of one query: how many instructions it sees through. Enough for
+  /// a 64-bit permutation that moves one bit at a time.
+  static constexpr unsigned MaxSteps = 400;
+
   /// Whether \p V is an integer that fits the domain.
   static bool isTracked(const Value *V);
 
   /// Calls \p Visit with each way found to see \p Root as a gather from at most
-  /// \p MaxSources values, nearest first. The work is bounded by a constant.
-  void forEachGather(Value *Root, unsigned MaxSources,
+  /// \p MaxSources values, nearest first. Returns false if it gave up at
+  /// MaxSteps.
+  bool forEachGather(Value *Root, unsigned MaxSources,
                      function_ref<void(const Gather &)> Visit);
 
   /// The gather that sees through most.

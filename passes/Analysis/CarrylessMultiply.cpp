@@ -71,7 +71,7 @@ public:
   /// as a peeled trip should; without, they are inputs.
   LoopProver(Loop &L, const LoopInfo &LI, const DominatorTree &DT,
              bool SeesProducts)
-      : L(L), DT(DT), Blocks(&L), SeesProducts(SeesProducts) {
+      : L(L), LI(LI), DT(DT), Blocks(&L), SeesProducts(SeesProducts) {
     Blocks.perform(&LI);
   }
 
@@ -92,6 +92,7 @@ private:
   Step runTrip(BasicBlock *From);
 
   Loop &L;
+  const LoopInfo &LI;
   const DominatorTree &DT;
   LoopBlocksRPO Blocks;
   bool SeesProducts;
@@ -222,7 +223,10 @@ const Bilinear *LoopProver::get(Value *V, unsigned Depth) {
   auto *I = dyn_cast<Instruction>(V);
   if (I && (L.contains(I) || Values.lookup(I)))
     return Values.lookup(I);
-  if (I && Depth != MaxDepth)
+  // An earlier loop may be deleted, and then only its results keep their
+  // values.
+  const Loop *Home = I ? LI.getLoopFor(I->getParent()) : nullptr;
+  if (I && Depth != MaxDepth && (!Home || Home->contains(&L)))
     if (std::optional<Bilinear> Form = evaluate(*I, Depth + 1))
       if (isPlain(*Form) || (SeesProducts && Form->getNumConditional()))
         Values.set(I, std::move(*Form));
@@ -373,12 +377,21 @@ static bool canRun(Loop &L, const LoopInfo &LI, const DominatorTree &DT) {
 // Straight-line code
 //===----------------------------------------------------------------------===//
 
+/// Does not look into the loops in \p Found: once one is deleted, only its
+/// results keep their values.
 static void findUnrolled(Function &F, std::vector<CarrylessMultiply> &Found) {
+  SmallPtrSet<BasicBlock *, 8> Doomed;
+  for (const CarrylessMultiply &Product : Found)
+    if (!Product.Sums.empty())
+      Doomed.insert(Product.Rolled->block_begin(), Product.Rolled->block_end());
+
   // A sum has a use or two in the next step; a factor has one in every step.
   constexpr unsigned FactorUses = 4;
   Forms Values;
   SmallVector<std::pair<Instruction *, Bilinear>, 0> Long;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
+    if (Doomed.contains(BB))
+      continue;
     for (Instruction &I : *BB) {
       std::optional<Bilinear> Form =
           Bilinear::evaluate(I, [&](Value *V) { return Values.get(V); });

@@ -58,9 +58,8 @@ static bool isAccessedBeyond(const Value *Base, int64_t End,
   return false;
 }
 
-bool xcrypt::wholeTableExists(const Lookup &L, const BasicBlock &At,
-                              bool WillExecute, bool TrustBounds,
-                              const DominatorTree &DT) {
+bool ExistingTables::exists(const Lookup &L,
+                            function_ref<bool()> WillExecute) const {
   const Table &T = L.From;
   int64_t Size = T.Stride << L.Index.Bits;
   if (T.Row || T.Offset < 0 || !DT.dominates(T.Base, At.getTerminator()))
@@ -69,6 +68,14 @@ bool xcrypt::wholeTableExists(const Lookup &L, const BasicBlock &At,
   if (IsSized && isa<GlobalVariable>(T.Base))
     return true;
   // Only the lookup itself shows that any other object is still alive.
-  return WillExecute && (IsSized || (TrustBounds && isDeclared(L, Size)) ||
-                         isAccessedBeyond(T.Base, T.Offset + Size, At, DT));
+  return (IsSized || (TrustBounds && isDeclared(L, Size)) ||
+          isAccessedBeyond(T.Base, T.Offset + Size, At, DT)) &&
+         WillExecute();
+}
+
+bool ExistingTables::add(const Lookup &L, function_ref<bool()> WillExecute) {
+  if (covers(L) || !exists(L, WillExecute))
+    return false;
+  IndexBits[L.From.key()] = L.Index.Bits;
+  return true;
 }

@@ -20,11 +20,34 @@ class DominatorTree;
 
 namespace xcrypt {
 
-/// Whether every entry that \p L's index could select can be read at the end of
-/// \p At. \p WillExecute says that \p L is certain to follow, with no call in
-/// between; \p TrustBounds, that the bounds which Clang recorded on it hold.
-bool wholeTableExists(const Lookup &L, const BasicBlock &At, bool WillExecute,
-                      bool TrustBounds, const DominatorTree &DT);
+/// The tables that can be read whole at the end of one block. One lookup that
+/// shows a table to exist does so for all.
+class ExistingTables {
+public:
+  /// \p TrustBounds says that the bounds which Clang recorded on loads hold.
+  ExistingTables(const BasicBlock &At, bool TrustBounds,
+                 const DominatorTree &DT)
+      : At(At), TrustBounds(TrustBounds), DT(DT) {}
+
+  /// Adds what \p L shows, and returns whether that is new. \p WillExecute says
+  /// that \p L is certain to follow, with no call in between.
+  bool add(const Lookup &L, function_ref<bool()> WillExecute);
+
+  /// Whether every entry that \p L's index could select is known to exist.
+  bool covers(const Lookup &L) const {
+    return IndexBits.lookup(L.From.key()) >= L.Index.Bits;
+  }
+  bool contains(const Table &T) const { return IndexBits.contains(T.key()); }
+  unsigned size() const { return IndexBits.size(); }
+
+private:
+  bool exists(const Lookup &L, function_ref<bool()> WillExecute) const;
+
+  const BasicBlock &At;
+  bool TrustBounds;
+  const DominatorTree &DT;
+  DenseMap<decltype(Table().key()), unsigned> IndexBits;
+};
 
 } // namespace xcrypt
 } // namespace llvm

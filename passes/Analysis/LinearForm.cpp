@@ -105,6 +105,7 @@ std::pair<DynamicAPInt, DynamicAPInt> Cell::getRange(const Form &F) const {
 
 std::optional<Cell::Division> Cell::divide(const Form &F,
                                            const DynamicAPInt &Divisor) const {
+  assert(Divisor > 0 && "the remainder's range is that of a positive divisor");
   // Take the nearest multiple of the divisor out of each coefficient. What is
   // left must stay between two multiples.
   Form Quotient;

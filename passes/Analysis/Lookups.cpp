@@ -15,6 +15,7 @@
 #include "XCrypt/Analysis/BitFlow.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -123,24 +124,44 @@ SmallVector<Reading, 4> LookupFinder::read(Value *Term,
     if (!Readings.empty() &&
         (Readings[0].Scale != Scale || Readings[0].Index.Bits != Bits))
       return;
+    unsigned Width = G.Sources[0]->getType()->getIntegerBitWidth();
+    assert(Shift + Bits <= Width && "a field lies inside its word");
     uint64_t Zero = Flows.getKnown(G.Sources[0]).Zero;
     unsigned Above =
         Shift + Bits == 64 ? 0 : countr_one(Zero >> (Shift + Bits));
     // Beyond its width a narrow value's register holds anything.
-    Above = std::min(Above, G.Sources[0]->getType()->getIntegerBitWidth() -
-                                Shift - Bits);
+    Above = std::min(Above, Width - Shift - Bits);
     Readings.push_back(
         {{G.Sources[0], Shift, Bits, Above}, Scale, G.Constant & Possible});
   });
   return Readings;
 }
 
+/// Whether \p L computes \p V in a few steps, none of which reads memory.
+static bool isSmallComputation(Value *V, const Loop &L) {
+  constexpr unsigned MaxValues = 64;
+  SmallSetVector<Value *, 16> Values;
+  Values.insert(V);
+  for (unsigned Next = 0; Next != Values.size(); ++Next) {
+    auto *I = dyn_cast<Instruction>(Values[Next]);
+    if (!I || !L.contains(I))
+      continue;
+    if (I->mayReadFromMemory() || Values.size() > MaxValues)
+      return false;
+    Values.insert(I->value_op_begin(), I->value_op_end());
+  }
+  return true;
+}
+
+/// Scalar evolution is not shown a cipher's data: it takes quadratic time over
+/// a long chain of rounds, and again over each later change to that.
 bool LookupFinder::isInductionVariable(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || !FAM.getResult<LoopAnalysis>(F).getLoopFor(I->getParent()))
-    return false;
-  return isa<SCEVAddRecExpr>(
-      FAM.getResult<ScalarEvolutionAnalysis>(F).getSCEV(V));
+  Loop *L =
+      I ? FAM.getResult<LoopAnalysis>(F).getLoopFor(I->getParent()) : nullptr;
+  return L && isSmallComputation(V, *L) &&
+         isa<SCEVAddRecExpr>(
+             FAM.getResult<ScalarEvolutionAnalysis>(F).getSCEV(V));
 }
 
 /// \p GEP is the nearest to the access that has a variable index, and \p Offset

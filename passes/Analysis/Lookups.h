@@ -34,6 +34,15 @@ struct Field {
 
   /// Whether the byte that starts with the field holds nothing else.
   bool fillsByte() const { return Bits + ZerosAbove >= 8; }
+
+  /// The field starts byte number Byte of a register that holds Word >> Shift.
+  struct Position {
+    unsigned Shift, Byte;
+  };
+  Position locate(unsigned XLen) const {
+    unsigned Byte = Shift % XLen / 8;
+    return {Shift - 8 * Byte, Byte};
+  }
 };
 
 /// Entry I is at Base + Row * RowStride + Offset + I * Stride.

@@ -84,9 +84,11 @@ public:
 
 private:
   AddressRange getRange(Value *Base, int64_t Begin, int64_t End) const;
-  bool runsEveryIteration(const BasicBlock *BB) const;
+  bool runsEveryIteration(const BasicBlock *BB, const Loop &Of) const;
   std::optional<unsigned> getTripsToWriteAll(ArrayRef<TableStore> Stores) const;
   const SCEV *getBound(const SCEV *Address, bool IsUpper) const;
+  void addWrapChecks(const SCEV *Address, const BasicBlock *BB,
+                     AddressRange &R) const;
   bool addRange(Instruction &Access,
                 SmallVectorImpl<AddressRange> &Ranges) const;
 
@@ -96,15 +98,23 @@ private:
   ScalarEvolution &SE;
   AAResults &AA;
   const DataLayout &DL;
+  /// For each loop, the last block that every iteration reaches.
+  mutable SmallDenseMap<const Loop *, BasicBlock *> LastCertain;
 };
 
 } // namespace
 
-bool LoopAnalyzer::runsEveryIteration(const BasicBlock *BB) const {
-  SmallVector<BasicBlock *> Ends;
-  L.getExitingBlocks(Ends);
-  L.getLoopLatches(Ends);
-  return all_of(Ends, [&](BasicBlock *End) { return DT.dominates(BB, End); });
+bool LoopAnalyzer::runsEveryIteration(const BasicBlock *BB,
+                                      const Loop &Of) const {
+  BasicBlock *&Last = LastCertain[&Of];
+  if (!Last) {
+    SmallVector<BasicBlock *> Ends;
+    Of.getExitingBlocks(Ends);
+    Of.getLoopLatches(Ends);
+    for (BasicBlock *End : Ends)
+      Last = Last ? DT.findNearestCommonDominator(Last, End) : End;
+  }
+  return DT.dominates(BB, Last);
 }
 
 /// \p V's low byte as that of another value plus a constant.
@@ -136,7 +146,7 @@ LoopAnalyzer::getTripsToWriteAll(ArrayRef<TableStore> Stores) const {
     auto [Counter, Offset] = decomposeByte(S.Index.Word);
     auto *Phi = dyn_cast<PHINode>(Counter);
     if (S.Index.Shift || !Phi || Phi->getParent() != L.getHeader() ||
-        !L.getLoopLatch() || !runsEveryIteration(S.Store->getParent()))
+        !L.getLoopLatch() || !runsEveryIteration(S.Store->getParent(), L))
       continue;
     auto [Previous, Step] =
         decomposeByte(Phi->getIncomingValueForBlock(L.getLoopLatch()));
@@ -162,6 +172,26 @@ const SCEV *LoopAnalyzer::getBound(const SCEV *Address, bool IsUpper) const {
                   IsUpper);
 }
 
+/// Each loop may move \p Address half as far as the one inside it, so that all
+/// together cannot take it round more than once.
+void LoopAnalyzer::addWrapChecks(const SCEV *Address, const BasicBlock *BB,
+                                 AddressRange &R) const {
+  R.MayWrap |= !runsEveryIteration(BB, L);
+  uint64_t Distance = maxUIntN(M.XLen) / 2;
+  for (const SCEVAddRecExpr *Walk; (Walk = dyn_cast<SCEVAddRecExpr>(Address)) &&
+                                   L.contains(Walk->getLoop());
+       Address = Walk->getStart()) {
+    if (runsEveryIteration(BB, *Walk->getLoop()))
+      continue;
+    R.MayWrap = true;
+    const SCEV *Repeats = SE.getBackedgeTakenCount(Walk->getLoop());
+    APInt Step = cast<SCEVConstant>(Walk->getStepRecurrence(SE))->getAPInt();
+    uint64_t Limit = (Distance /= 2) / Step.abs().getZExtValue();
+    if (SE.getUnsignedRangeMax(Repeats).ugt(Limit))
+      R.Limits.insert({Repeats, Limit});
+  }
+}
+
 bool LoopAnalyzer::addRange(Instruction &Access,
                             SmallVectorImpl<AddressRange> &Ranges) const {
   const SCEV *Address = SE.getSCEV(getLoadStorePointerOperand(&Access));
@@ -178,11 +208,13 @@ bool LoopAnalyzer::addRange(Instruction &Access,
     const auto *Higher = dyn_cast<SCEVConstant>(SE.getMinusSCEV(End, R.End));
     if (!Lower || !Higher)
       continue;
-    R = {Lower->getAPInt().isNegative() ? Begin : R.Begin,
-         Higher->getAPInt().isNegative() ? R.End : End};
+    R.Begin = Lower->getAPInt().isNegative() ? Begin : R.Begin;
+    R.End = Higher->getAPInt().isNegative() ? R.End : End;
+    addWrapChecks(Address, Access.getParent(), R);
     return true;
   }
   Ranges.push_back({Begin, End});
+  addWrapChecks(Address, Access.getParent(), Ranges.back());
   return Ranges.size() <= MaxOverlapChecks;
 }
 
@@ -201,7 +233,7 @@ LoopKeys LoopAnalyzer::findKeys() {
   Value *Base = nullptr;
   int64_t Begin = INT64_MAX, End = INT64_MIN;
   for (BasicBlock *BB : L.blocks()) {
-    if (!runsEveryIteration(BB))
+    if (!runsEveryIteration(BB, L))
       continue;
     for (Instruction &I : *BB) {
       auto *Load = dyn_cast<LoadInst>(&I);
@@ -250,19 +282,15 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
   if (!Found.Repeats)
     return "the loop's trip count is not known on entry";
 
-  // The tables that one lookup shows to exist exist for all.
-  DenseMap<decltype(Table().key()), unsigned> KnownBits;
+  ExistingTables Existing(*L.getLoopPredecessor(), M.TrustsArrayBounds, DT);
   Value *Base = nullptr;
   int64_t Begin = INT64_MAX, End = 0;
   for (const Lookup &X : Accesses.Lookups) {
     if (X.From.isConstant() || !isPlainAccess(X.From, X.Index, *X.Load, M) ||
-        (Base && Base != X.From.Base) ||
-        KnownBits.lookup(X.From.key()) >= X.Index.Bits ||
-        !wholeTableExists(X, *L.getLoopPredecessor(),
-                          runsEveryIteration(X.Load->getParent()),
-                          M.TrustsArrayBounds, DT))
+        (Base && Base != X.From.Base) || !Existing.add(X, [&] {
+          return runsEveryIteration(X.Load->getParent(), L);
+        }))
       continue;
-    KnownBits[X.From.key()] = X.Index.Bits;
     Base = X.From.Base;
     Begin = std::min(Begin, X.From.Offset);
     End =
@@ -273,14 +301,12 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
 
   SmallPtrSet<Instruction *, 32> Own;
   for (const Lookup &X : Accesses.Lookups)
-    if (isPlainAccess(X.From, X.Index, *X.Load, M) &&
-        KnownBits.lookup(X.From.key()) >= X.Index.Bits) {
+    if (isPlainAccess(X.From, X.Index, *X.Load, M) && Existing.covers(X)) {
       Found.Lookups.push_back(X);
       Own.insert(X.Load);
     }
   for (const TableStore &S : Accesses.Stores)
-    if (isPlainAccess(S.To, S.Index, *S.Store, M) &&
-        KnownBits.contains(S.To.key())) {
+    if (isPlainAccess(S.To, S.Index, *S.Store, M) && Existing.contains(S.To)) {
       Found.Stores.push_back(S);
       Own.insert(S.Store);
     }
@@ -288,7 +314,7 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
   bool IsWritten = !Found.Stores.empty();
   if (IsWritten) {
     std::optional<unsigned> Trips = getTripsToWriteAll(Found.Stores);
-    if (!Trips || KnownBits.size() != 1 ||
+    if (!Trips || Existing.size() != 1 ||
         any_of(Found.Lookups, [](auto &X) { return X.Index.Bits != 8; }) ||
         any_of(Found.Stores, [](auto &S) { return S.Index.Bits != 8; }))
       return "the loop writes only some of the table's entries";
@@ -297,12 +323,18 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
 
   Found.Tables = getRange(Base, Begin, End);
   auto Where = MemoryLocation::getBeforeOrAfter(Base);
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I : *BB)
+  for (BasicBlock *BB : L.blocks()) {
+    for (Instruction &I : *BB) {
+      // Its place may belong to another object by the time of the write-back.
+      if (IsWritten && I.isLifetimeStartOrEnd() &&
+          isModSet(AA.getModRefInfo(&I, Where)))
+        return "the table does not outlive an iteration";
       if ((isa<StoreInst>(I) || (IsWritten && isa<LoadInst>(I))) &&
           !Own.contains(&I) && !AA.isNoAlias(MemoryLocation::get(&I), Where) &&
           !addRange(I, Found.Others))
         return "the loop may reach the table through another pointer";
+    }
+  }
   return Found;
 }
 

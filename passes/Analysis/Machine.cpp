@@ -60,6 +60,11 @@ Op Machine::classify(const Instruction &I) const {
   }
 }
 
+bool Machine::isSBox(const Value &V) const {
+  const auto *I = dyn_cast<Instruction>(&V);
+  return I && is_contained({Op::SBox, Op::SBoxA}, classify(*I));
+}
+
 static unsigned getAddressCost(const GetElementPtrInst &GEP, const Machine &M) {
   unsigned Cost = 0;
   for (auto It = gep_type_begin(GEP); It != gep_type_end(GEP); ++It) {
@@ -126,12 +131,15 @@ xcrypt::findDyingInstructions(ArrayRef<Instruction *> Replaced,
                               ArrayRef<Value *> Kept) {
   SmallSetVector<Instruction *, 16> Dying(Replaced.begin(), Replaced.end());
   SmallPtrSet<Value *, 16> Needed(Kept.begin(), Kept.end());
-  SmallDenseMap<Instruction *, unsigned, 16> DeadUses;
+  // A cursor takes one step for each use that dies, so the uses of a value are
+  // never counted beyond those.
+  SmallDenseMap<Instruction *, Value::use_iterator, 16> Cursors;
   for (unsigned Next = 0; Next != Dying.size(); ++Next)
     for (Value *Operand : Dying[Next]->operands())
       if (auto *I = dyn_cast<Instruction>(Operand))
-        if (I->hasNUses(++DeadUses[I]) && !Needed.contains(I) &&
-            !isa<PHINode>(I) && !I->mayHaveSideEffects())
+        if (++Cursors.try_emplace(I, I->use_begin()).first->second ==
+                I->use_end() &&
+            !Needed.contains(I) && !isa<PHINode>(I) && !I->mayHaveSideEffects())
           Dying.insert(I);
   return Dying;
 }

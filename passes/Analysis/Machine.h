@@ -79,6 +79,9 @@ struct Machine {
   /// The kind of the slowest machine instruction in \p I.
   Op classify(const Instruction &I) const;
 
+  /// Whether \p V is a cx.sbox or a cx.sboxa.
+  bool isSBox(const Value &V) const;
+
   /// About how many machine instructions \p I becomes, constants apart.
   unsigned getCost(const Instruction &I) const;
 

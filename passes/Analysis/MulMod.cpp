@@ -134,8 +134,10 @@ bool MulModFinder::attempt(MulMod &Best, ArrayRef<Instruction *> Results,
         !all_of(Inputs, [&](Value *V) { return DT.dominates(V, Result); }))
       continue;
     MulModProver::Verdict Verdict = Prover.prove(*Result);
-    if (Verdict == MulModProver::Unproven)
+    if (Verdict == MulModProver::Unproven) {
+      Best.IsOverBudget |= Prover.isOverBudget();
       continue;
+    }
     MulMod::Outcome Status = MulMod::Proven;
     if (Verdict == MulModProver::LowHalfEqual)
       Status =

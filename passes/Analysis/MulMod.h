@@ -42,6 +42,8 @@ struct MulMod {
   std::array<Value *, 2> Inputs{};
   /// The inputs that the proof takes to be below 65536 without knowing it.
   SmallVector<Value *, 2> Assumed;
+  /// If it is unproven, whether the prover gave up on some guess.
+  bool IsOverBudget = false;
 };
 
 class MulModAnalysis : public AnalysisInfoMixin<MulModAnalysis> {

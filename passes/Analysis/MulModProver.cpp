@@ -21,8 +21,6 @@ using namespace llvm;
 using namespace llvm::xcrypt;
 
 static constexpr unsigned MaxBlocks = 8;
-/// The prover's budget: values evaluated in one cell.
-static constexpr unsigned MaxValues = 128;
 
 static unsigned getWidth(const Value *V) {
   return V->getType()->getIntegerBitWidth();
@@ -49,7 +47,8 @@ xcrypt::getBlocksBefore(BasicBlock *Join, const DominatorTree &DT) {
 
 MulModProver::Execution::Execution(Cell TheCell, std::array<Value *, 2> Inputs,
                                    const DominatorTree &DT)
-    : C(std::move(TheCell)), DT(DT) {
+    : C(std::move(TheCell)), Inputs(Inputs), DT(DT) {
+  assert(Inputs[0] != Inputs[1] && "the inputs are taken to be independent");
   Values[Inputs[0]] = C.A + Form::of(Form::UpperA, C.UpperBits[0] ? 65536 : 0);
   Values[Inputs[1]] = C.B + Form::of(Form::UpperB, C.UpperBits[1] ? 65536 : 0);
 }
@@ -239,7 +238,9 @@ std::optional<Form> MulModProver::Execution::evaluate(Value *V) {
   if (auto It = Values.find(V); It != Values.end())
     return It->second;
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || Values.size() >= MaxValues)
+  // What comes before both inputs is no function of them.
+  if (!I || isOverBudget() ||
+      none_of(Inputs, [&](Value *Input) { return DT.dominates(Input, I); }))
     return std::nullopt;
   Values[V] = std::nullopt;
   std::optional<Form> F = evaluateInstruction(*I);
@@ -259,6 +260,10 @@ MulModProver::MulModProver(std::array<Value *, 2> Inputs,
                            const DominatorTree &DT) {
   for (Cell &C : Cell::coverAll(UpperBits))
     Executions.emplace_back(std::move(C), Inputs, DT);
+}
+
+bool MulModProver::isOverBudget() const {
+  return any_of(Executions, [](auto &E) { return E.isOverBudget(); });
 }
 
 MulModProver::Verdict MulModProver::prove(Instruction &Result) {

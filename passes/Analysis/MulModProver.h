@@ -42,6 +42,10 @@ public:
   enum Verdict { Unproven, LowHalfEqual, Equal };
   Verdict prove(Instruction &Result);
 
+  /// The budget: how many values are evaluated in one Cell.
+  static constexpr unsigned MaxValues = 128;
+  bool isOverBudget() const;
+
 private:
   /// Each value is a Form modulo two to the power of its width.
   class Execution {
@@ -49,6 +53,7 @@ private:
     Execution(Cell C, std::array<Value *, 2> Inputs, const DominatorTree &DT);
 
     Verdict check(Instruction &Result);
+    bool isOverBudget() const { return Values.size() >= MaxValues; }
 
   private:
     std::optional<Form> evaluate(Value *V);
@@ -62,6 +67,7 @@ private:
     std::optional<bool> decide(Value *Condition);
 
     Cell C;
+    std::array<Value *, 2> Inputs;
     const DominatorTree &DT;
     DenseMap<Value *, std::optional<Form>> Values;
   };

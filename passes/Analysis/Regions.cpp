@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Regions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
@@ -43,8 +44,17 @@ static bool staysInline(const IntrinsicInst &I) {
   }
 }
 
+/// Its address may come from __tls_get_addr.
+static bool isThreadLocal(const Value *V) {
+  const auto *Global = isa<Constant>(V) && V->getType()->isPointerTy()
+                           ? dyn_cast<GlobalValue>(getUnderlyingObject(V))
+                           : nullptr;
+  return Global && Global->isThreadLocal();
+}
+
 bool xcrypt::isBarrier(const Instruction &I, const Machine &M) {
-  if (I.isAtomic() || I.isEHPad() || I.getType()->isTokenTy())
+  if (I.isAtomic() || I.isEHPad() || I.getType()->isTokenTy() ||
+      any_of(I.operand_values(), isThreadLocal))
     return true;
   if (const auto *II = dyn_cast<IntrinsicInst>(&I))
     return !staysInline(*II);

@@ -20,21 +20,23 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/Loads.h"
 #include "XCrypt/Transforms/Emit.h"
 #include "XCrypt/Transforms/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
+#define DEBUG_TYPE "xcrypt-carry-keys"
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
-static bool isLookup(const Value *V, const Machine &M) {
-  const auto *I = dyn_cast<Instruction>(V);
-  return I && (M.classify(*I) == Op::SBox || M.classify(*I) == Op::SBoxA);
-}
+ALWAYS_ENABLED_STATISTIC(NumKeysCarried,
+                         "Round keys moved into the previous round");
 
 /// How many lookups take their index from \p V.
 static unsigned countLookups(const Value *V, const Machine &M) {
@@ -42,22 +44,16 @@ static unsigned countLookups(const Value *V, const Machine &M) {
   for (const User *U : V->users())
     Count += isa<CastInst>(U) || match(U, m_And(m_Value(), m_Constant()))
                  ? countLookups(U, M)
-                 : isLookup(U, M);
+                 : M.isSBox(*U);
   return Count;
 }
 
-/// Whether \p Key can be read just before \p At instead.
-static bool canLoadAt(LoadInst *Key, Value *Base, Instruction *At,
-                      const DominatorTree &DT) {
-  constexpr unsigned MaxDistance = 64;
-  if (!Key->isSimple() || !DT.dominates(Base, At))
-    return false;
-  Instruction *I = At;
-  for (unsigned N = 0; I && N != MaxDistance && !I->mayHaveSideEffects();
-       ++N, I = I->getNextNonDebugInstruction())
-    if (I == Key)
-      return true;
-  return false;
+/// \p Key's address as a base and an offset.
+static std::pair<Value *, int64_t> getAddress(LoadInst &Key) {
+  int64_t Offset = 0;
+  Value *Base = GetPointerBaseWithConstantOffset(Key.getPointerOperand(),
+                                                 Offset, Key.getDataLayout());
+  return {Base, Offset};
 }
 
 PreservedAnalyses CarryKeysPass::run(Function &F,
@@ -76,7 +72,10 @@ PreservedAnalyses CarryKeysPass::run(Function &F,
                             m_CombineAnd(m_OneUse(m_Load(m_Value())),
                                          m_Instruction(Key)))) &&
           X->getParent() == &BB && !X->hasOneUse() && !countLookups(X, M) &&
-          countLookups(&U, M) >= 2 * M.Timings[Op::SBox].PerCycle)
+          countLookups(&U, M) >= 2 * M.Timings[Op::SBox].PerCycle &&
+          canLoadEarlier(*cast<LoadInst>(Key), *X) &&
+          FAM.getResult<DominatorTreeAnalysis>(F).dominates(
+              getAddress(*cast<LoadInst>(Key)).first, X))
         Found.emplace_back(&U, X, cast<LoadInst>(Key));
     }
   }
@@ -84,13 +83,11 @@ PreservedAnalyses CarryKeysPass::run(Function &F,
   Replacements Changes;
   SmallPtrSet<Value *, 16> Done;
   for (auto [U, X, Key] : Found) {
-    int64_t Offset = 0;
-    Value *Base = GetPointerBaseWithConstantOffset(Key->getPointerOperand(),
-                                                   Offset, F.getDataLayout());
-    if (Done.contains(X) || Done.contains(U) ||
-        !canLoadAt(Key, Base, X, FAM.getResult<DominatorTreeAnalysis>(F)))
+    if (Done.contains(X) || Done.contains(U))
       continue;
     Done.insert({X, U});
+    ++NumKeysCarried;
+    auto [Base, Offset] = getAddress(*Key);
     Emitter B(X, M);
     Value *Early = B.CreateFreeze(B.CreateAlignedLoad(
         Key->getType(), B.offset(Base, Offset), Key->getAlign()));

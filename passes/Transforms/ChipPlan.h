@@ -13,6 +13,7 @@
 #ifndef XCRYPT_TRANSFORMS_CHIPPLAN_H
 #define XCRYPT_TRANSFORMS_CHIPPLAN_H
 
+#include "XCrypt/Analysis/Loads.h"
 #include "XCrypt/Transforms/Sums.h"
 #include "llvm/IR/Intrinsics.h"
 
@@ -98,9 +99,6 @@ void packVectors(ChipPlan &Plan, const Machine &M);
 
 /// About how many instructions \p T and its xor take if it stays in memory.
 double getCostInMemory(const SumTerm &T, const Machine &M);
-
-/// Whether one 64-bit load can stand for the 32-bit loads \p Low and \p High.
-bool isLoadPair(Value *Low, Value *High, const Machine &M);
 
 /// Replaces the planned sums. \p Contains says which blocks are in the region.
 void emitChipPlan(const ChipPlan &Plan,

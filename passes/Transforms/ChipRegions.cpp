@@ -15,6 +15,7 @@
 #include "XCrypt/Analysis/Extent.h"
 #include "XCrypt/Analysis/LoopTables.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -48,7 +49,7 @@ private:
   bool isClear(BasicBlock *BB);
   void splitBlocks(ArrayRef<Lookup> Lookups);
   std::optional<Shape> findShape(ArrayRef<BasicBlock *> Targets);
-  bool exists(const Lookup &L, const ChipRegion &R);
+  bool tablesExist(const ChipRegion &R);
   bool tryRegion(const Shape &S, std::vector<Lookup> Lookups);
   void addBlockInParts(ArrayRef<Lookup> Lookups);
   void add(const Shape &S);
@@ -152,26 +153,24 @@ RegionFinder::findShape(ArrayRef<BasicBlock *> Targets) {
   return Shape{std::move(*Blocks), Outer};
 }
 
-bool RegionFinder::exists(const Lookup &L, const ChipRegion &R) {
-  if (hasConstantImage(L, M))
-    return true;
-  BasicBlock *Head = R.Blocks.front(), *Own = L.Load->getParent();
+bool RegionFinder::tablesExist(const ChipRegion &R) {
+  BasicBlock *Head = R.Blocks.front();
   BasicBlock *At =
       R.startsAtTop() ? DT.getNode(Head)->getIDom()->getBlock() : Head;
-  return wholeTableExists(L, *At, isCertainToFollow(Own, Head, R.Blocks),
-                          M.TrustsArrayBounds, DT);
+  ExistingTables Existing(*At, M.TrustsArrayBounds, DT);
+  auto ReadAtRunTime = make_filter_range(
+      R.Lookups, [&](const Lookup &L) { return !hasConstantImage(L, M); });
+  for (const Lookup &L : ReadAtRunTime)
+    Existing.add(L, [&] {
+      return isCertainToFollow(L.Load->getParent(), Head, R.Blocks);
+    });
+  return all_of(ReadAtRunTime,
+                [&](const Lookup &L) { return Existing.covers(L); });
 }
 
 bool RegionFinder::tryRegion(const Shape &S, std::vector<Lookup> Lookups) {
   ChipRegion R{S.Blocks, std::move(Lookups), nullptr, nullptr, {}};
-  // One lookup that shows a table to exist does so for all.
-  DenseMap<decltype(Table().key()), unsigned> KnownBits;
-  for (const Lookup &L : R.Lookups)
-    if (KnownBits.lookup(L.From.key()) < L.Index.Bits && exists(L, R))
-      KnownBits[L.From.key()] = L.Index.Bits;
-  if (any_of(R.Lookups, [&](const Lookup &L) {
-        return KnownBits.lookup(L.From.key()) < L.Index.Bits;
-      }))
+  if (!tablesExist(R))
     return false;
 
   const BasicBlock *Top = S.Blocks.front();
@@ -250,6 +249,15 @@ std::deque<ChipRegion> RegionFinder::run(ArrayRef<Lookup> Lookups) {
     }
     add(Best);
   }
+
+  // So far they are in the order of their lookups, but a loop's exit may come
+  // before its body.
+  DenseMap<BasicBlock *, unsigned> Position;
+  for (auto [N, BB] : enumerate(ReversePostOrderTraversal<Function *>(&F)))
+    Position[BB] = N;
+  sort(Regions, [&](const ChipRegion &A, const ChipRegion &B) {
+    return Position[A.Blocks.front()] < Position[B.Blocks.front()];
+  });
   return std::move(Regions);
 }
 

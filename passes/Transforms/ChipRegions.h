@@ -38,8 +38,9 @@ struct ChipRegion {
   }
 };
 
-/// The regions, in reverse post-order, with their plans. They hold lookups in
-/// constant tables and, in constant-time mode, in any table known to exist.
+/// The regions with their plans, each after those whose values it may use. They
+/// hold lookups in constant tables and, in constant-time mode, in any table
+/// known to exist.
 /// Splits blocks, and keeps the analyses valid.
 std::deque<ChipRegion>
 findChipRegions(Function &F, FunctionAnalysisManager &FAM, ImageSet &Images);

@@ -175,6 +175,8 @@ void ChipState::emitFill(Instruction *Before) const {
 }
 
 void ChipState::emitWriteBack(Instruction *Before) const {
+  assert(Loaded.size() == 1 && Loaded.front().second->Bits == 8 &&
+         "only one whole table can be written back");
   const Image &From = *Loaded.front().second;
   const Table &To = *From.Source;
   unsigned Size = To.Stride;

@@ -117,6 +117,9 @@ static void rewrite(Copy &C, Value *Storage, const Machine &M) {
        ConstantInt::getSigned(B.XLenTy, -int64_t(SBoxAlignment))});
 
   const Lookup &First = C.Found.Lookups.front();
+  Align Alignment(4);
+  for (const Lookup &L : C.Found.Lookups)
+    Alignment = std::min(Alignment, L.Load->getAlign());
   Type *Ty = M.HasMisalignedAccess ? B.XLenTy : B.getInt32Ty();
   unsigned Size = Ty->getIntegerBitWidth() / 8;
   constexpr unsigned Unroll = 4;
@@ -134,7 +137,7 @@ static void rewrite(Copy &C, Value *Storage, const Machine &M) {
     B.CreateStore(B.CreateAlignedLoad(
                       Ty,
                       B.offset(B.CreatePtrAdd(First.From.Base, Position), From),
-                      std::min(First.Load->getAlign(), Align(4))),
+                      Alignment),
                   To);
   });
   for (Instruction *Exit : Exits)
@@ -219,5 +222,6 @@ PreservedAnalyses CopyTablesPass::run(Function &F,
   // values.
   for (Copy &C : reverse(Copies))
     rewrite(C, Storage, M);
+  assertWellFormed(F);
   return PreservedAnalyses::none();
 }

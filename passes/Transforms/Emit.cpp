@@ -27,9 +27,22 @@ CallInst *Emitter::call(Intrinsic::ID ID, ArrayRef<Value *> Operands,
   return CreateIntrinsic(ID, Types, Args);
 }
 
+bool xcrypt::precedes(const Instruction *A, const Instruction *B) {
+  assert(A->getParent() == B->getParent() && "only a block has an order");
+  const Instruction *AfterA = A, *AfterB = B;
+  while (AfterB && AfterB != A) {
+    AfterA = AfterA->getNextNode();
+    if (!AfterA || AfterA == B)
+      return AfterA;
+    AfterB = AfterB->getNextNode();
+  }
+  return !AfterB;
+}
+
 void xcrypt::emitCountedLoop(Instruction *Before, const Machine &M,
                              uint64_t End, uint64_t Step,
                              function_ref<void(Emitter &, Value *)> Body) {
+  assert(End && End % Step == 0 && "the loop would not end");
   BasicBlock *Outside = Before->getParent();
   BasicBlock *Loop = Outside->splitBasicBlock(Before, "move");
   BasicBlock *After = Loop->splitBasicBlock(Before, "moved");
@@ -49,6 +62,7 @@ void xcrypt::emitCountedLoop(Instruction *Before, const Machine &M,
 
 void xcrypt::branchUnless(Value *Condition, Instruction *Before,
                           BasicBlock *Other, MDNode *Weights) {
+  assert(Other->phis().empty() && "a phi would lack a value for the new edge");
   BasicBlock *BB = Before->getParent();
   BasicBlock *Next = BB->splitBasicBlock(Before);
   Instruction *Jump = BB->getTerminator();
@@ -69,6 +83,11 @@ void xcrypt::dropAssumptionsOfUsers(Instruction *Result, DemandedBits &DB,
         Worklist.push_back(I);
     }
   }
+}
+
+void Replacements::add(Instruction *Old, Value *New) {
+  assert(Old != New && Old->getType() == New->getType() && "no replacement");
+  Pending.emplace_back(Old, New);
 }
 
 PreservedAnalyses Replacements::apply() {

@@ -50,6 +50,10 @@ public:
   IntegerType *const XLenTy;
 };
 
+/// Instruction::comesBefore for a block that is being changed: it takes time in
+/// proportion to the distance, where that would number the whole block anew.
+bool precedes(const Instruction *A, const Instruction *B);
+
 /// Inserts `for (I = 0; I != End; I += Step) Body` before an instruction.
 void emitCountedLoop(Instruction *Before, const Machine &M, uint64_t End,
                      uint64_t Step,
@@ -69,7 +73,7 @@ void dropAssumptionsOfUsers(Instruction *Result, DemandedBits &DB,
 /// an analysis named is still there to be used.
 class Replacements {
 public:
-  void add(Instruction *Old, Value *New) { Pending.emplace_back(Old, New); }
+  void add(Instruction *Old, Value *New);
 
   /// Replaces, and deletes what that leaves dead. Keeps the CFG.
   PreservedAnalyses apply();

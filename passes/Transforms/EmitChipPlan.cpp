@@ -81,7 +81,10 @@ Value *ChipEmitter::getPacked(Emitter &B, Value *Low, Value *High) {
     return Both;
   }
 
-  auto Widen = [&](Value *V) { return B.CreateZExt(V, B.XLenTy); };
+  // Poison on the way into one phi must not spread to the other.
+  auto Widen = [&](Value *V) {
+    return B.CreateZExt(isa<UndefValue>(V) ? B.getInt32(0) : V, B.XLenTy);
+  };
   return B.CreateOr(B.CreateShl(Widen(High), 32), Widen(Low));
 }
 
@@ -125,7 +128,7 @@ Value *ChipEmitter::emitOthers(Emitter &B, const ChipTarget &Target) {
     Value *Both = Packed.lookup({L, *H});
     if (!Both) {
       auto *First = cast<LoadInst>(L), *Second = cast<LoadInst>(*H);
-      Both = Emitter(First->comesBefore(Second) ? Second : First, M)
+      Both = Emitter(precedes(First, Second) ? Second : First, M)
                  .CreateAlignedLoad(B.XLenTy, First->getPointerOperand(),
                                     First->getAlign());
     }
@@ -151,7 +154,7 @@ static Value *adjust(Emitter &B, Value *Entry,
 
 void ChipEmitter::emit(const ChipTarget &Target) {
   Instruction *Root = Target.Low->Root, *Last = Root;
-  if (Target.High && Root->comesBefore(Target.High->Root))
+  if (Target.High && precedes(Root, Target.High->Root))
     Last = Target.High->Root;
   Emitter B(Last, M);
 

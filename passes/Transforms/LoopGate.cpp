@@ -11,6 +11,7 @@
 
 #include "XCrypt/Transforms/LoopGate.h"
 #include "XCrypt/Transforms/Emit.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
@@ -18,8 +19,12 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
+#define DEBUG_TYPE "xcrypt-on-chip"
+
 using namespace llvm;
 using namespace llvm::xcrypt;
+
+ALWAYS_ENABLED_STATISTIC(NumKeysHoisted, "Keys loaded before a versioned loop");
 
 Value *xcrypt::expandFrozen(const SCEV *S, IRBuilder<> &B,
                             ScalarEvolution &SE) {
@@ -27,19 +32,24 @@ Value *xcrypt::expandFrozen(const SCEV *S, IRBuilder<> &B,
                             .expandCodeFor(S, nullptr, B.GetInsertPoint()));
 }
 
-static Value *emitIsDisjoint(AddressRange Own, ArrayRef<AddressRange> Others,
-                             IRBuilder<> &B, ScalarEvolution &SE) {
-  Value *All = nullptr;
+static Value *emitIsDisjoint(const AddressRange &Own,
+                             ArrayRef<AddressRange> Others, IRBuilder<> &B,
+                             ScalarEvolution &SE) {
+  auto InOrder = [&](const SCEV *First, const SCEV *Second) {
+    Value *Lower = expandFrozen(First, B, SE);
+    return B.CreateICmpULE(Lower, expandFrozen(Second, B, SE));
+  };
+  SmallVector<Value *> Conditions;
   for (const AddressRange &Other : Others) {
-    auto InOrder = [&](AddressRange First, AddressRange Second) {
-      Value *End = expandFrozen(First.End, B, SE);
-      return B.CreateICmpULE(End, expandFrozen(Second.Begin, B, SE));
-    };
-    Value *Below = InOrder(Other, Own);
-    Value *Apart = B.CreateOr(Below, InOrder(Own, Other));
-    All = All ? B.CreateAnd(All, Apart) : Apart;
+    Value *Below = InOrder(Other.End, Own.Begin);
+    Conditions.push_back(B.CreateOr(Below, InOrder(Own.End, Other.Begin)));
+    if (Other.MayWrap)
+      Conditions.push_back(InOrder(Other.Begin, Other.End));
+    for (auto [Repeats, Limit] : Other.Limits)
+      Conditions.push_back(
+          InOrder(Repeats, SE.getConstant(Repeats->getType(), Limit)));
   }
-  return All ? All : B.getTrue();
+  return Conditions.empty() ? B.getTrue() : B.CreateAnd(Conditions);
 }
 
 Value *xcrypt::emitIsLong(const SCEV *Repeats, uint64_t MinTrips,
@@ -89,6 +99,8 @@ void KeyHoist::apply(Instruction *Enter, BasicBlock *Other,
   branchUnless(IsDisjoint, Enter, Other);
 
   Instruction *Last = Body.getEntry()->getTerminator();
+  assert(Last->getNumSuccessors() == 1 && "the loop might never load the keys");
+  NumKeysHoisted += Loads.size();
   for (LoadInst *Load : Loads) {
     Load->moveBefore(Last);
     Load->updateLocationAfterHoist();

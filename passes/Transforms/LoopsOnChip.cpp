@@ -132,14 +132,20 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
 static void moveStores(const Candidate &C, const ImageSet &Images,
                        const Machine &M,
                        SmallVectorImpl<WeakTrackingVH> &Dead) {
+  assert(all_of(C.Plan.Targets,
+                [](const ChipTarget &Target) {
+                  return all_of(Target.InMemory, [](const SumTerm *T) {
+                    return T->From.From.isConstant();
+                  });
+                }) &&
+         "a lookup left in memory would miss the stores");
   unsigned Table = 0;
   while (C.Plan.Layout[Table].isEmpty() ||
          !Images[C.Plan.Layout[Table].Low].Source)
     ++Table;
   for (const TableStore &S : C.Found.Stores) {
     Emitter B(S.Store, M);
-    unsigned Byte = S.Index.Shift % M.XLen / 8,
-             Shift = S.Index.Shift - 8 * Byte;
+    auto [Shift, Byte] = S.Index.locate(M.XLen);
     B.call(Intrinsic::xcrypt_ptlw,
            {Shift ? B.CreateLShr(S.Index.Word, Shift) : S.Index.Word,
             S.Store->getValueOperand()},
@@ -176,8 +182,8 @@ static void rewrite(Candidate &C, const ImageSet &Images, const Machine &M) {
       State.emitWriteBack(Exit);
     Emitter(Exit, M).call(Intrinsic::xcrypt_ptlclr, {});
   }
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
   Changes.apply();
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
 }
 
 PreservedAnalyses LoopsOnChipPass::run(Function &F,
@@ -212,5 +218,6 @@ PreservedAnalyses LoopsOnChipPass::run(Function &F,
   // values.
   for (Candidate &C : reverse(Candidates))
     rewrite(C, Images, M);
+  assertWellFormed(F);
   return PreservedAnalyses::none();
 }

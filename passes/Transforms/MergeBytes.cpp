@@ -62,6 +62,7 @@ private:
   bool mergeStores(ArrayRef<Instruction *> Stores);
   bool mergeStores(BasicBlock &BB);
   void report(Instruction *At, StringRef Idiom, StringRef Instruction);
+  void reportBudget(Instruction *At);
 
   Function &F;
   FunctionAnalysisManager &FAM;
@@ -101,8 +102,12 @@ bool Merger::canSink(ArrayRef<Instruction *> Accesses, Instruction *Last) {
   unsigned Distance = 0;
   for (Instruction *I = Last; !Waiting.empty();
        I = I->getPrevNonDebugInstruction()) {
-    if (!I || ++Distance > MaxDistance)
+    if (!I)
       return false;
+    if (++Distance > MaxDistance) {
+      reportBudget(Last);
+      return false;
+    }
     if (Waiting.erase(I)) {
       for (Instruction *Later : Passed) {
         // Our loads still precede our stores, which do not overlap.
@@ -135,6 +140,17 @@ void Merger::report(Instruction *At, StringRef Idiom, StringRef Instruction) {
   });
 }
 
+void Merger::reportBudget(Instruction *At) {
+  FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+    return OptimizationRemarkMissed(DEBUG_TYPE, "BytesNotMerged", At)
+           << ore::NV("Idiom", "bytes") << " left apart: "
+           << ore::NV("Reason", ("their accesses are not all within " +
+                                 Twine(MaxDistance) + " operations")
+                                    .str())
+           << "; " << ore::NV("Advice", "read them where they are combined");
+  });
+}
+
 /// The equally wide loads of which \p Root is made, if they die with it and
 /// fill a power of two of its low bytes; the lowest placed first.
 SmallVector<Merger::Piece, 8> Merger::findPieces(Instruction &Root,
@@ -149,13 +165,19 @@ SmallVector<Merger::Piece, 8> Merger::findPieces(Instruction &Root,
       G->getVariableBits() != maskTrailingOnes<uint64_t>(Total))
     return {};
 
-  SmallSetVector<Instruction *, 16> Dying = findDyingInstructions({&Root}, {});
+  SmallVector<Value *, 8> Addresses;
+  for (Value *Source : G->Sources) {
+    if (!isa<LoadInst>(Source))
+      return {};
+    Addresses.push_back(getLoadStorePointerOperand(Source));
+  }
+  SmallSetVector<Instruction *, 16> Dying =
+      findDyingInstructions({&Root}, Addresses);
   SmallVector<Piece, 8> Pieces;
   for (unsigned First = 0; First != Total; First += Bits) {
     int Source = G->Bits[First].Source;
-    auto *Load = dyn_cast<LoadInst>(G->Sources[Source]);
-    if (!Load || !Load->isSimple() || Load->getType() != Ty ||
-        !Dying.contains(Load) ||
+    auto *Load = cast<LoadInst>(G->Sources[Source]);
+    if (!Load->isSimple() || Load->getType() != Ty || !Dying.contains(Load) ||
         any_of(Pieces, [=](const Piece &P) { return P.Load == Load; }))
       return {};
     for (unsigned Bit = 0; Bit != Bits; ++Bit)

@@ -28,27 +28,6 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-bool xcrypt::isLoadPair(Value *Low, Value *High, const Machine &M) {
-  constexpr unsigned MaxDistance = 128;
-  auto *L = dyn_cast<LoadInst>(Low), *H = dyn_cast<LoadInst>(High);
-  if (!L || !H || !L->isSimple() || !H->isSimple() ||
-      L->getParent() != H->getParent() ||
-      (!M.HasMisalignedAccess && L->getAlign() < 8) ||
-      H->getPointerOperand()->getPointerOffsetFrom(L->getPointerOperand(),
-                                                   L->getDataLayout()) != 4)
-    return false;
-
-  // Either may be read at the place of the other.
-  for (auto [From, To] : {std::pair(L, H), std::pair(H, L)}) {
-    Instruction *I = From;
-    for (unsigned N = 0; I && N != MaxDistance && !I->mayHaveSideEffects();
-         ++N, I = I->getNextNonDebugInstruction())
-      if (I == To)
-        return true;
-  }
-  return false;
-}
-
 namespace {
 
 using Pair = std::pair<Value *, Value *>;

@@ -145,7 +145,7 @@ Instruction *WordPacker::getLatest(const Quad &Q) const {
   for (Value *V : Q)
     if (auto *I = dyn_cast<Instruction>(V))
       if (!Latest || (Latest->getParent() == I->getParent()
-                          ? Latest->comesBefore(I)
+                          ? precedes(Latest, I)
                           : DT.dominates(Latest->getParent(), I->getParent())))
         Latest = I;
   return Latest;

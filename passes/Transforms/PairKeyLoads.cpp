@@ -15,17 +15,22 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "XCrypt/Transforms/ChipPlan.h"
+#include "XCrypt/Analysis/Loads.h"
 #include "XCrypt/Transforms/Emit.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/Module.h"
 
+#define DEBUG_TYPE "xcrypt-pair-keys"
+
 using namespace llvm;
 using namespace llvm::xcrypt;
+
+ALWAYS_ENABLED_STATISTIC(NumKeyLoadsPaired, "Pairs of keys given one load");
 
 /// Whether \p V goes only where the bits above its 32 are ignored. Anywhere
 /// else it would need the sign extension that a 32-bit load gives for free.
@@ -41,12 +46,6 @@ static bool isOnlyUsedAsWord(const Value *V, unsigned Depth = 0) {
   });
 }
 
-static bool hasLookups(const BasicBlock &BB, const Machine &M) {
-  return any_of(BB, [&](const Instruction &I) {
-    return M.classify(I) == Op::SBox || M.classify(I) == Op::SBoxA;
-  });
-}
-
 PreservedAnalyses PairKeyLoadsPass::run(Function &F,
                                         FunctionAnalysisManager &FAM) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
@@ -55,7 +54,7 @@ PreservedAnalyses PairKeyLoadsPass::run(Function &F,
 
   Replacements Changes;
   for (BasicBlock &BB : F) {
-    if (!hasLookups(BB, M))
+    if (none_of(BB, [&](Instruction &I) { return M.isSBox(I); }))
       continue;
     MapVector<std::pair<Value *, int64_t>, LoadInst *> Keys;
     for (Instruction &I : BB) {
@@ -86,8 +85,9 @@ PreservedAnalyses PairKeyLoadsPass::run(Function &F,
           Taken.contains(Xor))
         continue;
       Taken.insert({Low, High, Xor});
+      ++NumKeyLoadsPaired;
 
-      bool LowFirst = Low->comesBefore(High);
+      bool LowFirst = precedes(Low, High);
       Emitter B(LowFirst ? Low : High, M);
       Value *Both = B.CreateAlignedLoad(
           B.XLenTy,

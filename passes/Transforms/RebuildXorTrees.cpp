@@ -23,6 +23,7 @@
 #include "XCrypt/Transforms/Emit.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
@@ -33,6 +34,8 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
+
+ALWAYS_ENABLED_STATISTIC(NumTreesRebuilt, "Trees of xors or additions rebuilt");
 
 /// A larger tree is handled in parts, which keeps the work linear.
 static constexpr unsigned MaxLeaves = 32;
@@ -301,6 +304,8 @@ Value *Rebuilder::emit(const Recipe &R, const Tree &T, Instruction &Replaced) {
     auto [Y, AfterY] = Resolve(S.B);
     Instruction *Before =
         Position.lookup(AfterX) < Position.lookup(AfterY) ? AfterY : AfterX;
+    assert(Position.lookup(Before) <= Position.lookup(&Replaced) &&
+           "a step comes after the value that it replaces");
     Emitter B(Before, M);
     B.SetCurrentDebugLocation(Replaced.getDebugLoc());
     if (S.Kind == Step::Join || S.Kind == Step::Rotate) {
@@ -361,6 +366,7 @@ void Rebuilder::rebuild(Instruction &Root) {
   if (Best.Steps.empty() || Best.Steps.size() > T.Cost ||
       (Best.Steps.size() == T.Cost && !IsSooner))
     return;
+  ++NumTreesRebuilt;
   Changes.add(Replaced, emit(Best, T, *Replaced));
   if (Replaced != &Root)
     Absorbed.insert(Replaced);

@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/BitFlow.h"
 #include "XCrypt/Transforms/Emit.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "llvm/Analysis/DemandedBits.h"
@@ -37,11 +38,6 @@ struct Count {
 };
 
 } // namespace
-
-static bool isJoin(const Instruction &I) {
-  return is_contained({Instruction::Or, Instruction::Xor, Instruction::Add},
-                      I.getOpcode());
-}
 
 static Count decompose(Value *V, unsigned Width) {
   constexpr unsigned MaxDepth = 6;
@@ -80,7 +76,7 @@ static Count decompose(Value *V, unsigned Width) {
 static Value *recoverVariableRotate(Instruction &I, const Machine &M,
                                     OptimizationRemarkEmitter &ORE) {
   Value *X, *Left, *Right;
-  if (!isJoin(I) ||
+  if (!isJoin(&I) ||
       !match(&I, m_c_BinOp(m_Shl(m_Value(X), m_Value(Left)),
                            m_LShr(m_Deferred(X), m_Value(Right)))) ||
       isa<Constant>(Left))
@@ -116,7 +112,7 @@ static Value *recoverWordRotate(Instruction &I, Function &F,
                                 FunctionAnalysisManager &FAM,
                                 SmallPtrSetImpl<Instruction *> &Cleared) {
   Value *X, *Word, *Left, *Right;
-  if (!I.getType()->isIntegerTy(64) || !isJoin(I) ||
+  if (!I.getType()->isIntegerTy(64) || !isJoin(&I) ||
       !match(&I, m_c_BinOp(m_OneUse(m_Shl(m_Value(X), m_Value(Left))),
                            m_OneUse(m_LShr(m_Value(Word), m_Value(Right))))) ||
       (Word != X &&
@@ -174,7 +170,7 @@ static void unfoldShift(Instruction &RightHalf, const Machine &M,
     Done.insert({Folded, Product});
     // The product may now be used where the folded one did not overflow.
     Product->dropPoisonGeneratingFlags();
-    if (Folded->comesBefore(Product))
+    if (precedes(Folded, Product))
       Product->moveBefore(Folded);
     Changes.add(Folded, Emitter(Folded, M).CreateShl(Product, Left));
     return;

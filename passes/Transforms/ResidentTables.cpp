@@ -191,5 +191,6 @@ PreservedAnalyses ResidentTablesPass::run(Function &F,
   // Undo the splits that served no region.
   for (BasicBlock &BB : make_early_inc_range(F))
     MergeBlockIntoPredecessor(&BB);
+  assertWellFormed(F);
   return PreservedAnalyses::none();
 }

@@ -17,12 +17,17 @@
 #include "XCrypt/Analysis/Lookups.h"
 #include "XCrypt/Transforms/Emit.h"
 #include "XCrypt/Transforms/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/PatternMatch.h"
+
+#define DEBUG_TYPE "xcrypt-scale"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
+
+ALWAYS_ENABLED_STATISTIC(NumIndicesScaled, "Wide indices scaled by their mask");
 
 PreservedAnalyses ScaleIndicesPass::run(Function &F,
                                         FunctionAnalysisManager &FAM) {
@@ -45,6 +50,7 @@ PreservedAnalyses ScaleIndicesPass::run(Function &F,
         FAM.getResult<LoopAnalysis>(F).getLoopFor(L.Load->getParent()))
       continue;
 
+    ++NumIndicesScaled;
     Emitter B(L.Load, M);
     unsigned Scale = Log2_64(L.From.Stride);
     Value *Offset = B.CreateAnd(B.CreateShl(B.toRegister(Index.Word), Scale),

@@ -74,10 +74,9 @@ private:
 Rewriter::IndexByte Rewriter::locateIndex(const SBoxTable &T,
                                           const SBoxLookup &L) const {
   const Field &Index = L.Index;
-  unsigned Byte = Index.Shift % M.XLen / 8;
+  auto [Shift, Byte] = Index.locate(M.XLen);
   unsigned Kept = Index.fillsByte() || T.IsWidened ? 8 : Index.Bits;
-  return {{L.Load->getParent(), Index.Word, Index.Shift - 8 * Byte, Kept},
-          Byte};
+  return {{L.Load->getParent(), Index.Word, Shift, Kept}, Byte};
 }
 
 void Rewriter::prepareIndices() {
@@ -134,6 +133,11 @@ static std::pair<Intrinsic::ID, StringRef> getInstruction(uint64_t Stride,
 
 void Rewriter::rewrite(const SBoxTable &T, const SBoxLookup &L,
                        bool IsAligned) {
+  assert(L.Index.Bits <= 9 && isPowerOf2_64(T.From.Stride) &&
+         T.From.Stride <= M.XLen / 8 && "no sbox can make this lookup");
+  assert((!T.IsCached || T.From.isConstant() ||
+          (T.SyncBefore && T.SyncBefore->contains(L.Load))) &&
+         "an unaliased lookup could miss a store");
   Emitter B(L.Load, M);
   Value *Base = emitBase(B, T.From);
   if (L.Index.Bits == 9) {

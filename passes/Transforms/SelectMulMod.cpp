@@ -90,7 +90,9 @@ static void emitGuarded(const MulMod &Found, BasicBlock *Head,
   Emitter B(Jump, M);
   auto *Phi = cast<PHINode>(Found.Result);
   Phi->addIncoming(emitMulMod(B, Found), Head);
-  Value *IsWide = B.CreateIsNotNull(B.CreateLShr(Found.Assumed[0], 16));
+  // The source may have branched on the other operand alone.
+  Value *Key = B.CreateFreeze(Found.Assumed[0]);
+  Value *IsWide = B.CreateIsNotNull(B.CreateLShr(Key, 16));
   B.CreateCondBr(IsWide, Original, Phi->getParent(),
                  MDBuilder(B.getContext()).createUnlikelyBranchWeights());
   Jump->eraseFromParent();
@@ -117,8 +119,13 @@ static void removeIdleDiamonds(ArrayRef<Diamond> Diamonds, Function &F) {
 }
 
 /// Why \p Found stays as it is, and what its author could do.
-static std::optional<std::pair<StringRef, StringRef>>
+static std::optional<std::pair<std::string, StringRef>>
 findObstacle(const MulMod &Found, const Machine &M, const DominatorTree &DT) {
+  if (Found.Status == MulMod::Unproven && Found.IsOverBudget)
+    return {{("it is not provably a product modulo 65537 within " +
+              Twine(MulModProver::MaxValues) + " operations")
+                 .str(),
+             "if it is one, write it in fewer"}};
   if (Found.Status == MulMod::Unproven)
     return {{"it is not provably a product modulo 65537",
              "cx.mulmod takes 16-bit operands, with 0 standing for 65536"}};
@@ -156,6 +163,9 @@ PreservedAnalyses SelectMulModPass::run(Function &F,
       });
       continue;
     }
+    assert(all_of(Found.Inputs,
+                  [&](Value *V) { return DT.dominates(V, Found.Result); }) &&
+           "an input is not available at the result");
     if (!Results.insert(Found.Result).second)
       continue;
     ORE.emit([&] {

@@ -63,6 +63,7 @@ private:
   void selectValues(BasicBlock &BB, BitFlow &Flows);
   Estimate estimateOriginal(ArrayRef<Output> Outputs, bool InLoop) const;
   bool replace(ArrayRef<Output> Outputs, BitFlow &Flows, bool ReportMiss);
+  void reportBudget(Instruction &I);
 
   Function &F;
   const Machine &M;
@@ -72,13 +73,6 @@ private:
 };
 
 } // namespace
-
-static bool isJoin(const Value *V) {
-  const auto *I = dyn_cast<BinaryOperator>(V);
-  return I &&
-         is_contained({Instruction::Or, Instruction::Xor, Instruction::Add},
-                      I->getOpcode());
-}
 
 /// What would die in the outputs' own block.
 Selector::Estimate Selector::estimateOriginal(ArrayRef<Output> Outputs,
@@ -166,6 +160,17 @@ bool Selector::replace(ArrayRef<Output> Outputs, BitFlow &Flows,
   return true;
 }
 
+void Selector::reportBudget(Instruction &I) {
+  ORE.emit([&] {
+    return OptimizationRemarkMissed(DEBUG_TYPE, "BitFlowBudget", &I)
+           << ore::NV("Idiom", "bit permutation") << " followed only in part: "
+           << ore::NV("Reason", ("the analysis stops after " +
+                                 Twine(BitFlow::MaxSteps) + " operations")
+                                    .str())
+           << "; " << ore::NV("Advice", "move bits in groups, not one by one");
+  });
+}
+
 void Selector::selectNetworks(BasicBlock &BB, BitFlow &Flows) {
   MapVector<std::pair<Value *, Value *>, Network> Networks;
   // The instructions on the way from some output to its sources.
@@ -184,7 +189,10 @@ void Selector::selectNetworks(BasicBlock &BB, BitFlow &Flows) {
       continue;
     }
 
-    std::optional<Gather> G = Flows.findDeepestGather(&I, /*MaxSources=*/2);
+    std::optional<Gather> G;
+    if (!Flows.forEachGather(&I, /*MaxSources=*/2,
+                             [&](const Gather &Deeper) { G = Deeper; }))
+      reportBudget(I);
     if (!G || !G->Depth)
       continue;
     // An extension is the same bits again; its operand is the output.

@@ -18,6 +18,7 @@
 
 #include "XCrypt/Transforms/LoopGate.h"
 #include "XCrypt/Transforms/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -27,8 +28,13 @@
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
+#define DEBUG_TYPE "xcrypt-split-long"
+
 using namespace llvm;
 using namespace llvm::xcrypt;
+
+ALWAYS_ENABLED_STATISTIC(NumLongPathsSplit,
+                         "Long paths moved to a function of their own");
 
 /// Instructions that a long call may execute twice.
 static constexpr unsigned MaxRepeated = 256;
@@ -66,6 +72,7 @@ static bool canStartAgain(BasicBlock *Test) {
 }
 
 static void split(Function &F, BranchInst *Test) {
+  ++NumLongPathsSplit;
   ValueToValueMapTy Copies;
   Function *Long = CloneFunction(&F, Copies);
   Long->setName(F.getName() + ".long");

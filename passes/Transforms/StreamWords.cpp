@@ -14,13 +14,18 @@
 #include "XCrypt/Transforms/StreamWords.h"
 #include "XCrypt/Transforms/Emit.h"
 #include "XCrypt/Transforms/LoopGate.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/PatternMatch.h"
 
+#define DEBUG_TYPE "xcrypt-on-chip"
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
+
+ALWAYS_ENABLED_STATISTIC(NumStreamWords, "Words of keystream applied at once");
 
 StreamWords::StreamWords(const LoopTables &Found, Instruction *At,
                          const Machine &M, ScalarEvolution &SE) {
@@ -79,6 +84,7 @@ StreamWords::StreamWords(const LoopTables &Found, Instruction *At,
 
 void StreamWords::merge(const Machine &M,
                         SmallVectorImpl<WeakTrackingVH> &Dead) const {
+  NumStreamWords += Words.size();
   for (const std::array<Step, 4> &Word : Words) {
     Emitter B(Word.back().Out, M);
     Value *Keys = nullptr;

@@ -24,21 +24,28 @@ using namespace llvm::xcrypt;
 static constexpr unsigned MaxFolded = 6;
 static constexpr unsigned MaxSumSize = 64;
 
-static std::optional<uint64_t> readEntry(const Lookup &L, unsigned Index) {
-  auto *Entry = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
-      cast<GlobalVariable>(L.From.Base)->getInitializer(), L.Load->getType(),
-      APInt(64, L.From.Offset + Index * L.From.Stride),
-      L.Load->getDataLayout()));
-  return Entry ? std::optional(Entry->getZExtValue()) : std::nullopt;
+static uint64_t readEntry(const Lookup &L, unsigned Index) {
+  return cast<ConstantInt>(
+             ConstantFoldLoadFromConst(
+                 cast<GlobalVariable>(L.From.Base)->getInitializer(),
+                 L.Load->getType(),
+                 APInt(64, L.From.Offset + Index * L.From.Stride),
+                 L.Load->getDataLayout()))
+      ->getZExtValue();
 }
 
-/// Whether \p C is all integers: no addresses, and no undefined padding.
+/// Whether \p C is all integers of whole bytes: no addresses, and no undefined
+/// padding.
 static bool isPlainData(const Constant *C) {
   if (isa<ConstantAggregate>(C))
     return all_of(C->operand_values(), [](const Value *V) {
       return isPlainData(cast<Constant>(V));
     });
-  return isa<ConstantDataSequential, ConstantInt, ConstantAggregateZero>(C);
+  if (const auto *Array = dyn_cast<ConstantDataSequential>(C))
+    return Array->getElementType()->isIntegerTy();
+  if (const auto *Number = dyn_cast<ConstantInt>(C))
+    return Number->getType()->isIntegerTy() && Number->getBitWidth() % 8 == 0;
+  return isa<ConstantAggregateZero>(C);
 }
 
 bool xcrypt::hasConstantImage(const Lookup &L, const Machine &M) {
@@ -137,7 +144,7 @@ void SumFinder::foldIntoImage(SumTerm &T) {
   std::vector<uint64_t> &Raw =
       Entries[{L.From.key(), L.Index.Bits, L.Load->getType()}];
   for (unsigned I = Raw.size(); I != 1u << L.Index.Bits; ++I)
-    Raw.push_back(readEntry(L, I).value_or(0));
+    Raw.push_back(readEntry(L, I));
   SmallVector<APInt, 0> Values;
   for (uint64_t Entry : Raw)
     Values.emplace_back(L.Load->getType()->getIntegerBitWidth(), Entry);
@@ -164,8 +171,8 @@ void SumFinder::foldIntoImage(SumTerm &T) {
 }
 
 SumTerm SumFinder::makeTerm(const Lookup &L) {
-  unsigned Byte = L.Index.Shift % M.XLen / 8;
-  SumTerm T{L, L.Load, 0, {}, {L.Index.Word, L.Index.Shift - 8 * Byte}, Byte};
+  auto [Shift, Byte] = L.Index.locate(M.XLen);
+  SumTerm T{L, L.Load, 0, {}, {L.Index.Word, Shift}, Byte};
   if (hasConstantImage(L, M)) {
     foldIntoImage(T);
     return T;

@@ -16,15 +16,16 @@
 //
 // The copy replaces the original, so it is made only if nothing else can see
 // that: code that warms the cache through it, say, would otherwise warm the
-// wrong lines. The copy also brings more bits of the word into the address. So
-// that this opens no side channel where there was none, the table must already
-// span several cache lines and the word must already index other tables.
+// wrong lines. The copy also brings more bits of the word into the address, so
+// it has to be asked for. Even then, the table must already span several cache
+// lines and the word must already index other tables.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Machine.h"
 #include "XCrypt/Transforms/SBoxPlan.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -32,12 +33,21 @@
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/CommandLine.h"
 
+#define DEBUG_TYPE "xcrypt-lookup"
+
 using namespace llvm;
 using namespace llvm::xcrypt;
+
+ALWAYS_ENABLED_STATISTIC(NumTablesAligned, "Tables aligned for cx.sbox");
 
 static cl::opt<unsigned> TableBudget(
     "xcrypt-table-budget", cl::Hidden, cl::init(32 * 1024),
     cl::desc("Bytes that aligning and widening tables may add to a module"));
+
+static cl::opt<bool> WidenTables(
+    "xcrypt-widen-tables", cl::Hidden,
+    cl::desc("Repeat short tables so that their indices need no mask, though "
+             "more bits of the data then pick the cache line"));
 
 static constexpr uint64_t CacheLineSize = 64;
 
@@ -86,8 +96,9 @@ static bool isWidenable(const SBoxTable &T, const DataLayout &DL,
 /// Replaces all the tables in \p GV, or none; returns the bytes that it added.
 static std::optional<uint64_t> widen(GlobalVariable &GV, const Owner &O,
                                      uint64_t Budget) {
-  if (!O.MayWiden || !GV.hasLocalLinkage() || !GV.isConstant() ||
-      GV.hasSection() || GV.hasComdat() || !isOnlyLookedUp(GV, O))
+  if (!WidenTables || !O.MayWiden || !GV.hasLocalLinkage() ||
+      !GV.isConstant() || GV.hasSection() || GV.hasComdat() ||
+      !isOnlyLookedUp(GV, O))
     return std::nullopt;
 
   MapVector<std::pair<int64_t, unsigned>, int64_t> NewOffsets;
@@ -131,6 +142,7 @@ static uint64_t align(GlobalVariable &GV, const Owner &O, uint64_t Budget) {
       GV.hasSection() || !GV.canIncreaseAlignment() ||
       GV.getAlign().valueOrOne() >= SBoxAlignment)
     return 0;
+  ++NumTablesAligned;
   GV.setAlignment(Align(SBoxAlignment));
   return SBoxAlignment;
 }

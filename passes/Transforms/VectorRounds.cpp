@@ -201,7 +201,7 @@ void xcrypt::emitVectorTarget(const VectorTarget &Target, const Machine &M,
                               Replacements &Changes) {
   auto [First, Last] = std::minmax_element(
       Target.Sums.begin(), Target.Sums.end(),
-      [](const Sum *A, const Sum *B) { return A->Root->comesBefore(B->Root); });
+      [](const Sum *A, const Sum *B) { return precedes(A->Root, B->Root); });
   Emitter B((*(Target.IsTogether ? Last : First))->Root, M);
 
   Quad Others;

@@ -11,6 +11,7 @@
 
 #include "XCrypt/Transforms/Versioning.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -35,13 +36,26 @@ SmallVector<Instruction *, 4> Region::isolateExits() {
   return Exits;
 }
 
+void xcrypt::assertWellFormed([[maybe_unused]] const Function &F) {
+  assert(!verifyFunction(F, &errs()) && "versioning broke the function");
+}
+
 void Region::version(function_ref<void(BasicBlock *)> Enter) {
+  assert(getEntry()->getSinglePredecessor() == Guard &&
+         getEntry()->phis().empty() && "only the guard enters a region");
   ValueToValueMapTy Copies;
   SmallVector<BasicBlock *, 8> NewBlocks;
   for (BasicBlock *BB : Blocks) {
     NewBlocks.push_back(CloneBasicBlock(BB, Copies, ".other", BB->getParent()));
     Copies[BB] = NewBlocks.back();
   }
+
+  // Unreachable code may jump into the original, but not into the copy.
+  for (BasicBlock *Copy : NewBlocks)
+    for (PHINode &Phi : Copy->phis())
+      Phi.removeIncomingValueIf(
+          [&](unsigned I) { return !Blocks.contains(Phi.getIncomingBlock(I)); },
+          /*DeletePHIIfEmpty=*/false);
   remapInstructionsInBlocks(NewBlocks, Copies);
 
   for (auto [BB, Copy] : zip_equal(Blocks, NewBlocks))

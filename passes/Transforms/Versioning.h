@@ -34,6 +34,9 @@ struct Region {
   void version(function_ref<void(BasicBlock *CopyEntry)> Enter);
 };
 
+/// Clang does not verify IR, and a use that versioning missed would compile.
+void assertWellFormed(const Function &F);
+
 } // namespace llvm::xcrypt
 
 #endif // XCRYPT_TRANSFORMS_VERSIONING_H

@@ -1,13 +1,17 @@
 // Which tables are aligned or widened.
 
-// RUN: %compile | FileCheck %s --implicit-check-not=.wide: --check-prefixes=DATA
-// RUN: %compile | FileCheck %s
+// DEFINE: %{cc} = %compile -mllvm -xcrypt-widen-tables
+// RUN: %{cc} | FileCheck %s --implicit-check-not=.wide: --check-prefixes=DATA
+// RUN: %{cc} | FileCheck %s
+
+// Widening puts more of the data in addresses, so it has to be asked for.
+// RUN: %compile | not grep '[.]wide'
 
 // Nothing grows when size matters or the budget is spent.
 // DEFINE: %{unchanged} = FileCheck %s --check-prefix=UNCHANGED
-// RUN: %compile -Os | %{unchanged}
-// RUN: %compile -Oz | %{unchanged}
-// RUN: %compile -mllvm -xcrypt-table-budget=0 | %{unchanged}
+// RUN: %{cc} -Os | %{unchanged}
+// RUN: %{cc} -Oz | %{unchanged}
+// RUN: %{cc} -mllvm -xcrypt-table-budget=0 | %{unchanged}
 // UNCHANGED-NOT: {{\.wide|p2align 10}}
 
 // Debug information must not be left naming a table that is gone.

@@ -28,3 +28,23 @@ define void @products_shift_each_other(i32 %x, ptr %p) {
   store volatile i32 %top2, ptr %p
   ret void
 }
+
+; Unreachable code may define a value by itself.
+; CHECK-LABEL: @circular(
+; CHECK: ret i32
+define i32 @circular(i32 %n, ptr %p) {
+  ret i32 0
+nowhere:
+  %left = shl i32 %rotated, %n
+  %count = sub i32 32, %n
+  %right = lshr i32 %rotated, %count
+  %rotated = or disjoint i32 %left, %right
+  %sum = xor i32 %sum, %rotated
+  %product = mul i32 %product, %sum
+  %high = lshr i32 %product, 16
+  %at = getelementptr i8, ptr %at, i64 1
+  %byte = load i8, ptr %at
+  %mixed = xor i8 %mixed, %byte
+  store i8 %mixed, ptr %at
+  br label %nowhere
+}

@@ -107,6 +107,7 @@ class Program(ABC):
             *("-Xclang", f"-stats-file={output}.stats"),
             *("-Xlinker", f"--plugin-opt=stats-file={output}.lto.stats"),
             *_backend_option(_TABLE_BUDGET),
+            *_backend_option("-xcrypt-widen-tables"),
         ]
         _, problem = _execute([*command, *_backend_option("-verify-machineinstrs")])
         if _OUTLINER_FAULT.search(problem):
