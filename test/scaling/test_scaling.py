@@ -1,0 +1,62 @@
+"""The time and memory that the idiom passes take grow in proportion to a function's size."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from scaling.huge import SHAPES, generate
+from toolchain import BIN, run
+
+SMALL, LARGE = 200, 2000
+# Quadratic growth would be ten times linear. Caches and noise account for less than this.
+SLACK = 2.5
+# Below these, differences are mostly noise.
+LEAST_SECONDS, LEAST_KIB = 0.03, 2048
+# The optimiser itself is far from linear here, so the short test runs only a little of it.
+LIGHT = "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate))"
+CASES = [
+    *((shape, "cx-4w" if shape == "feistel" else "cx-1w", LIGHT) for shape in SHAPES),
+    *(
+        pytest.param(shape, core, "default<O2>", marks=pytest.mark.full)
+        for shape in SHAPES
+        for core in ("cx-1w", "cx-4w")
+    ),
+]
+
+
+def prepare(source, core, pipeline, output):
+    flags = ["-O2", "-mcrypto-ext", f"-mtune={core}", "-mno-scalar-strict-align"]
+    raw = output.with_suffix(".raw")
+    flags += ["-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm"]
+    run(BIN / "clang", *flags, "-xc", "-", "-o", raw, input=source)
+    run(BIN / "opt", f"-passes={pipeline}", raw, "-o", output)
+    return output
+
+
+def measure(module, passes):
+    """The CPU-seconds spent in `passes`, and the peak of memory in KiB."""
+    command = [BIN / "opt", f"-passes={passes}", "-time-passes", "-disable-output", module]
+    with subprocess.Popen([*command, "-disable-verify"], stderr=subprocess.PIPE, text=True) as opt:
+        report = opt.stderr.read()
+        _, status, usage = os.wait4(opt.pid, 0)
+    assert status == 0, report
+    return float(re.search(r"Total Execution Time: (\S+)", report)[1]), usage.ru_maxrss
+
+
+def added_cost(module):
+    seconds, peak = measure(module, "xcrypt-idioms")
+    return seconds, peak - measure(module, "no-op-module")[1]
+
+
+@pytest.mark.parametrize(("shape", "core", "pipeline"), CASES, ids=lambda text: text[:8])
+def test_growth_is_linear(shape, core, pipeline, tmp_path, record_property):
+    (small_time, small_memory), (time, memory) = costs = [
+        added_cost(prepare(generate(shape, idioms), core, pipeline, tmp_path / f"{idioms}.bc"))
+        for idioms in (SMALL, LARGE)
+    ]
+    record_property("costs", costs)
+    limit = SLACK * LARGE / SMALL
+    assert time <= limit * max(small_time, LEAST_SECONDS)
+    assert memory <= limit * max(small_memory, LEAST_KIB)
