@@ -73,7 +73,7 @@ class CxxWriter(Writer):
     @contextmanager
     def block(self, head: str, tail: str = "") -> Iterator[None]:
         """May add a call that throws before a loop, a handler, and an object to destroy."""
-        if head.startswith("for") and "#pragma" not in self._lines[-1] and self.chance(0.15):
+        if head.startswith("for") and "_Pragma" not in self._lines[-1] and self.chance(0.15):
             self.line("disturb(C, Y);")
         if self._depth and self.chance(0.15):
             head, tail = f"{head} try", f" catch (u32 Value) {{ C->I += Value; }}{tail}"

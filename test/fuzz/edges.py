@@ -100,7 +100,7 @@ def _exact_stream(w: Writer, _shared: RoundTables) -> Calls:
         w.line("const u8 *in = fence(0, In, size, 1); u8 *out = fence(1, In, size, 1);")
         w.line("u32 x = C->I & 255, y = C->J & 255;")
         if w.chance(0.6):
-            w.line(f"#pragma GCC unroll {w.pick(1, 4, 4, 8)}")
+            w.line(f'_Pragma("GCC unroll {w.pick(1, 4, 4, 8)}")')
             with w.block("for (unsigned i = 0; i < size; i++)"):
                 w.line("x = (x + 1) & 255; u8 a = C->Bytes[x]; y = (y + a) & 255;")
                 w.line("u8 b = C->Bytes[y]; C->Bytes[x] = b; C->Bytes[y] = a;")
