@@ -5,25 +5,12 @@
 #ifndef KERNELS_HAND_AES_ROUNDS_H
 #define KERNELS_HAND_AES_ROUNDS_H
 
-#include "aes/aes.h"
-
 #ifndef KEY_FORMAT
 #define KEY_FORMAT FORMAT
 #define add_round_key xor_blocks
 #endif
 
-static int set_round_keys(hand_aes_ctx *ctx, const uint8_t *key,
-                          size_t key_size) {
-  aes_ctx plain;
-  if (aes_setkey(&plain, key, key_size))
-    return -1;
-  ctx->rounds = plain.rounds;
-  for (int i = 0; i <= plain.rounds; i++) {
-    ctx->keys[0][i] = KEY_FORMAT.load((uint8_t *)&plain.encrypt_keys[4 * i]);
-    ctx->keys[1][i] = KEY_FORMAT.load((uint8_t *)&plain.decrypt_keys[4 * i]);
-  }
-  return 0;
-}
+#include "hand/aes_keys.h"
 
 INLINE block all_rounds(const block *keys, block x, int rounds, int inverse) {
   x = add_round_key(x, keys[0]);

@@ -6,7 +6,9 @@
 #ifndef KERNELS_HAND_AES_VECTOR_H
 #define KERNELS_HAND_AES_VECTOR_H
 
-#include "aes/aes.h"
+/// Sixteen adjacent bytes.
+#define KEY_FORMAT (__riscv_xlen == 64 ? TWO_REGISTERS : FOUR_WORDS)
+#include "hand/aes_keys.h"
 
 /// Unaligned loads and shuffles work on bytes, so the xors do too, and no
 /// vsetvli is needed between them.
@@ -70,19 +72,6 @@ INLINE void aes_cbc(const hand_aes_ctx *ctx, int decrypt, CBC_PARAMETERS) {
     chain_blocks(ctx, 12, decrypt, CBC_ARGUMENTS);
   else
     chain_blocks(ctx, 14, decrypt, CBC_ARGUMENTS);
-}
-
-static int set_round_keys(hand_aes_ctx *ctx, const uint8_t *key,
-                          size_t key_size) {
-  aes_ctx plain;
-  if (aes_setkey(&plain, key, key_size))
-    return -1;
-  ctx->rounds = plain.rounds;
-  for (int i = 0; i <= plain.rounds; i++) {
-    memcpy(&ctx->keys[0][i], &plain.encrypt_keys[4 * i], sizeof(bytes));
-    memcpy(&ctx->keys[1][i], &plain.decrypt_keys[4 * i], sizeof(bytes));
-  }
-  return 0;
 }
 
 #endif
