@@ -156,11 +156,12 @@ def builds():
     for xlen in (64, 32):
         yield Build("kernels", xlen)
         yield Build("kernels", xlen, "full")
-        for ext in ("burke", "pax", "none"):
+        yield Build("kernels" if xlen == 64 else "hand", xlen, "full,vptlu")
+        for ext in ("burke", "pax", "none", "vptlu"):
             yield pytest.param(Build("kernels", xlen, ext), marks=pytest.mark.full)
         for ext in ("burke", "pax", "full"):
             yield Build("hand", xlen, ext)
-        for ext in ("none", "ptlux", "rot,xbox,ptlu"):
+        for ext in ("none", "ptlux", "rot,xbox,ptlu", "vptlu"):
             yield pytest.param(Build("hand", xlen, ext), marks=pytest.mark.full)
         yield Build("zkn", xlen)
 
