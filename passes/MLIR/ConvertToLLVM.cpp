@@ -34,7 +34,7 @@ class Lowering : public ConvertToLLVMPattern {
 public:
   Lowering(StringRef OpName, const LLVMTypeConverter &Converter, Features Has)
       : ConvertToLLVMPattern(OpName, &Converter.getContext(), Converter),
-        XLen(Converter.getIndexTypeBitwidth()), Has(Has) {}
+        Has(Has) {}
 
   LogicalResult matchAndRewrite(Operation *Op, ArrayRef<Value> Operands,
                                 ConversionPatternRewriter &R) const override;
@@ -48,7 +48,6 @@ private:
   Value lowerTerm(Emitter &B, Term T, Value Descriptor, Value Word,
                   ConversionPatternRewriter &R) const;
 
-  unsigned XLen;
   Features Has;
 };
 
@@ -56,8 +55,9 @@ private:
 struct XBox {
   unsigned InputShift, ResultShift, Position;
   uint64_t Map = 0;
-  /// The bits that it should set; the rest of its byte or nibble is masked.
+  /// The bits that it should set, and whether it sets others too.
   uint64_t Wanted = 0;
+  bool NeedsMask = false;
 };
 
 } // namespace
@@ -93,12 +93,12 @@ Value Lowering::lowerFused(Emitter &B, Operation *Op, Value L, Value R,
                            unsigned Left) const {
   bool RotatesFirst = isa<RotateXorOp>(Op);
   unsigned Width = getWidth(L);
-  if (Has.Rot && (Width == 32 || Width == XLen) && !touchesLookup(Op))
-    return B.resize(
-        call(B,
-             Twine(RotatesFirst ? "rolx" : "xrol") + (Width < XLen ? "w" : ""),
-             L, R, Left),
-        L.getType());
+  if (Has.Rot && (Width == 32 || Width == Has.XLen) && !touchesLookup(Op))
+    return B.resize(call(B,
+                         Twine(RotatesFirst ? "rolx" : "xrol") +
+                             (Width < Has.XLen ? "w" : ""),
+                         L, R, Left),
+                    L.getType());
   Value Amount = B.constant(L.getType(), Left);
   return RotatesFirst ? B.xorAll({rotate(B, L, Amount), R})
                       : rotate(B, B.xorAll({L, R}), Amount);
@@ -118,6 +118,7 @@ static SmallVector<XBox> planXBoxes(ArrayRef<int32_t> Map, unsigned XLen) {
         Box.Map |= uint64_t(From % XLen) << Slot * FieldBits;
         Box.Wanted |= uint64_t(1) << (First % XLen + Slot);
       }
+      Box.NeedsMask = unsigned(llvm::popcount(Box.Wanted)) != Unit;
       if (Box.Wanted)
         Boxes.push_back(Box);
     }
@@ -125,20 +126,34 @@ static SmallVector<XBox> planXBoxes(ArrayRef<int32_t> Map, unsigned XLen) {
   return Boxes;
 }
 
-/// An xbox, its map and its join cost what a shift, a mask and a join do. In a
-/// tie the shifts win, since they may turn out to be a byte swap.
+/// A shift, a mask and a join for each distance.
+static unsigned getShiftCost(ArrayRef<int32_t> Map) {
+  return 3 * getMoves(Map).size();
+}
+
+unsigned xcrypt::getPermutationCost(ArrayRef<int32_t> Map,
+                                    const Features &Has) {
+  if (!Has.XBox)
+    return getShiftCost(Map);
+  // A map, an xbox and a join.
+  unsigned Cost = 0;
+  for (const XBox &Box : planXBoxes(Map, Has.XLen))
+    Cost += 3 + Box.NeedsMask;
+  return std::min(Cost, getShiftCost(Map));
+}
+
+/// In a tie the shifts win, since they may turn out to be a byte swap.
 Value Lowering::lowerPermute(Emitter &B, Value Input,
                              ArrayRef<int32_t> Map) const {
-  SmallVector<XBox> Boxes = planXBoxes(Map, XLen);
-  if (!Has.XBox || Boxes.size() >= getMoves(Map).size())
+  if (getPermutationCost(Map, Has) == getShiftCost(Map))
     return B.permute(Input, Map);
 
   Type Ty = B.getIntegerType(Map.size());
   SmallVector<Value> Parts;
-  for (const XBox &Box : Boxes) {
+  for (const XBox &Box : planXBoxes(Map, Has.XLen)) {
     Value Part = call(B, "xbox", B.shift(Input, -int(Box.InputShift)),
                       B.constant(getIndexType(), Box.Map), Box.Position);
-    if (unsigned(llvm::popcount(Box.Wanted)) != XLen / 8)
+    if (Box.NeedsMask)
       Part = B.mask(Part, Box.Wanted);
     Parts.push_back(B.shift(B.resize(Part, Ty), Box.ResultShift));
   }
@@ -219,10 +234,7 @@ public:
   using ConvertToLLVMPassBase::ConvertToLLVMPassBase;
 
   LogicalResult initialize(MLIRContext *Context) override {
-    if (XLen != 32 && XLen != 64)
-      return emitError(UnknownLoc::get(Context), "xlen must be 32 or 64, not ")
-             << XLen.getValue();
-    return Has.parse(Extensions, Context);
+    return Has.parse(XLen, Extensions, Context);
   }
 
   void runOnOperation() override {

@@ -18,15 +18,20 @@ namespace mlir::xcrypt {
 
 inline constexpr char DefaultTriple[] = "riscv64-linux-gnu";
 
-/// The sub-extensions that matter before the code generator runs.
+/// What matters of the target before the code generator runs.
 struct Features {
+  unsigned XLen = 64;
   bool Rot = false;
   bool XBox = false;
   bool MulMod = false;
 
-  /// Reads the values of -mcrypto-ext=, and reports an unknown one.
-  LogicalResult parse(ArrayRef<std::string> Names, MLIRContext *Context);
+  /// Reads the options xlen and ext, and reports a bad one.
+  LogicalResult parse(unsigned Width, ArrayRef<std::string> Names,
+                      MLIRContext *Context);
 };
+
+/// About how many instructions a permutation is lowered to.
+unsigned getPermutationCost(ArrayRef<int32_t> Map, const Features &Has);
 
 #define GEN_PASS_DECL
 #include "XCryptPasses.h.inc"

@@ -11,12 +11,15 @@
 
 include "mlir/Pass/PassBase.td"
 
-def ExtOption : ListOption<"Extensions", "ext", "std::string",
-  "What will be passed to -mcrypto-ext=; full by default">;
+defvar FeatureOptions = [
+  Option<"XLen", "xlen", "unsigned", "64",
+         "The width of a register and of an index: 32 or 64">,
+  ListOption<"Extensions", "ext", "std::string",
+             "What will be passed to -mcrypto-ext=; full by default">];
 
 def RaisePass : Pass<"xcrypt-raise"> {
   let summary = "Find xcrypt operations in arith, memref and scf code";
-  let options = [ExtOption];
+  let options = FeatureOptions;
   let dependentDialects = ["XCryptDialect"];
 }
 
@@ -27,10 +30,7 @@ def ExpandPass : Pass<"xcrypt-expand"> {
 
 def ConvertToLLVMPass : Pass<"convert-xcrypt-to-llvm"> {
   let summary = "Lower xcrypt operations to intrinsics and loads with bounds";
-  let options = [
-    Option<"XLen", "xlen", "unsigned", "64",
-           "The width of a register and of an index: 32 or 64">,
-    ExtOption];
+  let options = FeatureOptions;
   let dependentDialects = ["arith::ArithDialect", "LLVM::LLVMDialect"];
 }
 

@@ -38,8 +38,13 @@ namespace mlir::xcrypt {
 using namespace mlir;
 using namespace mlir::xcrypt;
 
-LogicalResult Features::parse(ArrayRef<std::string> Names,
+LogicalResult Features::parse(unsigned Width, ArrayRef<std::string> Names,
                               MLIRContext *Context) {
+  if (Width != 32 && Width != 64)
+    return emitError(UnknownLoc::get(Context), "xlen must be 32 or 64, not ")
+           << Width;
+  XLen = Width;
+
   static constexpr StringRef Known[] = {"full", "burke", "pax",  "none",
                                         "rot",  "sbox",  "xbox", "mulmod",
                                         "ptlu", "ptlux", "vptlu"};

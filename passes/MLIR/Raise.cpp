@@ -50,6 +50,8 @@ using llvm::xcrypt::MulModAnalysis;
 
 /// Fewer shifts than this are as clear, and as quick, as a permutation.
 static constexpr unsigned MinMoves = 3;
+/// How much longer than the original a permutation may be estimated to become.
+static constexpr double MaxGrowth = 1.5;
 
 /// The reachable operations, each after all that dominate it.
 static SmallVector<Operation *> getOperations(Operation *Function) {
@@ -143,17 +145,16 @@ namespace {
 
 class GatherRaiser {
 public:
-  GatherRaiser(Operation *Function, bool RaisesPermutations)
+  GatherRaiser(Operation *Function, const Features &Has)
       : Ops(getOperations(Function)), Unvisited(Ops.begin(), Ops.end()),
-        S(Function), Flows(S.getFunction()),
-        RaisesPermutations(RaisesPermutations) {}
+        S(Function), Flows(S.getFunction()), Has(Has) {}
 
   void run();
 
 private:
   Value raiseLookup(memref::LoadOp Load);
   Value raiseGather(Operation *Join);
-  Value emitPermutation(Emitter &B, const Gather &G);
+  Value raisePermutation(Emitter &B, const Gather &G);
   bool canUseSources(const Gather &G, Operation *User) const;
   Value getSource(Emitter &B, const Gather &G, unsigned Index) const;
 
@@ -161,7 +162,7 @@ private:
   DenseSet<Operation *> Unvisited;
   Shadow S;
   BitFlow Flows;
-  bool RaisesPermutations;
+  const Features &Has;
 };
 
 } // namespace
@@ -269,29 +270,42 @@ Value GatherRaiser::raiseLookup(memref::LoadOp Load) {
       Term{Load.getMemRef(), getSource(B, *Deepest, 0), Field});
 }
 
-/// Two sources that fit in one word are joined first, in an order that lets
-/// all the outputs of a network share that word.
-Value GatherRaiser::emitPermutation(Emitter &B, const Gather &G) {
-  Type Ty = B.getIntegerType(G.Bits.size());
-  auto PermuteAlone = [&](unsigned Index) -> Value {
-    return B.create<PermuteOp>(Ty, getSource(B, G, Index), getMap(G, Index));
-  };
-  if (G.Sources.size() == 1)
-    return PermuteAlone(0);
-  unsigned Width = getSourceWidth(G, 0) + getSourceWidth(G, 1);
-  if (Width > 64)
-    return B.xorAll({PermuteAlone(0), PermuteAlone(1)});
+/// The source's own way may be a network that is far better than any lowering.
+/// One of two words is taken to have two outputs, which share its operations.
+static bool isWorthRaising(const Gather &G, unsigned Cost) {
+  return getMoves(getMap(G, 0)).size() + getMoves(getMap(G, 1)).size() >=
+             MinMoves &&
+         Cost * G.Sources.size() <= MaxGrowth * G.Depth;
+}
 
+Value GatherRaiser::raisePermutation(Emitter &B, const Gather &G) {
+  Type Ty = B.getIntegerType(G.Bits.size());
+  unsigned Count = G.Sources.size();
+  if (Count == 1 || getSourceWidth(G, 0) + getSourceWidth(G, 1) > 64) {
+    if (!isWorthRaising(G, getPermutationCost(getMap(G, 0), Has) +
+                               getPermutationCost(getMap(G, 1), Has)))
+      return nullptr;
+    SmallVector<Value, 2> Parts;
+    for (unsigned I = 0; I != Count; ++I)
+      Parts.push_back(
+          B.create<PermuteOp>(Ty, getSource(B, G, I), getMap(G, I)));
+    return B.xorAll(Parts);
+  }
+
+  // Two sources that fit in one word are joined first, in an order that lets
+  // all the outputs of a network share that word.
   int High = cast<llvm::Instruction>(G.Sources[0])
                  ->comesBefore(cast<llvm::Instruction>(G.Sources[1]));
   unsigned Shift = getSourceWidth(G, 1 - High);
-  Type Wide = B.getIntegerType(Width);
-  Value Lower = B.resize(getSource(B, G, 1 - High), Wide);
-  Value Upper = B.shift(B.resize(getSource(B, G, High), Wide), Shift);
   SmallVector<int32_t> Map = getMap(G, 1 - High);
   for (auto [To, From] : llvm::zip_equal(Map, G.Bits))
     if (From.Source == High)
       To = Shift + From.Bit;
+  if (!isWorthRaising(G, getPermutationCost(Map, Has)))
+    return nullptr;
+  Type Wide = B.getIntegerType(Shift + getSourceWidth(G, High));
+  Value Lower = B.resize(getSource(B, G, 1 - High), Wide);
+  Value Upper = B.shift(B.resize(getSource(B, G, High), Wide), Shift);
   return B.create<PermuteOp>(Ty, B.create<arith::OrIOp>(Lower, Upper), Map);
 }
 
@@ -324,15 +338,10 @@ Value GatherRaiser::raiseGather(Operation *Join) {
     Value Word = B.resize(getSource(B, *Chosen, 0), B.getIntegerType(Width));
     Moved =
         B.resize(B.create<RotateOp>(Word, Left), Join->getResult(0).getType());
-  } else if (RaisesPermutations &&
-             getMoves(getMap(*Chosen, 0)).size() +
-                     getMoves(getMap(*Chosen, 1)).size() >=
-                 MinMoves) {
-    Moved = emitPermutation(B, *Chosen);
   } else {
-    return nullptr;
+    Moved = raisePermutation(B, *Chosen);
   }
-  return Chosen->Constant
+  return Moved && Chosen->Constant
              ? B.withConstant<arith::XOrIOp>(Moved, Chosen->Constant)
              : Moved;
 }
@@ -511,14 +520,13 @@ public:
   using RaisePassBase::RaisePassBase;
 
   LogicalResult initialize(MLIRContext *Context) override {
-    return Has.parse(Extensions, Context);
+    return Has.parse(XLen, Extensions, Context);
   }
 
   void runOnOperation() override {
     getOperation()->walk([&](FunctionOpInterface Function) {
       raiseMultiplications(Function);
-      // Without xbox, the source's own way to permute is the best one known.
-      GatherRaiser(Function, /*RaisesPermutations=*/Has.XBox).run();
+      GatherRaiser(Function, Has).run();
       raiseLookupGroups(Function);
       rewriteBackwards(getOperations(Function), fuseRotate);
     });

@@ -1,6 +1,4 @@
 // RUN: xcrypt-opt %s --xcrypt-raise | FileCheck %s --implicit-check-not=xcrypt.
-// RUN: xcrypt-opt %s --xcrypt-raise=ext=pax | FileCheck %s --check-prefix=PAX --implicit-check-not=xcrypt.permute
-// PAX: xcrypt.rotate
 
 // CHECK-LABEL: @rotate_joined_by_add
 // CHECK: xcrypt.rotate %arg0, %c7_i32

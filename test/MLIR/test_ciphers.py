@@ -1,6 +1,7 @@
 """The ciphers of kernels/mlir, by the commands of docs/mlir.md and as a suite."""
 
 import re
+import sys
 
 import pytest
 
@@ -34,15 +35,26 @@ def test_the_documented_commands_give_the_known_answers(cipher, tmp_path):
     assert not re.search(r"\bxcrypt\.|= llvm\.", (out / f"{cipher}.mlir").read_text())
     for raised in ("raised.mlir", "by-plugin.mlir"):
         assert operations <= set(re.findall(r"xcrypt\.(\w+)", (out / raised).read_text()))
-    for program in ("rv64", "rv32"):
-        assert instructions <= set(run(BIN / "llvm-objdump", "-d", out / program).stdout.split())
+    # On RV32 the source's own permutations are shorter.
+    for program, wanted in (("rv64", instructions), ("rv32", instructions - {"cx.xbox"})):
+        assert wanted <= set(run(BIN / "llvm-objdump", "-d", out / program).stdout.split())
 
 
-def test_the_suite_is_within_a_tenth_of_the_c_kernels():
-    rows = bench_rows("--suite", "kernels,mlir", "--kernel", ",".join(CIPHERS), "--mcpu", "cx-4w")
+@pytest.mark.parametrize("xlen", [32, 64])
+def test_the_suite_is_within_a_tenth_of_the_c_kernels(xlen):
+    options = ["--kernel", ",".join(CIPHERS), "--mcpu", "cx-4w", "--xlen", xlen]
+    rows = bench_rows("--suite", "kernels,mlir", *options)
     cycles = {(row["suite"], row["kernel"]): row["cycles"] for row in rows}
     for cipher in CIPHERS:
         assert cycles["mlir", cipher] <= 1.1 * cycles["kernels", cipher], cipher
+
+
+@pytest.mark.parametrize(("options", "count"), [("xlen=64", 8), ("xlen=32", 0), ("ext=pax", 0)])
+def test_a_network_is_raised_only_where_xbox_repays_it(options, count, tmp_path):
+    run(sys.executable, "-B", ROOT / "kernels/tables/generate_mlir.py", tmp_path)
+    raised = run(BIN / "xcrypt-opt", tmp_path / "des.mlir", "--inline", f"--xcrypt-raise={options}")
+    # The initial and the final permutation, of both halves, in both directions.
+    assert len(re.findall(r"xcrypt\.permute .* : i64 -> i32", raised.stdout)) == count
 
 
 def test_a_profile_without_the_instructions_still_builds():

@@ -17,9 +17,11 @@ def translate(source: Path, flags: Sequence[str], output: Path) -> None:
     option, _, ext = _last(flags, "-mcrypto-ext", "-mno-crypto-ext").partition("=")
     ext = (ext or "full") if option == "-mcrypto-ext" else "none"
     selects = _last(flags, "-fcrypto-idioms", "-fno-crypto-idioms") != "-fno-crypto-idioms"
+    xlen = 32 if triple.startswith("riscv32") else 64
+    raising = f"--xcrypt-raise=xlen={xlen} ext={ext}"
     passes = [
         "--inline",
-        *([f"--xcrypt-raise=ext={ext}"] if option == "-mcrypto-ext" and selects else []),
+        *([raising] if option == "-mcrypto-ext" and selects else []),
         "--canonicalize",
         f"--xcrypt-lower-to-llvm=triple={triple} tune={tune} ext={ext}",
     ]
