@@ -24,19 +24,17 @@ QEMU ${qemu_version}, from ${qemu_origin}
 ]])
 configure_file(cmake/copyright.in ${GENERATED}/installed/copyright @ONLY)
 
-# The modes are spelled out, since the builder's umask may keep other users away.
-set(readable OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
-set(runnable ${readable} OWNER_EXECUTE GROUP_EXECUTE WORLD_EXECUTE)
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${runnable})
 set(CMAKE_INSTALL_MESSAGE NEVER)
 
+# The modes are spelled out, since the builder's umask may keep other users away.
 install(DIRECTORY ${CMAKE_BINARY_DIR}/bin ${CMAKE_BINARY_DIR}/libexec DESTINATION ${PRIVATE_DIR}
-        FILE_PERMISSIONS ${runnable}
+        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                         WORLD_READ WORLD_EXECUTE
         REGEX "/(bin/crypto-ext|[^/]*\\.cfg|xcrypt-check-decoder)$" EXCLUDE)
 install(DIRECTORY ${CMAKE_BINARY_DIR}/bin DESTINATION ${PRIVATE_DIR} FILES_MATCHING PATTERN *.cfg)
 install(PROGRAMS ${GENERATED}/installed/crypto-ext DESTINATION ${PRIVATE_DIR}/bin)
 install(DIRECTORY ${CMAKE_BINARY_DIR}/lib cores kernels suites DESTINATION ${PRIVATE_DIR}
-        PATTERN __pycache__ EXCLUDE)
+        REGEX "/(__pycache__|libLLVM\\.so|libclang-cpp\\.so)$" EXCLUDE)
 install(DIRECTORY tools/crypto-ext/crypto_ext DESTINATION ${PRIVATE_DIR}/tools/crypto-ext
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${CMAKE_BINARY_DIR}/share DESTINATION .)

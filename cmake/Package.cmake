@@ -9,7 +9,6 @@ set(CPACK_PACKAGE_DESCRIPTION
     "A Clang that finds cipher idioms in unmodified C and selects new RISC-V
 instructions for them, a QEMU that executes those, and models of cores that
 estimate the speedup. It lives beside the system's Clang and QEMU.")
-set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS})
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

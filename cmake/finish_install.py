@@ -2,7 +2,6 @@
 
 import argparse
 import compileall
-import os
 import py_compile
 import subprocess
 import sys
@@ -40,7 +39,6 @@ def main() -> None:
     parser.add_argument("prefix", type=Path)
     parser.add_argument("private", type=Path, help="the toolchain's directory, from the prefix")
     args = parser.parse_args()
-    os.umask(0o022)
     link_public_names(args.prefix, args.private)
     pin_libraries(args.prefix / args.private)
     compile_modules(args.prefix / args.private)

@@ -1,10 +1,17 @@
-"""Runs a program under QEMU's GDB stub, on a Unix socket: its TCP port would be open to anyone."""
+"""Runs a program under QEMU's GDB stub.
+
+GDB talks to the stub through this process, over Unix sockets: a TCP port would let anyone in.
+"""
 
 import os
+import select
 import shutil
 import signal
+import socket
 import subprocess
+import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,8 +21,7 @@ from .emulator import program_xlen, qemu_command, sysroot
 from .errors import Error
 from .needs import GDB
 
-# QEMU silently cuts a longer path, splits one at commas and replaces %d.
-_LONGEST_SOCKET_PATH = 106
+_INTERRUPT = b"\x03"
 
 
 def debug(program: Path, args: Sequence[str]) -> int:
@@ -24,46 +30,85 @@ def debug(program: Path, args: Sequence[str]) -> int:
     command += ["-iex", f"set sysroot {sysroot(program_xlen(program))}"]
     if not shutil.which(GDB):
         raise Error(f"{GDB} is missing; install that package, or use --gdb-socket with another GDB")
-    with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
-        socket = Path(scratch, "gdb")
-        # They can share a terminal, where they take turns, but not a file of GDB's commands.
-        with _waiting(program, args, socket, None if os.isatty(0) else subprocess.DEVNULL) as qemu:
-            # Ctrl-C is for those two, and stops the program at GDB's prompt.
-            signal.signal(signal.SIGINT, lambda *_: None)
-            with _child([*command, "-ex", f"target remote {socket}"]) as gdb:
-                status = gdb.wait()
-            with suppress(subprocess.TimeoutExpired):
-                status = status or qemu.wait(timeout=2)
+    # Ctrl-C is for GDB, which asks for it again. QEMU would die of it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # They can share a terminal, where they take turns, but not a file of GDB's commands.
+    stdin = None if os.isatty(0) else subprocess.DEVNULL
+    with (
+        _scratch_path() as path,
+        _listen(path) as listener,
+        _stopped(program, args, stdin) as (qemu, stub),
+        _child([*command, "-ex", f"target remote {path}"]) as gdb,
+    ):
+        threading.Thread(target=_relay, args=(listener, stub, qemu), daemon=True).start()
+        status = gdb.wait()
+        with suppress(subprocess.TimeoutExpired):
+            status = status or qemu.wait(timeout=2)
     return _exit_status(status)
 
 
-def serve(program: Path, args: Sequence[str], socket: Path) -> int:
-    """Runs the program once a debugger has connected to `socket`; returns its exit status."""
-    # QEMU would replace whatever is there.
-    if os.path.lexists(socket):
-        raise Error(f"{socket} exists already")
-    with _waiting(program, args, socket, None) as qemu:
-        os.write(2, os.fsencode(f"crypto-ext: waiting for GDB: target remote {socket}\n"))
+def serve(program: Path, args: Sequence[str], path: Path) -> int:
+    """Runs the program once a debugger has connected to `path`; returns its exit status."""
+    with _listen(path) as listener, _stopped(program, args, None) as (qemu, stub):
+        print(f"crypto-ext: waiting for GDB: target remote {path.absolute()}", file=sys.stderr)
+        _relay(listener, stub, qemu)
         return _exit_status(qemu.wait())
 
 
+def _relay(listener: socket.socket, stub: socket.socket, qemu: subprocess.Popen[bytes]) -> None:
+    """The stub does not listen while the program runs, but it does report a signal."""
+    with suppress(OSError), stub, listener.accept()[0] as gdb:
+        while True:
+            source = select.select([gdb, stub], [], [])[0][0]
+            if not (data := source.recv(1 << 16)):
+                return
+            if source is stub:
+                gdb.sendall(data)
+            elif data == _INTERRUPT:
+                qemu.send_signal(signal.SIGTRAP)
+            else:
+                stub.sendall(data)
+
+
 @contextmanager
-def _waiting(
-    program: Path, args: Sequence[str], socket: Path, stdin: int | None
-) -> Iterator[subprocess.Popen[bytes]]:
-    path = socket.absolute()
-    if len(bytes(path)) > _LONGEST_SOCKET_PATH or set(",%") & set(str(path)):
-        raise Error(f"{path}: a socket's path may have {_LONGEST_SOCKET_PATH} bytes, and no , or %")
-    try:
-        with _child(qemu_command(program, args, gdb_socket=socket), stdin) as qemu:
-            while not socket.is_socket():
-                if qemu.poll() is not None:
-                    raise Error(f"QEMU could not wait for GDB at {socket}")
-                time.sleep(0.02)
-            yield qemu
-    finally:
-        if socket.is_socket():
-            socket.unlink()
+def _scratch_path() -> Iterator[Path]:
+    # Not under TMPDIR: a socket's path has about 100 bytes, and QEMU splits it at commas.
+    with tempfile.TemporaryDirectory(prefix="crypto-ext-", dir="/tmp") as scratch:
+        yield Path(scratch, "socket")
+
+
+@contextmanager
+def _listen(path: Path) -> Iterator[socket.socket]:
+    if os.path.lexists(path):
+        raise Error(f"{path} exists already")
+    with socket.socket(socket.AF_UNIX) as listener:
+        try:
+            listener.bind(bytes(path))
+        except OSError as error:
+            raise Error(f"cannot listen at {path}: {error.strerror or error}") from None
+        try:
+            path.chmod(0o600)
+            listener.listen()
+            yield listener
+        finally:
+            path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _stopped(
+    program: Path, args: Sequence[str], stdin: int | None
+) -> Iterator[tuple[subprocess.Popen[bytes], socket.socket]]:
+    """QEMU before the program's first instruction, and a connection to its stub."""
+    with (
+        _scratch_path() as path,
+        _child(qemu_command(program, args, gdb_socket=path), stdin) as qemu,
+    ):
+        stub = socket.socket(socket.AF_UNIX)
+        while stub.connect_ex(str(path)) != 0:
+            if qemu.poll() is not None:
+                raise Error(f"QEMU could not start {program}")
+            time.sleep(0.02)
+        yield qemu, stub
 
 
 @contextmanager

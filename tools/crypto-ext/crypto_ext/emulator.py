@@ -37,8 +37,7 @@ def qemu_command(
         _require_loader(program, sysroot(executable.xlen), executable.interpreter)
         command += ["-L", sysroot(executable.xlen)]
     if gdb_socket:
-        # QEMU takes a name that starts with a digit for a TCP port.
-        command += ["-g", str(gdb_socket.absolute())]
+        command += ["-g", str(gdb_socket)]
     # QEMU calls plugins in reverse order, and none after one that steps over an instruction.
     for plugin in [f"file={plugin_option(built(EXEC_PLUGIN))}", *plugins]:
         command += ["-plugin", plugin]

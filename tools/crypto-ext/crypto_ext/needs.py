@@ -63,6 +63,7 @@ def _library(soname: str) -> Callable[[], bool]:
 GDB = "gdb-multiarch"
 _GCC = "/usr/lib/gcc-cross/riscv64-linux-gnu/12"
 _LINKED = {
+    "libcurl4": "libcurl.so.4",
     "libedit2": "libedit.so.2",
     "libffi8": "libffi.so.8",
     "libglib2.0-0": "libglib-2.0.so.0",
@@ -86,8 +87,8 @@ NEEDS = (
          _file("/usr/riscv64-linux-gnu/lib/libc.a")),
     Need("libgcc-12-dev-riscv64-cross", Field.DEPENDS, "RV64 programs", _file(f"{_GCC}/libgcc.a")),
     Need("libstdc++-12-dev-riscv64-cross", Field.DEPENDS, "C++", _file(f"{_GCC}/libstdc++.a")),
-    Need("libmlir-19", Field.DEPENDS, "xcrypt-opt and xcrypt-translate",
-         _file("/usr/lib/llvm-19/lib/libMLIR.so.19.1"), "1:19.1.7"),
+    Need("libmlir-19", Field.LINKED, "xcrypt-opt and xcrypt-translate",
+         _file("/usr/lib/llvm-19/lib/libMLIR.so.19.1")),
     PICOLIBC,
     Need("dpkg-dev", Field.RECOMMENDS, "fetching the libraries that bench measures",
          _program("dpkg-source")),

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.19)
+project(cipher C CXX)
+enable_testing()
+add_compile_options(-Wall -Werror)
+add_link_options(-Werror)
+
+add_library(cipher cipher.c)
+add_executable(check check.c)
+target_link_libraries(check cipher)
+add_test(NAME check COMMAND check)
+install(TARGETS check)
+
+if(CMAKE_SIZEOF_VOID_P EQUAL 8)
+  add_executable(throw throw.cpp)
+  target_link_libraries(throw cipher)
+  add_test(NAME throw COMMAND throw)
+endif()

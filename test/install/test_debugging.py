@@ -1,0 +1,187 @@
+"""Line tables, GDB, sanitizers and coverage."""
+
+import os
+import pty
+import re
+import select
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from command import COMMAND, INPUTS, crypto_ext, refusal
+from crypto_ext.source import compile_source
+from toolchain import BIN, ROOT, compile_program, run
+
+PROJECT = Path(__file__).parent / "Inputs" / "project"
+CIPHER = PROJECT / "cipher.c"
+SOURCES = [PROJECT / "check.c", CIPHER]
+RV32 = "--target=riscv32-unknown-elf"
+
+
+def build(tmp_path, *flags, sources=SOURCES):
+    program = tmp_path / "my program"
+    run(BIN / "clang", "-O2", "-g", "-mcrypto-ext", *flags, *sources, "-o", program)
+    return program
+
+
+def line_of(text):
+    return next(n for n, line in enumerate(CIPHER.read_text().splitlines(), 1) if text in line)
+
+
+def instructions(source, *flags):
+    """Each instruction, without its labels' numbers, and its source line."""
+    line, result = 0, []
+    for text in compile_source(source, ["-O2", "-S", "-o", "-", *flags]).splitlines():
+        if place := re.match(r"\t\.loc\t\d+ (\d+)", text):
+            line = int(place[1])
+        elif re.match(r"\t[a-z]", text):
+            result.append((re.sub(r"\.L\w+", "", text.partition("#")[0]).strip(), line))
+    return result
+
+
+def test_each_lookup_and_rotate_keeps_its_line():
+    code = instructions(CIPHER, "-g", "-mcrypto-ext=burke")
+    lookups = {line for text, line in code if text.startswith("cx.sbox")}
+    assert lookups == {line_of(f"table[{n}][x") for n in range(4)}
+    assert {line for text, line in code if text.startswith("cx.rolx")} == {line_of("left << 7")}
+
+
+@pytest.mark.parametrize("kernel", ["aes", "des", "idea", "blowfish"])
+def test_debug_information_changes_no_choice_and_covers_what_is_selected(kernel):
+    source = ROOT / "kernels" / kernel / f"{kernel}.c"
+    plain, debug = (
+        [each for each in instructions(source, "-mcrypto-ext", flag) if each[0].startswith("cx.")]
+        for flag in ("-g0", "-g")
+    )
+    assert sorted(text.split()[0] for text, _ in plain) == sorted(t.split()[0] for t, _ in debug)
+    work = [
+        line for text, line in debug if re.match(r"cx\.(sbox|ptlu|xbox|mulmod|rolx|xrol)", text)
+    ]
+    assert work
+    assert all(work)
+
+
+@pytest.mark.parametrize("target", ["-pie", RV32])
+def test_gdb_breaks_at_a_cx_instruction_and_steps_over_it(tmp_path, target):
+    program = build(tmp_path, target, "-mcrypto-ext=burke")
+    listing = run(BIN / "llvm-objdump", "--disassemble-symbols=encrypt_blocks", program).stdout
+    start = int(re.search(r"^(\w+) <encrypt_blocks>", listing, re.M)[1], 16)
+    address, result = re.search(r"^ *(\w+):.*\tcx\.sbox\S*\t(\w+)", listing, re.M).groups()
+    offset = int(address, 16) - start
+    commands = f"""
+        set width 0
+        tbreak *((char *) encrypt_blocks + {offset})
+        continue
+        backtrace
+        stepi
+        printf "at %d with %u\\n", (char *) $pc - (char *) encrypt_blocks, (unsigned) ${result}
+        output/u table
+        continue
+    """
+    done = crypto_ext("run", "--gdb", program, input=commands)
+    assert re.search(
+        r"#0 .*substitute .*cipher\.c:\d+\n#1 .*encrypt_blocks .*\n#2 .*main", done.stdout
+    )
+    after, value = re.search(r"at (\d+) with (\d+)", done.stdout).groups()
+    assert int(after) == offset + 4
+    assert len(re.findall(rf"\b{value}\b", done.stdout)) > 1, "it is an entry of the table"
+    assert "exited normally" in done.stdout
+
+
+def test_gdb_leaves_the_programs_status_and_no_process(tmp_path):
+    program = build(tmp_path)
+    assert crypto_ext("run", "--gdb", program, "1", input="continue\n", check=False).returncode == 1
+    crypto_ext("run", "--gdb", program, input="break main\ncontinue\n", check=False)
+    assert not [p for p in psutil.process_iter(["cmdline"]) if str(program) in p.info["cmdline"]]
+
+
+def test_ctrl_c_stops_the_program_at_gdbs_prompt(tmp_path):
+    source = tmp_path / "spin.c"
+    source.write_text('int puts(const char *); int main(void) { puts("spinning"); for (;;); }')
+    program = build(tmp_path, sources=[source])
+    terminal, line = pty.openpty()
+    command = ["setsid", "--ctty", COMMAND, "run", "--gdb", program]
+
+    def expect(text):
+        seen = b""
+        while text not in seen:
+            assert select.select([terminal], [], [], 60)[0], seen
+            seen += os.read(terminal, 4096)
+
+    with subprocess.Popen(command, stdin=line, stdout=line, stderr=line) as session:
+        os.close(line)
+        try:
+            for awaited, typed in [
+                (b"(gdb)", b"continue\n"),
+                (b"spinning", b"\x03"),
+                (b"SIGTRAP", b"info symbol $pc\n"),
+                (b"in section .text", b""),
+            ]:
+                expect(awaited)
+                os.write(terminal, typed)
+        finally:
+            session.terminate()
+    os.close(terminal)
+    assert session.returncode == 128 + signal.SIGTERM
+
+
+def test_a_debugger_of_your_own_leaves_the_program_its_input(tmp_path):
+    guest = compile_program([INPUTS / "guest.c"], tmp_path / "guest")
+    command = [COMMAND, "run", "--gdb-socket=1234", guest, "echo"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, cwd=tmp_path, text=True, **pipes) as process:
+        process.stdin.write("in")
+        process.stdin.close()
+        assert "waiting for GDB" in process.stderr.readline()
+        run("gdb-multiarch", "--batch", "-ex=target remote ./1234", "-ex=c", guest, cwd=tmp_path)
+        assert (process.stdout.read(), process.wait()) == ("in", 7)
+    assert os.listdir(tmp_path) == ["guest"]
+
+
+def test_debugging_refuses_what_cannot_work(tmp_path):
+    program = build(tmp_path)
+    assert "exists already" in refusal("run", "--gdb-socket", program, program)
+    assert "No such file" in refusal("run", "--gdb-socket", tmp_path / "a/b", program)
+    assert "too long" in refusal("run", "--gdb-socket", tmp_path / ("x" * 107), program)
+    assert "not an ELF" in refusal("run", "--gdb", CIPHER)
+    assert "gdb-multiarch is missing" in refusal("run", "--gdb", program, env={"PATH": "/none"})
+
+
+def test_the_address_sanitizer_sees_a_fault_and_none_in_the_rewrites(tmp_path):
+    program = build(tmp_path, "-fsanitize=address,undefined")
+    assert (
+        "cx.sbox"
+        in run(BIN / "llvm-objdump", "--disassemble-symbols=encrypt_blocks", program).stdout
+    )
+    assert crypto_ext("run", program).stderr == ""
+    done = crypto_ext("run", program, "65", check=False)
+    assert done.returncode == 1
+    assert re.search(r"SUMMARY: .*stack-buffer-overflow .*cipher\.c:\d+", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "report"),
+    [
+        (["-fno-sanitize-recover"], 1, "shift exponent 32 is too large"),
+        (["-fsanitize-minimal-runtime"], 0, "ubsan: shift-out-of-bounds"),
+        (["-fsanitize-trap", RV32], -signal.SIGILL, ""),
+    ],
+)
+def test_the_undefined_behaviour_sanitizer(tmp_path, flags, status, report):
+    source = tmp_path / "shift.c"
+    source.write_text("volatile unsigned x; int main(int n, char **v) { x >>= 30 + n; }")
+    program = build(tmp_path, "-fsanitize=undefined", *flags, sources=[source])
+    assert crypto_ext("run", program).stderr == ""
+    done = crypto_ext("run", program, "one more", check=False, cwd=tmp_path)
+    assert done.returncode == status
+    assert report in done.stderr
+
+
+def test_coverage_counts_the_lookups(tmp_path):
+    crypto_ext("run", build(tmp_path, "--coverage"))
+    (counts,) = tmp_path.glob("*cipher.gcda")
+    listing = run("llvm-cov-19", "gcov", "--stdout", counts, cwd=ROOT).stdout
+    assert re.search(rf"^ *{64 * 16}: *{line_of('table[3][x')}:", listing, re.M)

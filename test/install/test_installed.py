@@ -1,0 +1,157 @@
+"""Installations and packages, used by someone who has neither the checkout nor its cache."""
+
+import json
+import os
+import re
+import shutil
+import stat
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from crypto_ext.cache import cache_dir
+from crypto_ext.needs import NEEDS, Field
+from toolchain import ROOT, run
+
+PROJECT = Path(__file__).parent / "Inputs" / "project"
+UNSHARE = ["unshare", "--map-root-user", "--mount"]
+# Hides $1 and $2, makes $3 read-only, and runs the rest without privileges.
+CONFINE = """
+mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && mount --bind -o ro "$3" "$3" &&
+shift 3 && exec unshare --map-user=1000 --map-group=1000 "$@"
+"""
+
+
+@pytest.fixture
+def user(tmp_path):
+    """Runs commands from a prefix, in a new home. Where the kernel has no namespaces to hide the
+    checkout in, test_nothing_names_the_checkout has to do."""
+    home = shutil.copytree(PROJECT, tmp_path / "my home")
+    can_confine = run(*UNSHARE, "true", check=False).returncode == 0
+
+    def command(prefix, *argv, **variables):
+        confine = [*UNSHARE, "sh", "-c", CONFINE, "sh", ROOT, cache_dir(), prefix] * can_confine
+        environment = {"HOME": str(home), "PATH": f"{prefix / 'bin'}:/usr/bin:/bin", **variables}
+        return run(*confine, *argv, cwd=home, env=environment).stdout
+
+    return command
+
+
+def compile_run_time_and_benchmark(user, prefix):
+    assert "FAILED" not in user(prefix, "crypto-ext", "doctor")
+    cycles = []
+    for flag in ("-mno-crypto-ext", "-mcrypto-ext"):
+        user(prefix, "crypto-ext-clang", "-O2", flag, "check.c", "cipher.c", "-o", "check")
+        user(prefix, "crypto-ext", "run", "check")
+        time = ["time", "--json", "--mcpu=cx-1w", "--function=encrypt_blocks", "check"]
+        cycles.append(json.loads(user(prefix, "crypto-ext", *time))["cycles"])
+    assert cycles[0] > 1.5 * cycles[1]
+    bench = ["bench", "--json", "--suite=kernels", "--kernel=aes128", "--mcpu=cx-1w", "--bytes=64"]
+    (row,) = json.loads(user(prefix, "crypto-ext", *bench))["rows"]
+    assert row["baseline_cycles"] > 1.5 * row["cycles"]
+
+
+def test_an_installation_stands_alone(user, prefix):
+    compile_run_time_and_benchmark(user, prefix)
+
+
+def test_every_command_starts(user, prefix):
+    commands = re.findall(r"^    (\S+)  ", user(prefix, "crypto-ext", "--help"), re.M)
+    assert len(commands) > 10
+    for command in commands:
+        assert f"usage: crypto-ext {command}" in user(prefix, "crypto-ext", command, "--help")
+    assert "core2" in user(prefix, "crypto-ext", "cores")
+    assert "selected: " in user(prefix, "crypto-ext", "explain", "cipher.c")
+
+
+def test_every_program_keeps_to_its_own_llvm(user, prefix):
+    private = prefix / "lib/crypto-ext"
+    programs = [path for path in private.glob("*/*") if path.parent.name in ("bin", "libexec")]
+    programs = [path for path in programs if path.resolve() == path and path.suffix != ".cfg"]
+    programs.remove(private / "bin/crypto-ext")
+    loaded = user(prefix, "ldd", *programs, LD_LIBRARY_PATH="/usr/lib/llvm-19/lib")
+    assert "not found" not in loaded
+    libraries = re.findall(r"lib(?:LLVM|clang-cpp)\S+ => (.*) \(", loaded)
+    assert {Path(library).resolve().parent for library in libraries} == {private / "lib"}
+
+
+def test_no_name_is_the_systems(prefix):
+    for pattern in ("bin/*", "lib/*", "share/crypto-ext", "share/doc/*", "share/meson/cross/*"):
+        names = [path.name for path in prefix.glob(pattern)]
+        assert names
+        assert all(name.startswith(("crypto-ext", "xcrypt-")) for name in names)
+    assert {path.name for path in prefix.iterdir()} == {"bin", "lib", "share"}
+
+
+def test_nothing_names_the_checkout(prefix):
+    assert run("grep", "-rlF", f"{ROOT}/", prefix, check=False).stdout == ""
+    assert all(path.resolve(strict=True).is_relative_to(prefix) for path in prefix.rglob("*"))
+
+
+def test_everyone_may_read_it_whatever_the_umask(prefix):
+    for path in prefix.rglob("*"):
+        mode = path.stat().st_mode
+        assert mode & stat.S_IROTH, path
+        assert bool(mode & stat.S_IXOTH) == bool(mode & stat.S_IXUSR), path
+
+
+def test_names_what_is_inside_and_carries_its_licences(prefix):
+    qemu = run(prefix / "lib/crypto-ext/libexec/qemu-riscv64", "--version").stdout.split()[2]
+    version = run(prefix / "bin/crypto-ext", "--version").stdout
+    assert re.fullmatch(rf"crypto-ext [\d.]+\nLLVM 19\.1\.7 .*\nQEMU {qemu}, from .*\n", version)
+    docs = prefix / "share/doc/crypto-ext"
+    assert version.rpartition(", from ")[2].strip() in (docs / "copyright").read_text()
+    assert "GNU GENERAL PUBLIC LICENSE" in (docs / "qemu/COPYING").read_text()
+    assert "LLVM Exceptions" in (docs / "llvm/LICENSE.TXT").read_text()
+
+
+@pytest.mark.parametrize(
+    ("argv", "cause"),
+    [
+        (["install"], "install takes one directory"),
+        (["install", ""], "install takes one directory"),
+        (["install", "--prefix=x"], "install takes one directory"),
+        (["install", "file/below"], "file is not a directory"),
+        (["package", "a", "b"], "package takes at most a directory"),
+        (["package", "file"], "file is not a directory"),
+    ],
+)
+def test_refuses_a_bad_destination(tmp_path, argv, cause):
+    (tmp_path / "file").touch()
+    done = run(ROOT / "run", *argv, cwd=tmp_path, check=False)
+    assert done.returncode != 0
+    assert cause in done.stderr
+    assert os.listdir(tmp_path) == ["file"]
+
+
+@pytest.mark.full
+def test_the_packages(user, tmp_path):
+    tarball, deb = run(ROOT / "run", "package", tmp_path / "my packages").stdout.splitlines()
+
+    def packages(field):
+        return set(re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "--field", deb, field).stdout))
+
+    # doctor looks for all that the programs link, but for what Python itself needs.
+    required = {need.package for need in NEEDS if need.required}
+    assert packages("Depends") - {"libc6", "libgcc-s1"} == required
+    assert packages("Recommends") == {n.package for n in NEEDS if n.field is Field.RECOMMENDS}
+    run("dpkg-query", "--status", *(need.package for need in NEEDS))
+    listing = run("dpkg-deb", "--contents", deb).stdout.splitlines()
+    assert {line.split()[1] for line in listing} == {"root/root"}
+
+    run("dpkg-deb", "--extract", deb, tmp_path / "the deb")
+    (tmp_path / "the tarball").mkdir()
+    run("tar", "-xf", tarball, "--strip-components=1", cwd=tmp_path / "the tarball")
+    run("diff", "-r", "--no-dereference", tmp_path / "the deb/usr", tmp_path / "the tarball")
+    compile_run_time_and_benchmark(user, tmp_path / "the tarball")
+
+
+@pytest.mark.full
+def test_an_installation_from_a_clone(user, tmp_path):
+    """It has what is committed, and shares only the cache."""
+    clone, prefix = tmp_path / "a clone", tmp_path / "my tools"
+    run("git", "clone", ROOT.as_uri(), clone)
+    subprocess.run([clone / "run", "install", prefix], check=True)
+    shutil.rmtree(clone)
+    compile_run_time_and_benchmark(user, prefix)

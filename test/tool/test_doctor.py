@@ -1,0 +1,32 @@
+import os
+import sys
+
+from command import COMMAND, crypto_ext
+from toolchain import run
+
+
+def test_names_a_missing_package_and_how_to_get_it():
+    # Without its site module, Python finds none of Debian's packages.
+    python = [sys.executable, "-S", COMMAND]
+    done = run(*python, "doctor", check=False, env=os.environ | {"PATH": "/nowhere"})
+    assert done.returncode == 1
+    assert "MISSING  python3-yaml, for explain" in done.stdout
+    assert "absent   gdb-multiarch, for run --gdb" in done.stdout
+    assert "ok       C on RV32" in done.stdout
+    advice = done.stdout.splitlines()[-1]
+    assert "apt-get install" in advice
+    assert {"python3-yaml", "ccache", "gdb-multiarch"} <= set(advice.split())
+    assert "libc6-dev-riscv64-cross" not in advice
+
+    done = run(*python, "explain", "a.c", check=False)
+    assert done.returncode == 1
+    assert done.stderr.endswith("is missing; 'crypto-ext doctor' says how to get it\n")
+
+
+def test_names_what_is_wrong_with_the_environment(tmp_path):
+    (tmp_path / "file").touch()
+    wrong = {"LD_LIBRARY_PATH": "/usr/lib/llvm-19/lib", "XDG_CACHE_HOME": str(tmp_path / "file")}
+    done = crypto_ext("doctor", check=False, env=os.environ | wrong)
+    assert done.returncode == 1
+    assert "If LD_LIBRARY_PATH leads to another LLVM" in done.stdout
+    assert "Not a directory; set XDG_CACHE_HOME" in done.stdout

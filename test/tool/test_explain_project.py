@@ -1,0 +1,142 @@
+"""explain -p, on databases as other compilers and build systems write them."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from command import crypto_ext, refusal
+from crypto_ext.compile_database import Entry, flags_for
+
+MIX = """#include "table.h"
+unsigned mix(unsigned x) { return TABLE[x >> 8 & 255]; }
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    top = tmp_path / "my project"
+    for name, text in {
+        "include/table.h": "extern const unsigned TABLE[256];\n",
+        "src/mix.c": MIX,
+        "src/other.cpp": f"namespace n {{\n{MIX}}}\n",
+        "src/plain.c": "int plain(void) { return undeclared(); }\n",
+        "src/start.S": "movq %rax, %rbx\n",
+        "vendor/broken.c": "#include <nowhere.h>\n",
+        "out/flags.rsp": "-I '../include'\r\n",
+        "out/mix.o": "the project's own",
+    }.items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).write_text(text)
+    gcc = ["ccache", "/usr/bin/gcc", "-march=native", "-O0", "-Werror", "-fconserve-stack", "-c"]
+    outputs = "-o mix.o -MD -MF mix.d -Wp,-MMD,kbuild.d -save-temps --coverage -MJ entry.json"
+    entries = [
+        ("../src/mix.c", {"arguments": [*gcc, "-I../include", *outputs.split(), "../src/mix.c"]}),
+        (top / "src/other.cpp", {"command": "env A=1 distcc c++ @flags.rsp -c ../src/other.cpp"}),
+        *(
+            (f"../{name}", {"command": shlex.join([*gcc, f"../{name}"])})
+            for name in ("src/plain.c", "src/plain.c", "src/start.S", "vendor/broken.c")
+        ),
+    ]
+    database = [{"directory": str(top / "out"), "file": str(f), **how} for f, how in entries]
+    (top / "out/compile_commands.json").write_text(json.dumps(database), encoding="utf-8-sig")
+    return top
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_sums_up_past_a_broken_file_and_writes_nothing(project):
+    before = contents(project)
+    done = crypto_ext("explain", "-p", "out", "-mcrypto-ext=burke", cwd=project, check=False)
+    assert done.returncode == 1
+    assert "broken.c:1:10: fatal error: 'nowhere.h' file not found" in done.stderr
+    assert done.stdout.splitlines()[:6] == [
+        "file           selected  missed",
+        "src/mix.c      1 lookup  -",
+        "src/other.cpp  1 lookup  -",
+        "total          2 lookup  -",
+        "",
+        "Files: 2 with cipher idioms, 1 without, 1 failed to compile, 1 not C or C++.",
+    ]
+    assert contents(project) == before
+
+
+def test_json_for_one_directory(project):
+    database = project / "out/compile_commands.json"
+    result = json.loads(crypto_ext("explain", "-p", database, project / "src", "--json").stdout)
+    assert (result["version"], result["selected"]) == (1, {"lookup": 2})
+    assert result["skipped"] == [str(project / "src/start.S")]
+    mix, other, plain = result["files"]
+    assert (mix["error"], plain["remarks"]) == (None, [])
+    remark = next(remark for remark in other["remarks"] if remark["kind"] == "selected")
+    assert (remark["file"], remark["line"]) == (str(project / "src/other.cpp"), 3)
+
+
+def test_one_file_by_line_with_flags_of_your_own(project):
+    output = crypto_ext(
+        "explain", "-p", "out", "src/mix.c", "--", "-DTABLE=own", cwd=project
+    ).stdout
+    assert f"{project}/src/mix.c:2: unsigned mix(" in output
+    assert "own" in output.partition("selected: ")[2]
+
+
+def test_a_path_that_shares_a_part_with_the_working_directory_stays_whole(project):
+    source = project / "src/mix.c"
+    output = crypto_ext("explain", source, "-I../include", cwd=project / "out").stdout
+    assert f"{source}:2: unsigned mix(" in output
+
+
+@pytest.mark.parametrize(
+    ("command", "kept"),
+    [
+        ("gcc -DA=1 -U B -isystem d -O3 -std=gnu99 -fwrapv", "-D A=1 -U B -isystem d -O3 -std=gnu99 -fwrapv"),
+        ("gcc -Og -g -flto -mavx2 -m64 -mtune=generic -fplugin=x.so -Xlinker -O1 -MT -DX", ""),
+        ("gcc -Wp,-D_FORTIFY_SOURCE=2,-MD,a.d -I/usr/include", "-D _FORTIFY_SOURCE=2 -idirafter /usr/include"),
+        ("clang -Xclang -include-pch -Xclang a.pch -include a.h", "-Xclang -include -Xclang a.h"),
+        ("aarch64-linux-gnu-gcc -mabi=lp64 --sysroot=/arm", ""),
+        ("riscv64-linux-gnu-gcc -mabi=lp64 --sysroot /rv", "-mabi=lp64 --sysroot /rv"),
+        ("riscv64-unknown-elf-gcc -march=rv32imc", "--target=riscv32-unknown-elf -march=rv32imc"),
+        ("clang -target riscv32-elf -mcrypto-ext=pax", "--target=riscv32-elf -mcrypto-ext=pax"),
+        ("clang -mtune=cx-1w -mllvm -O2 -mllvm -xcrypt-a", "-mtune=cx-1w -mllvm -xcrypt-a"),
+        ("sccache g++-12", "-xc++"),
+        ("cc -x c-header", None),
+    ],
+)  # fmt: skip
+def test_keeps_only_what_shapes_the_code(command, kept):
+    flags = flags_for(Entry(Path("/a.c"), Path("/"), (*command.split(), "-c", "a.c")))
+    assert (flags and " ".join(flag for flag in flags if flag[:2] not in ("-w", "-W"))) == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not JSON"),
+        ("{}", "not a compilation database"),
+        ("[]", "the database is empty"),
+        ("[1]", "entry 1: not an object"),
+        ('[{"directory": ".", "file": "a.c"}]', 'needs "arguments"'),
+        ('[{"directory": ".", "file": "a.c", "arguments": ["cc", 1]}]', 'needs "arguments"'),
+        ('[{"directory": ".", "command": "cc"}]', 'needs "file"'),
+        ('[{"directory": ".", "file": "a.c", "command": "cc \'"}]', "No closing quotation"),
+    ],
+)
+def test_refuses_a_bad_database(tmp_path, text, cause):
+    (tmp_path / "compile_commands.json").write_text(text)
+    assert cause in refusal("explain", "-p", tmp_path)
+
+
+def test_refuses_a_bad_command_line(project):
+    assert "CMAKE_EXPORT_COMPILE_COMMANDS" in refusal("explain", "-p", project)
+    assert "no command for it" in refusal("explain", "-p", "out", "include", cwd=project)
+    assert "give a source file" in refusal("explain", "-p")
+    assert "give a source file" in refusal("explain")
+
+
+def test_a_response_file_that_names_itself_fails_only_its_entry(project):
+    (project / "out/flags.rsp").write_text("@flags.rsp")
+    done = crypto_ext("explain", "-p", "out", "src", cwd=project, check=False)
+    assert "nested more than 8 deep" in done.stderr
+    assert "1 with cipher idioms, 1 without, 1 failed to compile" in done.stdout
