@@ -71,7 +71,7 @@ static bool canStartAgain(BasicBlock *Test) {
   return true;
 }
 
-static void split(Function &F, BranchInst *Test) {
+static void moveLongPath(Function &F, BranchInst *Test) {
   ++NumLongPathsSplit;
   ValueToValueMapTy Copies;
   Function *Long = CloneFunction(&F, Copies);
@@ -111,6 +111,6 @@ PreservedAnalyses SplitLongPathsPass::run(Module &M, ModuleAnalysisManager &) {
       Tests.push_back(cast<BranchInst>(It->getTerminator()));
   }
   for (BranchInst *Test : Tests)
-    split(*Test->getFunction(), Test);
+    moveLongPath(*Test->getFunction(), Test);
   return Tests.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }
