@@ -101,6 +101,6 @@ def _hint(function: str, symbols: list[Any]) -> str:
 
 
 def _read(program: Path, *options: str) -> Any:
-    command = [built(BIN / "llvm-readobj"), "--elf-output-style=JSON", "--program-headers"]
+    tool, fixed = built(BIN / "llvm-readobj"), ["--elf-output-style=JSON", "--program-headers"]
     failure = f"{program}: cannot read symbols"
-    return json.loads(call([*command, *options, program.absolute()], failure))[0]
+    return json.loads(call([tool, *fixed, *options, program.absolute()], failure))[0]

@@ -5,13 +5,14 @@ import math
 import warnings
 from typing import Any
 
-from .model import Chart, Table
+from .model import Cell, Chart, Table
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart, and three more.
 _COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999"),
     *("#332288", "#882255", "#44aa99"),
 )
+_PAIRED_COLOURS = ("#8ec7ea", "#0072b2", "#f3c777", "#d55e00", "#8fd6c0", "#009e73")
 _STYLE = {
     "font.size": 9.5,
     "axes.axisbelow": True,
@@ -46,7 +47,8 @@ def as_svg(table: Table, chart: Chart) -> bytes:
         axes = figure.subplots()
         handles = _draw(axes, table, chart, rows, columns)
         labels = [_label(row) for row in rows]
-        if chart.kind != "stacked" and any(table.cell(r, c).paper for r in rows for c in columns):
+        marks = (_mark(table.cell(row, column)) for row in rows for column in columns)
+        if chart.kind != "stacked" and not all(map(math.isnan, marks)):
             handles.append(Line2D([], [], color="white", **_PAPER_MARK))
             labels.append("The paper")
         _label_axes(axes, chart, columns)
@@ -71,11 +73,12 @@ def as_svg(table: Table, chart: Chart) -> bytes:
 def _draw(axes: Any, table: Table, chart: Chart, rows: list[str], columns: list[str]) -> list[Any]:
     """Returns what stands for each row in the legend."""
     handles = []
+    colours = _PAIRED_COLOURS if chart.paired else _COLOURS
     tops = [0.0] * len(columns)
     for index, row in enumerate(rows):
         cells = [table.cell(row, column) for column in columns]
         ours = [c.value if isinstance(c.value, int | float) else math.nan for c in cells]
-        colour = _COLOURS[index % len(_COLOURS)]
+        colour = colours[index % len(colours)]
         places = list(chart.x or range(len(columns)))
         if chart.kind == "stacked":
             handles.append(axes.bar(places, ours, 0.65, bottom=tops, color=colour))
@@ -87,14 +90,21 @@ def _draw(axes: Any, table: Table, chart: Chart, rows: list[str], columns: list[
             width = 0.82 / len(rows)
             places = [place + (index - (len(rows) - 1) / 2) * width for place in places]
             handles.append(axes.bar(places, ours, width, color=colour))
-            if len(rows) * len(columns) <= _MOST_LABELLED_BARS and not table.paper:
+            if (bars := len(rows) * len(columns)) <= _MOST_LABELLED_BARS and not table.paper:
                 texts = [cell.unit.show(cell.value) for cell in cells]
-                axes.bar_label(handles[-1], texts, fontsize=6.5, padding=1)
-        theirs = [cell.paper.value if cell.paper else math.nan for cell in cells]
+                angle = 90 if bars > _MOST_LABELLED_BARS / 2 else 0
+                axes.bar_label(handles[-1], texts, fontsize=8, padding=2, rotation=angle)
+                axes.margins(x=0.01, y=0.14)
+        theirs = [_mark(cell) for cell in cells]
         axes.plot(places, theirs, color=colour if chart.kind == "lines" else "white", **_PAPER_MARK)
     if table.unit.name == "speedup":
         axes.axhline(1, color="#444444", linewidth=0.7)
     return handles
+
+
+def _mark(cell: Cell) -> float:
+    """Where the paper's figure is drawn. A bound is no point, and gets no mark."""
+    return cell.paper.value if cell.paper and cell.paper.relation in ("", "≈") else math.nan
 
 
 def _label_axes(axes: Any, chart: Chart, columns: list[str]) -> None:
@@ -108,7 +118,7 @@ def _label_axes(axes: Any, chart: Chart, columns: list[str]) -> None:
     slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(chart.x or range(len(columns)), labels, **slant)
     axes.minorticks_off()
-    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label + " (log scale)" * chart.log_y)
     axes.grid(axis="y")
 
 

@@ -94,6 +94,8 @@ class Chart:
     # For lines: where each column lies on a logarithmic axis. Without it they are evenly spaced.
     x: Sequence[float] = ()
     log_y: bool = False
+    # Whether each two rows belong together, and get two shades of one colour.
+    paired: bool = False
 
 
 @dataclass(frozen=True)

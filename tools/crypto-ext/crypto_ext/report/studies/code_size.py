@@ -29,7 +29,7 @@ def study(lab: Lab) -> list[Block]:
             "Code size with the flag, relative to without",
             growth,
             RATIO,
-            chart=Chart("bars", "relative size (lower is better)"),
+            chart=Chart("bars", "relative size (lower is better)", paired=True),
         ),
         Table("code-bytes", "Bytes of code", sizes, Unit("bytes", "{:,.0f}")),
     ]

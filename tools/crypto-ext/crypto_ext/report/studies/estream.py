@@ -34,7 +34,8 @@ _SCHEDULER = 32
 # What is left beside sp and ra is as many registers as 32-bit x86 has.
 _FEW_REGISTERS = [f"-ffixed-x{number}" for number in (5, 7, 9, *range(16, 32))]
 _LONG_HISTORY = 12
-_BRANCH_ROWS = ("Branches per instruction", "Prediction rate", "Mispredictions per instruction")
+_PREDICTION = "Prediction rate"
+_BRANCH_ROWS = ("Branches per instruction", _PREDICTION, "Mispredictions per instruction")
 _SMALL_PERCENT = Unit("percent", "{:.3f}%")
 _PREDICTED = f"Prediction rate with {_LONG_HISTORY} branches of history"
 _CONTROL = "hu-controls"
@@ -50,8 +51,13 @@ def study(lab: Lab) -> list[Block]:
     (cramped,) = _stream(lab, [narrow], _FEW_REGISTERS).values()
     rates = transposed({c: _rates(t, timings[unprefetched][c]) for c, t in timings[core].items()})
 
-    predicted = transposed({c: _rates(t, t) for c, t in timings[patient].items()})
     paper = published("hu-rates")
+    predicted = {c: _rates(t, t)[_PREDICTION] for c, t in timings[patient].items()}
+    learnt = [
+        cipher
+        for cipher, figure in paper[_PREDICTION].items()
+        if figure.differs(rates[_PREDICTION][cipher]) and not figure.differs(predicted[cipher])
+    ]
     small_window = {c: t.instructions / t.cycles for c, t in timings[narrow].items()}
     few_registers = {c: t.instructions / t.cycles for c, t in cramped.items()}
     micro_ops = {c: cpi.value * paper["ILP"][c].value for c, cpi in paper["CPI"].items()}
@@ -71,7 +77,7 @@ def study(lab: Lab) -> list[Block]:
             FINE_PERCENT,
             {"CPI": RATIO, "ILP": RATIO, _BRANCH_ROWS[2]: _SMALL_PERCENT},
             paper,
-            _causes({"ILP": small_window}, {"CPI": as_x86}, predicted),
+            _causes({"ILP": small_window}, {"CPI": as_x86, "ILP": few_registers}, learnt),
             Chart("bars", "cycles per instruction", rows=["CPI"]),
         ),
         Table(
@@ -82,7 +88,7 @@ def study(lab: Lab) -> list[Block]:
                 "ILP with eight registers too": few_registers,
                 "Micro-ops in an x86 instruction (the paper's CPI times ILP)": micro_ops,
                 "CPI of that run, for instructions of that size": as_x86,
-                _PREDICTED: predicted["Prediction rate"],
+                _PREDICTED: predicted,
             },
             RATIO,
             {_PREDICTED: FINE_PERCENT},
@@ -133,7 +139,7 @@ def _rates(timing: Timing, unprefetched: Timing) -> dict[str, float]:
     }
 
 
-def _causes(small_window: Grid, as_x86: Grid, predicted: Grid) -> list[Cause]:
+def _causes(small_window: Grid, as_x86: Grid, learnt: list[str]) -> list[Cause]:
     return [
         Cause(
             Origin.MODEL,
@@ -144,9 +150,8 @@ def _causes(small_window: Grid, as_x86: Grid, predicted: Grid) -> list[Cause]:
         ),
         Cause(
             Origin.ISA,
-            "An x86 instruction is more than one micro-op, and a RISC-V instruction just one. "
-            "Counted that way, and with the smaller window and x86's few registers, CPI comes to "
-            "the paper's.",
+            "x86 has few registers, and its instructions are more than one micro-op each. With "
+            "that and the smaller window, ours comes to the paper's figure.",
             control=_CONTROL,
             evidence=as_x86,
         ),
@@ -163,9 +168,8 @@ def _causes(small_window: Grid, as_x86: Grid, predicted: Grid) -> list[Cause]:
             "The paper does not describe the predictor, and the history that `core2` assumes is "
             "too short to see a round loop end. A longer one predicts it.",
             rows=_BRANCH_ROWS[1:],
-            columns=["Salsa20"],
+            columns=learnt,
             control=_CONTROL,
-            evidence=predicted,
         ),
         Cause(
             Origin.UNSETTLED,

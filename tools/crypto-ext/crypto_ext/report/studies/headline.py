@@ -30,7 +30,7 @@ def study(lab: Lab) -> list[Block]:
                 for ext, profile in _PROFILES.items()
             },
             SPEEDUP,
-            chart=Chart("bars", "speedup over the same C without the flag"),
+            chart=Chart("bars", "speedup from -mcrypto-ext", paired=True),
         ),
         Table(
             "other-kernels",

@@ -42,7 +42,7 @@ def study(lab: Lab) -> list[Block]:
     for year in ("2005", "2004"):
         paper = published(f"{year}-table-4")
         values = {row: {name: shapes[row][name] for name in paper[row]} for row in paper}
-        name, title = f"{year}-table-4", f"The ciphers of the {year} paper"
+        name, title = f"{year}-table-4", f"Table 4 of {year}"
         tables.append(Table(name, title, values, COUNT, paper=paper, causes=causes))
     return [
         "The tables that the profiler finds in the running ciphers. The size is that of the most "

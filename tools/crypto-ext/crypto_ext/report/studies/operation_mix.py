@@ -23,5 +23,6 @@ def study(lab: Lab) -> list[Block]:
             transposed(mixes),
             PERCENT,
             chart=Chart("stacked", "% of instructions"),
+            note="Permutes include the byte swaps of a big-endian cipher.",
         ),
     ]

@@ -27,7 +27,7 @@ _OTHER_KERNELS = ("des", "rc5", "rc6", "idea", "serpent", "md5", "sha1", "sha256
 _WIDE_KERNELS = ("sha384", "sha512")
 # The share, in percent, from which an operation counts as used.
 _SIGNIFICANT = 2
-_USED = Unit("used", ("no", "yes"))
+_USED = Unit("used", ("·", "●"))
 _SUM = "Lookup, arithmetic and logical together"
 _TWOFISH = (
     "The 2004 Twofish has byte tables and multiplies in the field as it encrypts. Ours, like that "
@@ -77,7 +77,7 @@ def _table_3_of_2005(plain: dict[str, Profile], manual: dict[str, Profile]) -> l
     table = _with_sum(
         Table(
             "2005-table-3",
-            "Share of the cycles, by the classes of 2005",
+            "Table 3 of 2005: share of the cycles",
             ours,
             PERCENT,
             paper=published("2005-table-3"),
@@ -93,7 +93,7 @@ def _table_5_of_2004(early: dict[str, dict[str, float]]) -> Table:
     paper = published("2004-table-5")
     table = Table(
         "2004-table-5",
-        "Share of the cipher's own operations, by the classes of 2004",
+        "Table 5 of 2004: share of the cycles in the cipher's own operations",
         {name: {cipher: early[cipher][name] for cipher in row} for name, row in paper.items()},
         PERCENT,
         paper=paper,
@@ -116,7 +116,7 @@ def _table_3_of_2004(early: dict[str, dict[str, float]]) -> Table:
     paper = published("2004-table-3")
     return Table(
         "2004-table-3",
-        "Which operations each algorithm uses",
+        "Table 3 of 2004: which operations each algorithm uses",
         {c: {name: int(share >= _SIGNIFICANT) for name, share in early[c].items()} for c in paper},
         _USED,
         paper=paper,

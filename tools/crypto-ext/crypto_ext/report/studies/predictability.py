@@ -23,7 +23,7 @@ def study(lab: Lab) -> list[Block]:
     best, instructions = _best(profiles)
     return [
         "How often an instruction's result equals its previous one, which is what a last-value "
-        "predictor of unlimited size would get right. The paper is concerned with the cipher's own "
+        "predictor of unlimited size would get right. We take the paper to mean the cipher's own "
         "data: results that depend on a lookup, or on an xor, product or rotate of data, and not "
         "counters, addresses or reloaded keys.",
         Table(

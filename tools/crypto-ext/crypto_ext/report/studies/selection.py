@@ -33,7 +33,7 @@ def study(lab: Lab) -> list[Block]:
             "The share of the manual version's speedup that the compiler reaches",
             reached,
             PERCENT,
-            chart=Chart("bars", "automatic, in % of manual"),
+            chart=Chart("bars", "automatic, in % of manual", paired=True),
         ),
         Table(
             "selection-speedups",

@@ -78,9 +78,10 @@ def _table_7(rows: Rows) -> list[Table]:
             control=_CYCLES,
         ),
     ]
+    title = "Table 7 of 2005: speedup with ptlu"
     chart = Chart("bars", "speedup", rows=[name for name in values if name.endswith("automatic")])
     return [
-        Table("2005-table-7", "Speedup with ptlu", values, SPEEDUP, {}, paper, causes, chart),
+        Table("2005-table-7", title, values, SPEEDUP, {}, paper, causes, chart),
         Table(_PADDED, "Control: both builds padded to the paper's baseline", padded, SPEEDUP),
     ]
 
@@ -119,7 +120,7 @@ def _table_6(lab: Lab) -> Table:
     faster = [c for c, figure in paper.items() if values["Manual"][c] > figure.value]
     return Table(
         "2004-table-6",
-        "Speedup with ptlu at 32 bits, against the 2004 paper",
+        "Table 6 of 2004: speedup with ptlu at 32 bits",
         {**values, control: diluted["Automatic"]},
         SPEEDUP,
         paper=dict.fromkeys(values, paper),
