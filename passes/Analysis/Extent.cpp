@@ -62,7 +62,8 @@ bool ExistingTables::exists(const Lookup &L,
                             function_ref<bool()> WillExecute) const {
   const Table &T = L.From;
   int64_t Size = T.Stride << L.Index.Bits;
-  if (T.Row || T.Offset < 0 || !DT.dominates(T.Base, At.getTerminator()))
+  if (T.Row || !isUInt<31>(T.Offset) ||
+      !DT.dominates(T.Base, At.getTerminator()))
     return false;
   bool IsSized = T.getKnownSize(At.getDataLayout()) >= uint64_t(Size);
   if (IsSized && isa<GlobalVariable>(T.Base))

@@ -19,6 +19,7 @@
 #include "XCrypt/Transforms/GatherRecipes.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -83,7 +84,7 @@ Selector::Estimate Selector::estimateOriginal(ArrayRef<Output> Outputs,
 
   Estimate Total;
   SmallDenseMap<Value *, unsigned, 16> ToOutput;
-  SmallDenseSet<int64_t, 8> Constants;
+  SmallSet<int64_t, 8> Constants;
   for (Instruction *I : findDyingInstructions(Roots, Outputs[0].Bits.Sources)) {
     if (I->getParent() != Roots[0]->getParent())
       continue;

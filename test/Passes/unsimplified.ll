@@ -48,3 +48,13 @@ nowhere:
   store i8 %mixed, ptr %at
   br label %nowhere
 }
+
+; A hash table would take these masks for its own markers.
+; CHECK-LABEL: @largest_constants(
+; CHECK: ret i64
+define i64 @largest_constants(i64 %x, ptr %p) {
+  %empty = and i64 %x, 9223372036854775807
+  store i64 %empty, ptr %p
+  %tombstone = and i64 %x, 9223372036854775806
+  ret i64 %tombstone
+}
