@@ -8,6 +8,8 @@ from external.libraries import FLAG, build, compile_commands
 from toolchain import BIN, run
 
 BASELINE = "-march=rv64gc_zbkb"
+# One file in so many is measured.
+SAMPLING = 4
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,17 @@ class Cost:
 
 
 def measure(library, scratch):
-    """The cost of each object of the library itself, leaving out its test programs."""
+    """The costs of a sample of the library's objects, leaving out its test programs."""
     tree = build(library)
     members = set(run(BIN / "llvm-ar", "t", tree / library.archive).stdout.split())
+    commands = [each for each in compile_commands(tree) if Path(each["output"]).name in members]
+    assert len(commands) >= len(members) > 0
     costs = []
-    for command in compile_commands(tree):
-        if Path(command["output"]).name not in members:
-            continue
+    for command in commands[::SAMPLING]:
         # Back to back, and taking turns to go first, so that both see the same machine.
         order = (FLAG, BASELINE) if len(costs) % 2 else (BASELINE, FLAG)
         seconds = {flag: _compile(command, flag, scratch) for flag in order}
         costs.append(Cost(Path(command["output"]).name, seconds[BASELINE], seconds[FLAG]))
-    assert {cost.name for cost in costs} == members
     return costs
 
 

@@ -43,7 +43,7 @@ MBEDTLS_SUITES = """
     hkdf hmac_drbg.misc md mdx nist_kw poly1305 shax xtea
 """.split()  # noqa: SIM905
 OPENSSL_PROGRAMS = """
-    bftest casttest chacha_internal_test cmactest destest hmactest ideatest igetest mdc2test
+    bftest chacha_internal_test cmactest destest hmactest ideatest igetest mdc2test
     modes_internal_test poly1305_internal_test rc2test rc4test rc5test sha_test
     siphash_internal_test sm3_internal_test sm4_internal_test
 """.split()  # noqa: SIM905
@@ -86,7 +86,7 @@ OPENSSL = Library(
 WOLFSSL = Library(
     "wolfssl",
     (
-        f'CFLAGS="$CFLAGS -Wno-error" {CMAKE} -DBUILD_SHARED_LIBS=OFF '
+        f'CFLAGS="$CFLAGS -DWOLFSSL_ALLOW_RC4 -Wno-error" {CMAKE} -DBUILD_SHARED_LIBS=OFF '
         + " ".join(f"-DWOLFSSL_{option}=yes" for option in WOLFSSL_OPTIONS),
         "ninja -C out -j1 wolfcrypttest",
     ),

@@ -1,13 +1,18 @@
 """No source line has a secret-dependent branch or address with the flag and not without it."""
 
+from collections import Counter
+from pathlib import Path
+
 import pytest
 
+from command import crypto_ext
 from crypto_ext import cores
 from crypto_ext.bench.plan import Build
 from crypto_ext.bench.suite import load_suite, shipped_suites
 from crypto_ext.ct_check import Verdict
 from crypto_ext.ct_ciphers import PARTS, Secrets, check_ciphers
 from crypto_ext.target import Target
+from toolchain import compile_program
 
 SECRETS = Secrets(runs=4, size=4096, seed=0)
 # Those of plain C, where the compiler makes the choices.
@@ -23,13 +28,20 @@ def leaks_by_part(suite, kernel, xlen, core, parts):
     leaks = {}
     for (_, part), verdict in check_ciphers(builds, parts, SECRETS, []).items():
         assert isinstance(verdict, Verdict), f"{part}: {verdict}"
-        found = {(leak.kind, leak.caller or leak.place) for leak in verdict.leaks}
-        leaks.setdefault(part, []).append(found)
+        leaks.setdefault(part, []).append(verdict.leaks)
     return leaks
 
 
 def kinds(leaks):
-    return sorted({kind for kind, _ in leaks})
+    return sorted({leak.kind for leak in leaks})
+
+
+def gained(off, on):
+    """An instruction of the baseline that lost its line can stand for one in its function."""
+    known = {(leak.kind, leak.caller or leak.place) for leak in off}
+    new = [leak for leak in on if (leak.kind, leak.caller or leak.place) not in known]
+    lineless = {(leak.kind, leak.place.function): leak.instructions for leak in off if leak.caller}
+    return Counter((leak.kind, leak.place.function) for leak in new) - Counter(lineless)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +51,21 @@ def kinds(leaks):
 def test_encryption_gains_no_leak(kernel, before, after):
     off, on = leaks_by_part(load_suite("kernels"), kernel, 64, "cx-4w", ["encrypt"])["encrypt"]
     assert (kinds(off), kinds(on)) == (before, after)
-    assert on <= off
+    assert not gained(off, on)
+    # The comparison does notice a leak that only one side has.
+    assert bool(gained(on, off)) == (before != after)
+
+
+@pytest.mark.parametrize(
+    ("options", "outcome"), [([], "pass"), (["-mllvm", "-xcrypt-widen-tables"], "FAIL")]
+)
+def test_only_widening_brings_more_bits_into_an_address(tmp_path, options, outcome):
+    source = Path(__file__).parent / "Inputs" / "short-tables.c"
+    program = compile_program([source], tmp_path / "program", "-mcrypto-ext", *options)
+    (tmp_path / "low").write_bytes(b"\x01" * 4)
+    (tmp_path / "high").write_bytes(b"\xc1" * 4)
+    argv = ["ct-check", "--function=lookUp", "--input=low", "--input=high", program]
+    assert crypto_ext(*argv, check=False, cwd=tmp_path).stdout.startswith(f"lookUp: {outcome}")
 
 
 @pytest.mark.full
@@ -53,7 +79,6 @@ def test_encryption_gains_no_leak(kernel, before, after):
     ],
 )
 def test_no_part_gains_a_leak(suite, kernel, xlen, core):
-    leaks = leaks_by_part(suite, kernel, xlen, core, PARTS)
-    for part, (off, on) in leaks.items():
+    for part, (off, on) in leaks_by_part(suite, kernel, xlen, core, PARTS).items():
         print(f"{part}: {len(off)} lines {kinds(off)} without the flag, {len(on)} {kinds(on)} with")
-    assert not {part: on - off for part, (off, on) in leaks.items() if on - off}
+        assert not gained(off, on), f"{part}: {on}"

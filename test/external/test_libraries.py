@@ -28,8 +28,9 @@ def full(values):
     return [pytest.param(value, marks=pytest.mark.full) for value in values]
 
 
-def output_of(folder, *command, **options):
-    return crypto_ext("run", *command, cwd=folder, timeout=3600, **options).stdout
+def output_of(folder, *command):
+    done = crypto_ext("run", *command, cwd=folder, timeout=3600)
+    return done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("library", [BEARSSL, *full(LIBRARIES[1:])], ids=lambda each: each.name)
@@ -104,7 +105,7 @@ def test_openssl_vectors(pattern):
 
 @pytest.mark.full
 def test_wolfssl():
-    output = output_of(build(WOLFSSL), "out/wolfcrypt/test/testwolfcrypt")
+    output = output_of(build(WOLFSSL), "wolfcrypt/test/testwolfcrypt")
     passed = re.findall(r"^(\S+) +test passed!", output, re.M)
     print(f"{len(passed)} tests")
     assert {"AES", "AES-GCM", "ARC4", "Chacha", "DES3", "MD5", "SHA-256", "SHA-512"} <= set(passed)

@@ -34,7 +34,8 @@ def source():
 
 
 def patched_tests():
-    paths = [path for path in VIEW.glob("*/test/**/*") if path.is_file()]
+    """Whatever else is in the view is a link."""
+    paths = [path for path in VIEW.glob("*/test/**/*") if path.is_file() and not path.is_symlink()]
     return [str(path.relative_to(VIEW)) for path in paths]
 
 

@@ -14,6 +14,7 @@ config.available_features |= {"riscv-registered-target", "shell", "system-linux"
 config.environment["PATH"] = os.pathsep.join(
     [lit_config.params["tools"], "/usr/lib/llvm-19/bin", os.environ["PATH"]]
 )
+config.environment["CLANG_NO_DEFAULT_CONFIG"] = "1"
 config.substitutions += [
     ("%clang_cc1", "clang -cc1"),
     ("%clangxx", "clang++"),
