@@ -138,7 +138,7 @@ def test_a_debugger_of_your_own_leaves_the_program_its_input(tmp_path):
         assert "waiting for GDB" in process.stderr.readline()
         run("gdb-multiarch", "--batch", "-ex=target remote ./1234", "-ex=c", guest, cwd=tmp_path)
         assert (process.stdout.read(), process.wait()) == ("in", 7)
-    assert os.listdir(tmp_path) == ["guest"]
+    assert list(tmp_path.iterdir()) == [guest]
 
 
 def test_debugging_refuses_what_cannot_work(tmp_path):

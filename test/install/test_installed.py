@@ -1,7 +1,6 @@
 """Installations and packages, used by someone who has neither the checkout nor its cache."""
 
 import json
-import os
 import re
 import shutil
 import stat
@@ -65,6 +64,16 @@ def test_every_command_starts(user, prefix):
     assert "selected: " in user(prefix, "crypto-ext", "explain", "cipher.c")
 
 
+def test_the_commands_that_read_a_program_or_a_source_find_their_tools(user, prefix):
+    user(prefix, "crypto-ext-clang", "-O2", "-g", "check.c", "cipher.c", "-o", "check")
+    scope = ["--function=encrypt_blocks", "--", "check"]
+    assert "cipher.c" in user(prefix, "crypto-ext", "profile", "--mcpu=cx-1w", *scope)
+    assert "window" in user(prefix, "crypto-ext", "sweep", "--vary=window=16,32", *scope)
+    assert "Speedup" in user(prefix, "crypto-ext", "mca", "cipher.c")
+    user(prefix, "crypto-ext", "report", "--section=own-program", *scope)
+    assert "cipher.c" in user(prefix, "cat", "report/report.html")
+
+
 def test_every_program_keeps_to_its_own_llvm(user, prefix):
     private = prefix / "lib/crypto-ext"
     programs = [path for path in private.glob("*/*") if path.parent.name in ("bin", "libexec")]
@@ -122,7 +131,7 @@ def test_refuses_a_bad_destination(tmp_path, argv, cause):
     done = run(ROOT / "run", *argv, cwd=tmp_path, check=False)
     assert done.returncode != 0
     assert cause in done.stderr
-    assert os.listdir(tmp_path) == ["file"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "file"]
 
 
 @pytest.mark.full

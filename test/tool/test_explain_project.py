@@ -54,10 +54,10 @@ def test_sums_up_past_a_broken_file_and_writes_nothing(project):
     assert done.returncode == 1
     assert "broken.c:1:10: fatal error: 'nowhere.h' file not found" in done.stderr
     assert done.stdout.splitlines()[:6] == [
-        "file           selected  missed",
-        "src/mix.c      1 lookup  -",
-        "src/other.cpp  1 lookup  -",
-        "total          2 lookup  -",
+        "file           selected  missed  what was selected",
+        "src/mix.c             1       0  1 lookup",
+        "src/other.cpp         1       0  1 lookup",
+        "total                 2       0  2 lookup",
         "",
         "Files: 2 with cipher idioms, 1 without, 1 failed to compile, 1 not C or C++.",
     ]
@@ -92,9 +92,10 @@ def test_a_path_that_shares_a_part_with_the_working_directory_stays_whole(projec
 @pytest.mark.parametrize(
     ("command", "kept"),
     [
-        ("gcc -DA=1 -U B -isystem d -O3 -std=gnu99 -fwrapv", "-D A=1 -U B -isystem d -O3 -std=gnu99 -fwrapv"),
+        ("gcc -DA=1 -U B -isystem d -O3", "-D A=1 -U B -isystem d -O3"),
+        ("gcc -std=gnu99 -fwrapv -fno-PIC", "-std=gnu99 -fwrapv -fno-PIC"),
         ("gcc -Og -g -flto -mavx2 -m64 -mtune=generic -fplugin=x.so -Xlinker -O1 -MT -DX", ""),
-        ("gcc -Wp,-D_FORTIFY_SOURCE=2,-MD,a.d -I/usr/include", "-D _FORTIFY_SOURCE=2 -idirafter /usr/include"),
+        ("gcc -Wp,-DA=2,-MD,a.d -I/usr/include", "-D A=2 -idirafter /usr/include"),
         ("clang -Xclang -include-pch -Xclang a.pch -include a.h", "-Xclang -include -Xclang a.h"),
         ("aarch64-linux-gnu-gcc -mabi=lp64 --sysroot=/arm", ""),
         ("riscv64-linux-gnu-gcc -mabi=lp64 --sysroot /rv", "-mabi=lp64 --sysroot /rv"),
@@ -104,7 +105,7 @@ def test_a_path_that_shares_a_part_with_the_working_directory_stays_whole(projec
         ("sccache g++-12", "-xc++"),
         ("cc -x c-header", None),
     ],
-)  # fmt: skip
+)
 def test_keeps_only_what_shapes_the_code(command, kept):
     flags = flags_for(Entry(Path("/a.c"), Path("/"), (*command.split(), "-c", "a.c")))
     assert (flags and " ".join(flag for flag in flags if flag[:2] not in ("-w", "-W"))) == kept

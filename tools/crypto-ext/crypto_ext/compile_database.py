@@ -62,13 +62,14 @@ class Entry:
 def read_database(path: Path) -> list[Entry]:
     """`path` is the file, or the directory that holds it."""
     path = path / _NAME if path.is_dir() else path
+    if not path.is_file():
+        raise Error(
+            f"{path}: {'not a regular file' if path.exists() else 'no such file'}; "
+            "CMake writes a database with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, Meson always, "
+            "and 'bear -- make' for other builds"
+        )
     try:
         records = json.loads(path.read_bytes())
-    except FileNotFoundError:
-        raise Error(
-            f"{path}: no such file; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, "
-            "Meson always, and 'bear -- make' for other builds"
-        ) from None
     except (ValueError, RecursionError) as error:
         raise Error(f"{path}: not JSON: {error}") from None
     if not isinstance(records, list):

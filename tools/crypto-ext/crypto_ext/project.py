@@ -62,13 +62,15 @@ def format_summary(project: Project) -> str:
     found = [unit for unit in project.units if unit.remarks]
     lines = []
     if found:
-        rows = [["file", *LABELS.values()]]
+        rows = [["file", *LABELS.values(), "what was selected"]]
         for name, remarks in [
             *((shorten(unit.file), unit.remarks) for unit in found),
             ("total", project.remarks),
         ]:
-            rows.append([name, *(format_tally(remarks, kind) for kind in LABELS)])
-        lines += [*format_columns(rows, "<<<"), "", *_reasons(project.remarks)]
+            kinds = Counter(remark.kind for remark in remarks)
+            totals = [str(kinds[kind]) for kind in LABELS]
+            rows.append([name, *totals, format_tally(remarks, "Passed")])
+        lines += [*format_columns(rows, "<>><"), "", *_reasons(project.remarks)]
     failed = sum(unit.error is not None for unit in project.units)
     counts = {
         "with cipher idioms": len(found),

@@ -65,7 +65,7 @@ def _trials(program: Path, missing: list[Need]) -> Iterator[tuple[str, Callable[
 
 
 def _compile(driver: str, source: str, *flags: str | Path) -> str:
-    command = [built(BIN / driver), "-O2", "-mcrypto-ext", *flags, "-"]
+    command: list[str | Path] = [built(BIN / driver), "-O2", "-mcrypto-ext", *flags, "-"]
     return call(command, "cannot compile", stdin=source)
 
 
