@@ -134,6 +134,6 @@ class CxxProgram(LinkedProgram):
     suffix = ".cpp"
     writer = cxx.CxxWriter
     subject = staticmethod(cxx.subject)
-    # GCC 12's check of bounds miscompiles (c ? one : other)[i] in C++.
-    language = ("-std=gnu++17", "-Wno-narrowing", "-fno-sanitize=bounds", "-lstdc++")
+    # With that sanitiser, GCC 12 miscompiles (c ? one : other)[i >> n] in C++.
+    language = ("-std=gnu++17", "-Wno-narrowing", "-fno-sanitize=undefined", "-lstdc++")
     flags_for = staticmethod(configuration.hosted_flags_for)
