@@ -134,6 +134,11 @@ class CxxProgram(LinkedProgram):
     suffix = ".cpp"
     writer = cxx.CxxWriter
     subject = staticmethod(cxx.subject)
-    # With that sanitiser, GCC 12 miscompiles (c ? one : other)[i >> n] in C++.
-    language = ("-std=gnu++17", "-Wno-narrowing", "-fno-sanitize=undefined", "-lstdc++")
+    # With those checks, GCC 12 miscompiles (c ? one : other)[i >> n] in C++.
+    language = (
+        "-std=gnu++17",
+        "-Wno-narrowing",
+        "-fno-sanitize=bounds,shift,integer-divide-by-zero,signed-integer-overflow",
+        "-lstdc++",
+    )
     flags_for = staticmethod(configuration.hosted_flags_for)
