@@ -80,8 +80,10 @@ def needles():
 
     The prover accepts one only if its cells say that they do not.
     """
-    sides = ("lo > hi", "lo + 1 == hi", "lo + 1 < hi", "lo == 0")
+    sides = ("lo > hi", "lo + 1 == hi", "lo + 1 < hi & lo > 0", "lo == 0")
     bounds = [
+        "(1 | p > 0)",
+        *(f"{half} == 1000" for half in ("lo", "hi")),
         *(f"{half} < {n}" for half in ("lo", "hi") for n in (1, 2, 3, 4)),
         *(f"{half} > {n}" for half in ("lo", "hi") for n in (65531, 65532, 65533, 65534)),
         *(f"{input} {bound}" for input in "ab" for bound in ("< 1", "< 2", "> 65534")),

@@ -11,6 +11,11 @@ def test_every_spelling_is_proved():
     assert proved == {function.name for function in originals()}
 
 
+@pytest.mark.full
+def test_every_spelling_is_right_for_all_inputs(tmp_path):
+    assert false_claims(find_claims(originals()), tmp_path, exhaust=True) == []
+
+
 @pytest.mark.parametrize("exhaust", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_accepted_mutants_are_right(exhaust, tmp_path, record_property):
     functions = everything()

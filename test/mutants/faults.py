@@ -1,0 +1,161 @@
+"""Plausible faults in the passes: a check left out, or a wrong value."""
+
+import re
+from dataclasses import dataclass
+
+from toolchain import ROOT
+
+_COMMON = ("-O2", "-mno-scalar-strict-align")
+WIDE = (*_COMMON, "-mcrypto-ext=burke", "-mtune=cx-4w")
+CACHES = (*_COMMON, "-mcrypto-ext=burke", "-mtune=cx-4w-plus")
+NARROW = (*_COMMON, "-mcrypto-ext=burke", "-mtune=cx-1w")
+ON_CHIP = (*_COMMON, "-mcrypto-ext=full", "-mtune=cx-1w")
+PAX = (*_COMMON, "-mcrypto-ext=pax", "-mtune=cx-1w")
+VECTORS = (*_COMMON, "-mcrypto-ext=full,vptlu", "-mtune=cx-1w-128")
+CARRYLESS = (*WIDE, "-march=rv64gc_zbkc")
+CONSTANT_TIME = (*ON_CHIP, "-mcrypto-ext-constant-time")
+
+
+@dataclass(frozen=True)
+class Fault:
+    file: str
+    what: str
+    # Source text, with the expression that `wrong` replaces between dollar signs.
+    place: str
+    wrong: str
+    # Options under which the fuzzer's programs reach it, and the kind of those programs.
+    flags: tuple[str, ...] = WIDE
+    kind: str = "c"
+
+    def __str__(self):
+        return f"{self.file}: {self.what}"
+
+    @property
+    def path(self):
+        (path,) = (ROOT / "passes").glob(f"*/{self.file}.cpp")
+        return path
+
+    def span(self):
+        """Where the expression is in the file, however that is laid out."""
+        before, right, after = (
+            r"\s*".join(map(re.escape, "".join(part.split()))) for part in self.place.split("$")
+        )
+        found = list(re.finditer(rf"{before}\s*({right})\s*{after}", self.path.read_text()))
+        assert len(found) == 1, f"{self}: its place occurs {len(found)} times"
+        return found[0].span(1)
+
+
+# fmt: off
+FOR_THE_FUZZER = [
+    Fault("CarryKeys", "the key is read at its base", "B.offset(Base, $Offset$)", "0"),
+    Fault("ChipLayout", "upper halves may differ",
+          "$Agree(Tables[Index].High, Wanted.High)$", "true", ON_CHIP),
+    Fault("ChipLayout", "a derived image turns the other way",
+          "FromHigh, $Left$, Mask}", "-Left % 32", PAX),
+    Fault("ChipPlan", "a word turns the other way", "(T->Byte + $Left$) % 4", "4 - Left", ON_CHIP),
+    Fault("ChipRegions", "a store does not end a region",
+          "$isa<StoreInst>(I)$ && any_of(Writable", "false", CONSTANT_TIME),
+    Fault("ChipState", "the tag ignores the entries", "write(OS, $Rows.back()$", "0", ON_CHIP),
+    Fault("CopyTables", "every lookup reads the first table",
+          "C.Offsets.lookup($L.From.Offset$)", "First.From.Offset"),
+    Fault("Emit", "a fill stops one step early",
+          "ConstantInt::get(B.XLenTy, $End$)", "std::max(End - Step, Step)", ON_CHIP),
+    Fault("EmitChipPlan", "keys are paired in the wrong order",
+          "$isLoadPair(L, V, M)$", "isLoadPair(L, V, M) || isLoadPair(V, L, M)", ON_CHIP),
+    Fault("EmitChipPlan", "lanes are folded a bit short", "B.CreateLShr(Lanes, $32$)", "31", PAX),
+    Fault("GatherRecipes", "holes in an xbox are not masked", "$Holes && !Zeros$", "false", NARROW),
+    Fault("GatherRecipes", "a rotate is not masked",
+          "return $Clear$ ? B.CreateAnd(V, ~Clear", "0", NARROW),
+    Fault("LoopGate", "only the output's start is checked",
+          "InOrder($Other.End$, Own.Begin)", "Other.Begin", ON_CHIP),
+    Fault("LoopGate", "keys are hoisted unchecked",
+          "return; branchUnless($IsDisjoint$", "IRBuilder<>(Enter).getTrue()", ON_CHIP),
+    Fault("LoopsOnChip", "the table is not written back",
+          "if ($!C.Found.Stores.empty()$) State.emitWriteBack", "false", ON_CHIP),
+    Fault("MergeBytes", "a load sinks past a store", ": $isModSet(Effect)$", "false"),
+    Fault("MergeBytes", "a store sinks past a load", "$isModOrRefSet(Effect)$", "isModSet(Effect)"),
+    Fault("PackRounds", "lanes step backwards",
+          "($High->first - Low.first$) % 8", "Low.first - High->first", PAX),
+    Fault("PackWords", "a byte swap is lost", "/*Swap=*/$true$", "false", VECTORS),
+    Fault("PackWords", "an access sinks past a store", "$isModSet(Effect)$", "false", VECTORS),
+    Fault("PairKeyLoads", "the lower key is used twice", "{Both, Other}, {$32$}", "0"),
+    Fault("RebuildXorTrees", "rotations add up",
+          "($A.Rotation - B.Rotation$) % Width", "A.Rotation + B.Rotation"),
+    Fault("RecoverRotates", "halves may overlap",
+          "$I.getOpcode() != Instruction::Or$ && !(L.IsExact", "false"),
+    Fault("RecoverRotates", "the upper word may be used",
+          "$!DB.getDemandedBits(&I).isIntN(32)$", "false"),
+    Fault("ResidentTables", "a long loop takes the program's tables",
+          "R.IsWorthFill, $B.CreateIsNotNeg(Misses)$", "R.IsWorthFill", ON_CHIP),
+    Fault("SBoxCaches", "a written table is cached",
+          "$isModSet(AA.getModRefInfo(&I, Where))$", "false", CACHES),
+    Fault("SBoxPlan", "part of an entry is its first", "L.EntryByte = $Byte$", "0"),
+    Fault("ScaleIndices", "the mask is not scaled", "$Mask << Scale$", "Mask"),
+    Fault("SelectCarrylessMultiply", "a factor is not masked",
+          "B.CreateFreeze(F.V), $F.Mask$", "F.Mask | ~F.Mask", CARRYLESS, "carryless"),
+    Fault("SelectLookups", "a short index is not masked", "$Index.fillsByte()$ ||", "true"),
+    Fault("SelectLookups", "an offset keeps a table aligned",
+          "$From.Offset % SBoxAlignment == 0$", "true"),
+    Fault("SelectMulMod", "the guard misses bit 16", "B.CreateLShr(Key, $16$)", "17"),
+    Fault("SelectMulMod", "upper bits may be used",
+          "$Found.Status == MulMod::UpperBitsUsed$", "false"),
+    Fault("SelectPermutations", "all outputs get the first one's bits",
+          "findRecipes($Out.Bits$", "Outputs[0].Bits", NARROW),
+    Fault("SplitLongPaths", "a side effect is repeated",
+          "$I.mayHaveSideEffects()$", "false", ON_CHIP),
+    Fault("StreamWords", "output may lie three bytes above input",
+          "ConstantInt::get(B.XLenTy, $2$)", "1", ON_CHIP),
+    Fault("Sums", "an image turns the other way", "$X.rotl(*C)$", "X.rotr(*C)", ON_CHIP),
+    Fault("TableLayout", "half a table is repeated", "I % ($1 << Bits$)", "1 << (Bits - 1)"),
+    Fault("VectorRounds", "lanes step backwards",
+          "Step.Lanes[0], $getLaneStep(Step)$}", "-getLaneStep(Step) % 4", VECTORS),
+    Fault("Versioning", "only one exit is seen",
+          "if ($Blocks.contains(To)$) continue", "Blocks.contains(To) || !Exits.empty()",
+          CONSTANT_TIME),
+    Fault("Extent", "a bare pointer is filled from",
+          "$isAccessedBeyond(T.Base, T.Offset + Size, At, DT)$", "true", CONSTANT_TIME),
+    Fault("Loads", "a load moves past anything",
+          "$!I->mayHaveSideEffects()$", "true", WIDE, "edges"),
+    Fault("Lookups", "a narrow word's register is clean",
+          "Above = $std::min(Above, Width - Shift - Bits)$", "Above"),
+    Fault("Regions", "a call is no barrier",
+          "isIntOrIntVectorTy()) return $true$", "!isa<CallInst>(I)", ON_CHIP),
+]
+
+IN_THE_BIT_FLOW = [
+    Fault("BitFlow", "or is xor", "$Used & MayOverlap & ~Ones$", "0"),
+    Fault("BitFlow", "the nearest carry is missed", "$Log2_64(Used)$", "Log2_64(Used >> 1 | 1)"),
+    Fault("BitFlow", "copies in a product may overlap", "$Covered & Copy$", "0"),
+    Fault("BitFlow", "ashr is lshr", "$I.getOpcode() == Instruction::AShr$", "false"),
+    Fault("BitFlow", "sext is zext", "$isa<SExtInst>(I)$", "false"),
+    Fault("BitFlow", "fshr is fshl", "N = $W - N$", "N"),
+    Fault("BitFlow", "bswap reverses bits", "+ ($B & 7$)", "~B & 7"),
+    Fault("BitFlow", "a sum's known bits ignore carries",
+          "$KnownBits::haveNoCommonBitsSet(L, R)$", "true"),
+]
+
+IN_THE_PROVER = [
+    Fault("LinearForm", "a cell lacks the least product", "{{0, $1$}, {0, 65535}", "2"),
+    Fault("LinearForm", "a cell lacks a corner", "{{$3$, 1}", "4"),
+    Fault("LinearForm", "an input stops short", "Widen(Form::A, Least, $65535$)", "65534"),
+    Fault("LinearForm", "any quotient is linear",
+          "$Quotient[Form::One] != floorDiv(Max, Divisor)$", "false"),
+    Fault("MulModProver", "a range never holds zero",
+          "$Min <= 0 && Max >= 0$", "Min == 0 && Max == 0"),
+    Fault("MulModProver", "sext is zext", "$isa<SExtInst>(I)$", "false"),
+    Fault("MulModProver", "or is xor", "$I.getOpcode() == Instruction::Or$", "false"),
+    Fault("MulModProver", "the low half is the whole", "$getExact(&Result) == C.Expected$", "true"),
+]
+# fmt: on
+
+FAULTS = FOR_THE_FUZZER + IN_THE_BIT_FLOW + IN_THE_PROVER
+
+# The fuzzer does not notice these in as few programs as the test tries.
+SURVIVORS = {
+    "ChipLayout: upper halves may differ",
+    "ChipPlan: a word turns the other way",
+    "LoopGate: keys are hoisted unchecked",
+    "MergeBytes: a load sinks past a store",
+    "MergeBytes: a store sinks past a load",
+    "PackRounds: lanes step backwards",
+}

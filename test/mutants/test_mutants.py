@@ -1,0 +1,124 @@
+"""The fuzzer and the proofs notice faults that are planted in the passes' source."""
+
+import os
+import re
+from functools import cache
+from unittest import mock
+
+import pytest
+
+from fuzz.campaign import INPUTS, Findings
+from fuzz.generator import generate
+from fuzz.kinds import KINDS
+from mutants import library
+from mutants.faults import (
+    FAULTS,
+    FOR_THE_FUZZER,
+    IN_THE_BIT_FLOW,
+    IN_THE_PROVER,
+    ON_CHIP,
+    SURVIVORS,
+)
+from proofs import bit_claims, bit_programs, mulmod_claims, mulmod_programs
+from toolchain import BIN, ROOT, run
+
+FUNCTIONS = range(1, 51)
+MAX_PROGRAMS, MAX_FUNCTIONS = 6, 8
+CHANGE_NO_CODE = {"CheckConstantTime", "ChipRemarks", "Passes"}
+
+
+def test_every_transform_has_a_fault():
+    transforms = {path.stem for path in ROOT.glob("passes/Transforms/*.cpp")}
+    assert transforms - {fault.file for fault in FOR_THE_FUZZER} == CHANGE_NO_CODE
+
+
+def test_every_fault_still_has_its_place():
+    assert SURVIVORS.issubset(map(str, FOR_THE_FUZZER))
+    for fault in FAULTS:
+        start, end = fault.span()
+        assert fault.path.read_text()[start:end] != fault.wrong
+
+
+@pytest.fixture(scope="module")
+def planted():
+    folder = library.build()
+    return lambda fault: mock.patch.dict(os.environ, library.environment(folder, fault))
+
+
+@pytest.fixture(scope="module")
+def affected(planted, tmp_path_factory):
+    """Finds the functions of a program whose code a fault changes, to save building the rest."""
+
+    @cache
+    def optimised(kind, seed, flags):
+        (source,) = generate(seed, FUNCTIONS, KINDS[kind].subject, KINDS[kind].writer)
+        module = tmp_path_factory.mktemp(kind) / "program.bc"
+        options = ["-w", f"-I{INPUTS}", "-c", "-emit-llvm", "-xc", "-"]
+        run(BIN / "clang", *flags, *options, "-o", module, input=source)
+        return module
+
+    @cache
+    def definitions(module, fault):
+        options = ["-xcrypt-widen-tables", "-xcrypt-table-budget=1000000", "-disable-verify"]
+        with planted(fault):
+            done = run(BIN / "opt", "-passes=xcrypt-idioms", *options, "-S", module, check=False)
+        text = re.sub(r"[#!]\d+|maps\.\d+", "", done.stdout)
+        return set(re.findall(r"^define .*?^}|^@.*?$", text, re.M | re.S))
+
+    def find(fault, seed):
+        module = optimised(fault.kind, seed, fault.flags)
+        changed = definitions(module, None) - definitions(module, fault)
+        names = (re.search(r"@f(\d+)", each) for each in changed)
+        return sorted({int(name[1]) for name in names if name})
+
+    return find
+
+
+def failures(kind, seed, functions, flags, folder):
+    findings = Findings()
+    KINDS[kind](seed, functions, folder).check(flags, findings)
+    return findings.failures
+
+
+@pytest.mark.full
+def test_the_library_is_right_until_a_fault_is_picked(planted, tmp_path):
+    with planted(None):
+        assert failures("c", 0, FUNCTIONS, ON_CHIP, tmp_path) == []
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("fault", [f for f in FOR_THE_FUZZER if str(f) not in SURVIVORS], ids=str)
+def test_the_fuzzer_notices(fault, planted, affected, tmp_path, record_property):
+    tried = 0
+    for seed in range(MAX_PROGRAMS):
+        functions = affected(fault, seed)[:MAX_FUNCTIONS]
+        tried += len(functions)
+        with planted(fault):
+            found = functions and failures(fault.kind, seed, functions, fault.flags, tmp_path)
+        if found:
+            record_property("caught", found[0])
+            return
+    pytest.fail(f"the fault survived in {tried} functions that it changed")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("fault", IN_THE_BIT_FLOW, ids=str)
+def test_z3_notices(fault, planted):
+    functions = [*bit_programs.every_move([7, 16]), *bit_programs.every_join(2)]
+    with planted(fault), pytest.raises(AssertionError, match="wrong for"):
+        bit_claims.prove_claims(functions)
+
+
+@cache
+def sound_claims():
+    return set(mulmod_claims.find_claims(mulmod_programs.everything()))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("fault", IN_THE_PROVER, ids=str)
+def test_trying_inputs_notices(fault, planted, tmp_path):
+    known = sound_claims()
+    with planted(fault):
+        claims = mulmod_claims.find_claims(mulmod_programs.everything())
+    new = [claim for claim in claims if claim not in known]
+    assert mulmod_claims.false_claims(new[:40], tmp_path)
