@@ -54,7 +54,7 @@ SLICES = {
     "c++": (2, 12, ["cx.sboxa", "cx.ptlu"]),
     "linked": (2, 15, ["cx.sboxa", "cx.ptlu"]),
     "edges": (2, 15, ["cx.sboxa", "cx.ptlu"]),
-    "carryless": (2, 15, ["selected as clmul"]),
+    "carryless": (2, 15, ["selected as clmul", "NumTreesRebuilt"]),
     "vector": (1, 12, ["four words to a vector"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }
@@ -93,7 +93,8 @@ def test_slice_agrees_with_native_code_and_reaches_every_rewrite(tmp_path):
 @pytest.mark.parametrize("kind", SLICES)
 def test_slice_of_another_kind(kind, tmp_path):
     programs, functions, rewrites = SLICES[kind]
-    assert absent(rewrites, campaign(kind, 0, programs, tmp_path, functions).selected) == []
+    findings = campaign(kind, 0, programs, tmp_path, functions)
+    assert absent(rewrites, findings.selected + findings.counted) == []
 
 
 @pytest.mark.full
