@@ -27,7 +27,7 @@ _STYLE = {
 }
 _PAPER_MARK = {"marker": "D", "markersize": 5.5, "linestyle": "", "markeredgecolor": "black"}
 _MOST_LABELLED_BARS = 36
-_LONGEST_LABEL = 44
+_LONGEST_LABEL = 56
 # More characters than this along the x axis do not fit side by side.
 _AXIS_CHARACTERS = 110
 

@@ -21,7 +21,7 @@ _COMPILER = Cause(
 _SLOWER_BASELINE = Cause(
     Origin.BASELINE,
     "The paper's code takes more cycles to begin with, in work that `ptlu` does not shorten. With "
-    "that many cycles added to both of our builds, the speedup falls to the paper's or below.",
+    "that many cycles added to both of our builds, the speedup falls near or below the paper's.",
     control=_PADDED,
 )
 _SHORTER = Cause(

@@ -30,6 +30,7 @@ def study(lab: Lab) -> list[Block]:
             cycles,
             CYCLES,
             chart=Chart("bars", "cycles per block (lower is better)"),
+            note="Each core has one unit for Zkne, which bounds it on the wide core.",
         ),
         Table("zkne-instructions", "Instructions per AES-128 block", instructions, COUNT),
     ]
