@@ -158,4 +158,7 @@ SURVIVORS = {
     "MergeBytes: a load sinks past a store",
     "MergeBytes: a store sinks past a load",
     "PackRounds: lanes step backwards",
+    "PackWords: an access sinks past a store",
+    "RecoverRotates: the upper word may be used",
+    "ScaleIndices: the mask is not scaled",
 }
