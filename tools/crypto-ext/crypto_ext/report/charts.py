@@ -27,7 +27,7 @@ _STYLE = {
 }
 _PAPER_MARK = {"marker": "D", "markersize": 5.5, "linestyle": "", "markeredgecolor": "black"}
 _MOST_LABELLED_BARS = 36
-_LONGEST_LABEL = 56
+_LONGEST_IN_LEGEND, _LONGEST_ON_AXIS = 56, 32
 # More characters than this along the x axis do not fit side by side.
 _AXIS_CHARACTERS = 110
 
@@ -46,7 +46,7 @@ def as_svg(table: Table, chart: Chart) -> bytes:
         figure = Figure(figsize=(9.6, 3.7), layout="constrained")
         axes = figure.subplots()
         handles = _draw(axes, table, chart, rows, columns)
-        labels = [_label(row) for row in rows]
+        labels = [_label(row, _LONGEST_IN_LEGEND) for row in rows]
         marks = (_mark(table.cell(row, column)) for row in rows for column in columns)
         if chart.kind != "stacked" and not all(map(math.isnan, marks)):
             handles.append(Line2D([], [], color="white", **_PAPER_MARK))
@@ -113,7 +113,7 @@ def _label_axes(axes: Any, chart: Chart, columns: list[str]) -> None:
     if chart.log_y:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
-    labels = [_label(column) for column in columns]
+    labels = [_label(column, _LONGEST_ON_AXIS) for column in columns]
     crowded = len(labels) * (max(map(len, labels)) + 1) > _AXIS_CHARACTERS
     slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(chart.x or range(len(columns)), labels, **slant)
@@ -122,7 +122,7 @@ def _label_axes(axes: Any, chart: Chart, columns: list[str]) -> None:
     axes.grid(axis="y")
 
 
-def _label(text: str) -> str:
+def _label(text: str, longest: int) -> str:
     """A user's name may be long, or hold what XML cannot."""
     text = "".join(character if character.isprintable() else "?" for character in text)
-    return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
