@@ -161,4 +161,7 @@ SURVIVORS = {
     "PackWords: an access sinks past a store",
     "RecoverRotates: the upper word may be used",
     "ScaleIndices: the mask is not scaled",
+    "SplitLongPaths: a side effect is repeated",
+    "StreamWords: output may lie three bytes above input",
+    "Regions: a call is no barrier",
 }
