@@ -8,17 +8,18 @@
 // Two changes to the tables that a module owns, within a size budget.
 //
 // Aligning a table of words to 1 KiB lets cx.sbox replace the slower cx.sboxa.
+// Short constant tables that share an array are spread out in a copy for that.
 //
-// Widening repeats a short constant table until it has 256 entries, so that its
-// index needs no mask:
+// Widening repeats each of those until it has 256 entries, so that its index
+// needs no mask:
 //
 //   static const u32 T[64];  T[x >> 8 & 63]   =>   Wide[x >> 8 & 255]
 //
 // The copy replaces the original, so it is made only if nothing else can see
 // that: code that warms the cache through it, say, would otherwise warm the
-// wrong lines. The copy also brings more bits of the word into the address, so
-// it has to be asked for. Even then, the table must already span several cache
-// lines and the word must already index other tables.
+// wrong lines. The table must already span several cache lines, and the word
+// must already index other tables. Widening also brings more bits of the word
+// into the address, so it has to be asked for.
 //
 //===----------------------------------------------------------------------===//
 
@@ -58,6 +59,7 @@ struct Owner {
   SmallVector<SBoxTable *> Tables;
   double Frequency = 0;
   bool AlignmentPays = false;
+  bool SpreadingPays = false;
   bool MayWiden = true;
 };
 
@@ -94,11 +96,11 @@ static bool isWidenable(const SBoxTable &T, const DataLayout &DL,
 }
 
 /// Replaces all the tables in \p GV, or none; returns the bytes that it added.
-static std::optional<uint64_t> widen(GlobalVariable &GV, const Owner &O,
-                                     uint64_t Budget) {
-  if (!WidenTables || !O.MayWiden || !GV.hasLocalLinkage() ||
-      !GV.isConstant() || GV.hasSection() || GV.hasComdat() ||
-      !isOnlyLookedUp(GV, O))
+static std::optional<uint64_t> spread(GlobalVariable &GV, const Owner &O,
+                                      uint64_t Budget) {
+  if (!(WidenTables || O.SpreadingPays) || !O.MayWiden ||
+      !GV.hasLocalLinkage() || !GV.isConstant() || GV.hasSection() ||
+      GV.hasComdat() || !isOnlyLookedUp(GV, O))
     return std::nullopt;
 
   MapVector<std::pair<int64_t, unsigned>, int64_t> NewOffsets;
@@ -124,14 +126,15 @@ static std::optional<uint64_t> widen(GlobalVariable &GV, const Owner &O,
   }
 
   Constant *Image = ConstantDataArray::get(GV.getContext(), Words);
-  auto *Wide = new GlobalVariable(*GV.getParent(), Image->getType(),
-                                  /*isConstant=*/true, GV.getLinkage(), Image,
-                                  GV.getName() + ".wide", &GV);
+  auto *Wide = new GlobalVariable(
+      *GV.getParent(), Image->getType(),
+      /*isConstant=*/true, GV.getLinkage(), Image,
+      GV.getName() + (WidenTables ? ".wide" : ".spread"), &GV);
   Wide->setAlignment(Align(SBoxAlignment));
   for (SBoxTable *T : O.Tables) {
     T->From.Offset = NewOffsets.lookup({T->From.Offset, T->getIndexBits()});
     T->From.Base = Wide;
-    T->IsWidened = true;
+    T->IsWidened = WidenTables;
   }
   return Cost;
 }
@@ -168,8 +171,9 @@ void xcrypt::layOutTables(MutableArrayRef<SBoxPlan> Plans,
       O.Tables.push_back(&T);
       O.Frequency += T.getFrequency();
       O.MayWiden &= isWidenable(T, GV->getDataLayout(), NumFields);
-      O.AlignmentPays |= M.getLatency(Op::SBox) < M.getLatency(Op::SBoxA) &&
-                         T.From.Stride == 4 &&
+      bool IsFaster = M.getLatency(Op::SBox) < M.getLatency(Op::SBoxA);
+      O.SpreadingPays |= IsFaster && T.From.Offset % SBoxAlignment != 0;
+      O.AlignmentPays |= IsFaster && T.From.Stride == 4 &&
                          T.From.Offset % SBoxAlignment == 0 &&
                          T.From.RowStride % SBoxAlignment == 0;
     }
@@ -181,7 +185,7 @@ void xcrypt::layOutTables(MutableArrayRef<SBoxPlan> Plans,
   });
   uint64_t Budget = TableBudget;
   for (auto &[GV, O] : Hottest) {
-    std::optional<uint64_t> Widened = widen(*GV, O, Budget);
-    Budget -= Widened ? *Widened : align(*GV, O, Budget);
+    std::optional<uint64_t> Added = spread(*GV, O, Budget);
+    Budget -= Added ? *Added : align(*GV, O, Budget);
   }
 }
