@@ -16,6 +16,7 @@ KINDS: dict[str, type[Program]] = {
         programs.CxxProgram,
         programs.LinkedProgram,
         programs.EdgeProgram,
+        programs.HazardProgram,
         programs.CarrylessProgram,
         programs.VectorProgram,
         CsmithProgram,

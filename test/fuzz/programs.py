@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from crypto_ext.toolchain import BIN, call
 
-from . import carryless, configuration, cxx, edges, generator, linkage, vectors
+from . import carryless, configuration, cxx, edges, generator, hazards, linkage, vectors
 from .campaign import DIFFERS, INPUTS, Difference, Program, emulate
 from .writer import Writer
 
@@ -89,6 +89,11 @@ class VectorProgram(CProgram):
     kind = "vector"
     subject = staticmethod(vectors.subject)
     flags_for = staticmethod(configuration.vector_flags_for)
+
+
+class HazardProgram(CProgram):
+    kind = "hazards"
+    subject = staticmethod(hazards.subject)
 
 
 class EdgeProgram(CProgram):

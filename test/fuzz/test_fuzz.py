@@ -54,12 +54,15 @@ SLICES = {
     "c++": (2, 12, ["cx.sboxa", "cx.ptlu"]),
     "linked": (2, 15, ["cx.sboxa", "cx.ptlu"]),
     "edges": (2, 15, ["cx.sboxa", "cx.ptlu"]),
+    "hazards": (1, 18, ["cx.sboxa|cx.ptlu"]),
     "carryless": (2, 15, ["selected as clmul", "NumTreesRebuilt"]),
     "vector": (1, 12, ["four words to a vector"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }
 # Programs of 50 functions.
-CAMPAIGNS = {"c": 400, "c++": 20, "linked": 20, "edges": 20, "carryless": 40, "vector": 20}
+CAMPAIGNS = {"c": 400, "carryless": 40} | dict.fromkeys(
+    ["c++", "linked", "edges", "hazards", "vector"], 20
+)
 # Some rewrites need options that a short campaign seldom draws together.
 RARE_OPTIONS = [
     ["-O2", "-mno-scalar-strict-align", "-mcrypto-ext=pax", "-mtune=cx-1w"],

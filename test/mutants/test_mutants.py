@@ -17,7 +17,6 @@ from mutants.faults import (
     IN_THE_BIT_FLOW,
     IN_THE_PROVER,
     ON_CHIP,
-    SURVIVORS,
 )
 from proofs import bit_claims, bit_programs, mulmod_claims, mulmod_programs
 from toolchain import BIN, ROOT, run
@@ -33,7 +32,6 @@ def test_every_transform_has_a_fault():
 
 
 def test_every_fault_still_has_its_place():
-    assert SURVIVORS.issubset(map(str, FOR_THE_FUZZER))
     for fault in FAULTS:
         start, end = fault.span()
         assert fault.path.read_text()[start:end] != fault.wrong
@@ -87,7 +85,7 @@ def test_the_library_is_right_until_a_fault_is_picked(planted, tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("fault", [f for f in FOR_THE_FUZZER if str(f) not in SURVIVORS], ids=str)
+@pytest.mark.parametrize("fault", FOR_THE_FUZZER, ids=str)
 def test_the_fuzzer_notices(fault, planted, affected, tmp_path, record_property):
     tried = 0
     for seed in range(MAX_PROGRAMS):
@@ -96,6 +94,8 @@ def test_the_fuzzer_notices(fault, planted, affected, tmp_path, record_property)
         with planted(fault):
             found = functions and failures(fault.kind, seed, functions, fault.flags, tmp_path)
         if found:
+            with planted(None):
+                assert failures(fault.kind, seed, functions, fault.flags, tmp_path) == []
             record_property("caught", found[0])
             return
     pytest.fail(f"the fault survived in {tried} functions that it changed")
