@@ -17,7 +17,7 @@ def lines(text):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
 def test_commands_print_what_the_page_shows(page, tmp_path):
-    """A source block names its file in its first line. Output shown is part of the last command's."""
+    """A source block names its file in its first line. Other blocks quote the last output."""
     environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     (tmp_path / "build").symlink_to(BIN.parent)
     output, compared = [], 0

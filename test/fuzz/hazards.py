@@ -177,5 +177,5 @@ _HAZARDS: tuple[Callable[[Writer], Calls], ...] = (
 )
 
 
-def subject(w: Writer, _shared: RoundTables) -> Calls:
+def subject(w: Writer, shared: RoundTables) -> Calls:
     return w.pick(*_HAZARDS)(w)

@@ -101,7 +101,9 @@ def test_traces_are_stored_and_shared_and_repeat_exactly(suite, tmp_path, monkey
     traces = []
     real = timing.time_program
     monkeypatch.setattr(
-        timing, "time_program", lambda *a, **k: traces.append([c.name for c in a[2]]) or real(*a, **k)
+        timing,
+        "time_program",
+        lambda *a, **k: traces.append([c.name for c in a[2]]) or real(*a, **k),
     )
     # With one -mtune for both, the cores' programs are the same.
     comparisons = plan_for(suite, cores=["cx-1w", "cx-4w"])
