@@ -31,7 +31,7 @@ def time_on_narrow(program, mode, function=None, **options):
 
 
 def test_lists_the_cores_from_narrow_to_wide():
-    names = "1w 2w 4w-base 4w 4w-plus 8w-plus dataflow"
+    names = "1w 1w-128 2w 4w-base 4w 4w-plus 8w-plus dataflow"
     assert timing.cores() == [f"cx-{name}" for name in names.split()]
 
 
@@ -125,7 +125,7 @@ def test_says_why_a_function_is_not_there(tmp_path, flag, function, message):
 
 
 def test_an_unknown_core_lists_the_valid_ones(program):
-    with pytest.raises(Error, match="unknown core 'cx-3w'; the cores are cx-1w, cx-2w"):
+    with pytest.raises(Error, match="unknown core 'cx-3w'; choose from cx-1w, cx-1w-128, cx-2w"):
         timing.time_program(program, [], ["cx-3w"])
 
 

@@ -41,7 +41,7 @@ def test_table_has_a_row_per_core_and_the_status_is_the_programs(guest):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--mcpu", "cx-3w"], "unknown core 'cx-3w'; choose from cx-1w, cx-2w"),
+        (["--mcpu", "cx-3w"], "unknown core 'cx-3w'; choose from cx-1w, cx-1w-128, cx-2w"),
         (["--mcpu", "cx-1w", "--function", "spim"], "no function 'spim'"),
         (["--mcpu", "all", "--json"], "--json takes one core"),
         (["--mcpu", "cx-1w", "--warmup", "1"], "needs --function"),
