@@ -101,7 +101,8 @@ def test_gdb_leaves_the_programs_status_and_no_process(tmp_path):
 def test_ctrl_c_stops_the_program_at_gdbs_prompt(tmp_path):
     source = tmp_path / "spin.c"
     source.write_text('int puts(const char *); int main(void) { puts("spinning"); for (;;); }')
-    program = build(tmp_path, sources=[source])
+    # Ctrl-C may come before puts returns; a static one has symbols too.
+    program = build(tmp_path, "-static", sources=[source])
     terminal, line = pty.openpty()
     command = ["setsid", "--ctty", COMMAND, "run", "--gdb", program]
 
