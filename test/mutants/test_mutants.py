@@ -96,7 +96,7 @@ def test_the_fuzzer_notices(fault, planted, affected, tmp_path, record_property)
         if found:
             with planted(None):
                 assert failures(fault.kind, seed, functions, fault.flags, tmp_path) == []
-            record_property("caught", found[0])
+            record_property("caught", str(found[0]))
             return
     pytest.fail(f"the fault survived in {tried} functions that it changed")
 
