@@ -5,7 +5,7 @@ set(PYTHON ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_SOURCE_DIR}/tools/crypto-e
            ${Python3_EXECUTABLE})
 
 function(fetch_source result package)
-  execute_process(COMMAND ${PYTHON} -m crypto_ext.debian ${package} ${ARGN}
+  execute_process(COMMAND ${PYTHON} -m crypto_ext.support.debian ${package} ${ARGN}
                   OUTPUT_VARIABLE directory OUTPUT_STRIP_TRAILING_WHITESPACE
                   RESULT_VARIABLE failed)
   if(failed)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from crypto_ext.cache import cache_dir, make_once
+from crypto_ext.support.cache import cache_dir, make_once
 
 
 def build_once(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from crypto_ext.timing import time_program
+from crypto_ext.running.timing import time_program
 from toolchain import BIN, run
 
 PASSES = 500

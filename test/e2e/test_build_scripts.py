@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import run_all
-from crypto_ext.cache import make_once
+from crypto_ext.support.cache import make_once
 from toolchain import ROOT, run
 
 PATCH = "--- a/llvm/lib/a.cpp\n+++ b/llvm/lib/a.cpp\n@@ -1 +1 @@\n-old\n+new\n"
@@ -99,7 +99,7 @@ def fetch(tmp_path):
         "XDG_CACHE_HOME": str(tmp_path),
         "MIRRORS": "file:/mirror stable Debian",
     }
-    command = [sys.executable, "-m", "crypto_ext.debian", "demo"]
+    command = [sys.executable, "-m", "crypto_ext.support.debian", "demo"]
     return lambda *argv, **more: run(*command, *argv, check=False, env=environment | more)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from crypto_ext import cores
+from crypto_ext.cores import cores
 from crypto_ext.errors import Error
 from timed_assembly import PASSES, both_widths, repeat
 

@@ -10,8 +10,8 @@ import pytest
 from command import crypto_ext
 from crypto_ext.bench.suite import load_suite
 from crypto_ext.bench.workspace import prepare
+from crypto_ext.running.timing import time_program
 from crypto_ext.target import Target
-from crypto_ext.timing import time_program
 from toolchain import BIN, ROOT, run
 
 CONSTANT_TIME = "-mcrypto-ext-constant-time"

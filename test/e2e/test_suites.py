@@ -3,9 +3,9 @@
 import pytest
 
 from command import bench_rows, crypto_ext
-from crypto_ext import timing
 from crypto_ext.bench.algorithms import BURKE_CIPHERS, standard_algorithms
 from crypto_ext.bench.suite import load_suite, shipped_suites
+from crypto_ext.running import timing
 from crypto_ext.target import BASELINES, PROFILES
 
 C_LIBRARIES = ["bearssl", "libtomcrypt", "mbedtls", "openssl", "wolfssl"]

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from crypto_ext import timing
 from crypto_ext.errors import Error
+from crypto_ext.running import timing
 from timed_assembly import PASSES, both_widths, repeat
 from toolchain import BIN, run
 

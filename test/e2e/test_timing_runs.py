@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from crypto_ext import timing
-from crypto_ext.emulator import qemu_command
 from crypto_ext.errors import Error
+from crypto_ext.running import timing
+from crypto_ext.running.emulator import qemu_command
 from crypto_ext.toolchain import LIB, LIBEXEC
 from toolchain import BIN, ROOT, compile_program, run
 
@@ -176,7 +176,7 @@ def is_alive(pid):
 )
 def test_no_process_outlives_a_run_that_is_stopped(program, victim, number, report):
     script = (
-        "import pathlib, signal, sys; from crypto_ext import timing;"
+        "import pathlib, signal, sys; from crypto_ext.running import timing;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
         "timing.time_program(pathlib.Path(sys.argv[1]), ['hang'], ['cx-1w'], 'leaf')"
     )

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from crypto_ext.bench.store import digest, stamp
 from crypto_ext.bench.suite import load_suite
-from crypto_ext.cache import make_once
-from crypto_ext.debian import fetch
+from crypto_ext.support.cache import make_once
+from crypto_ext.support.debian import fetch
 from crypto_ext.toolchain import LIB
 from toolchain import BIN, ROOT, run
 

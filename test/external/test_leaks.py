@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from command import crypto_ext
-from crypto_ext import cores
 from crypto_ext.bench.plan import Build
 from crypto_ext.bench.suite import load_suite, shipped_suites
-from crypto_ext.ct_check import Verdict
-from crypto_ext.ct_ciphers import PARTS, Secrets, check_ciphers
+from crypto_ext.cores import cores
+from crypto_ext.ct_check.ciphers import PARTS, Secrets, check_ciphers
+from crypto_ext.ct_check.program import Verdict
 from crypto_ext.target import Target
 from toolchain import compile_program
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from crypto_ext.emulator import qemu_command
-from crypto_ext.remarks import Remark, parse_record
+from crypto_ext.explain.remarks import Remark, parse_record
+from crypto_ext.running.emulator import qemu_command
 from crypto_ext.toolchain import BIN
 
 from .configuration import flags_for

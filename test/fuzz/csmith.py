@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crypto_ext.errors import Error
-from crypto_ext.remarks import Remark
+from crypto_ext.explain.remarks import Remark
 from crypto_ext.toolchain import call
 
 from .campaign import DIFFERS, INPUTS, Difference, Program, UnusableSeedError, emulate

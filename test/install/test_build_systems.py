@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from command import crypto_ext
-from crypto_ext.cache import cache_dir
+from crypto_ext.support.cache import cache_dir
 from toolchain import BIN, run
 
 MESON = cache_dir() / "venv" / "bin" / "meson"

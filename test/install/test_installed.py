@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from crypto_ext.cache import cache_dir
 from crypto_ext.needs import NEEDS, Field
+from crypto_ext.support.cache import cache_dir
 from toolchain import ROOT, run
 
 PROJECT = Path(__file__).parent / "Inputs" / "project"

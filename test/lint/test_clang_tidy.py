@@ -17,7 +17,7 @@ import pytest
 from crypto_ext.bench.algorithms import HARNESS
 from crypto_ext.bench.suite import SUITES, load_suite, shipped_suites
 from crypto_ext.bench.workspace import prepare
-from crypto_ext.cache import cache_dir
+from crypto_ext.support.cache import cache_dir
 from sources import all_files, files_ending
 from toolchain import BIN, ROOT, run
 

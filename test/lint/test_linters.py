@@ -2,7 +2,7 @@
 
 import re
 
-from crypto_ext.cache import cache_dir
+from crypto_ext.support.cache import cache_dir
 from sources import all_files, files_ending
 from toolchain import ROOT, run
 

@@ -11,7 +11,7 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
-from crypto_ext.cache import make_once
+from crypto_ext.support.cache import make_once
 from toolchain import BIN, run
 
 from .faults import FAULTS

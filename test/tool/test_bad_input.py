@@ -14,8 +14,10 @@ import psutil
 import pytest
 
 from command import COMMAND, INPUTS, refusal
-from crypto_ext import cli, ct_check, tracing
+from crypto_ext import cli
+from crypto_ext.ct_check import program as ct_check
 from crypto_ext.errors import Error
+from crypto_ext.running import tracing
 from toolchain import run
 
 LOOPS = INPUTS / "loops.c"

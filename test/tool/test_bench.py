@@ -12,13 +12,13 @@ import psutil
 import pytest
 
 from command import COMMAND, INPUTS, bench_rows, crypto_ext, refusal
-from crypto_ext import timing
 from crypto_ext.bench import report
 from crypto_ext.bench.measure import Row, measure
 from crypto_ext.bench.plan import Selection, make_plan
 from crypto_ext.bench.suite import load_suite, shipped_suites
 from crypto_ext.commands.bench import choose_suites
 from crypto_ext.errors import Error
+from crypto_ext.running import timing
 
 QUICK = ["--mcpu", "cx-1w", "--bytes", "64"]
 ROW = Row("s", "a", "cx-1w", 64, "rotates", "full", 4096, 1, 2, 8000, 2000, "cx-1w", "encrypt")

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from command import INPUTS, bench_rows, crypto_ext, refusal
-from crypto_ext import cores
 from crypto_ext.bench.plan import Selection, make_plan
 from crypto_ext.bench.suite import load_suite
+from crypto_ext.cores import cores
 from crypto_ext.errors import Error
 
 HEAD = 'version = 1\nbase = "cx-4w"\n'

@@ -2,7 +2,7 @@ import re
 
 from command import INPUTS, crypto_ext, refusal
 from crypto_ext.commands.explain import format_remarks
-from crypto_ext.remarks import parse_record
+from crypto_ext.explain.remarks import parse_record
 
 LOOPS = INPUTS / "loops.c"
 

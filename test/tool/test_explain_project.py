@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from command import crypto_ext, refusal
-from crypto_ext.compile_database import Entry, flags_for
+from crypto_ext.explain.compile_database import Entry, flags_for
 
 MIX = """#include "table.h"
 unsigned mix(unsigned x) { return TABLE[x >> 8 & 255]; }

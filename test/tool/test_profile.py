@@ -8,11 +8,11 @@ from collections import Counter
 import pytest
 
 from command import INPUTS
-from crypto_ext import cores, timing
 from crypto_ext.bench.builder import build_programs
 from crypto_ext.bench.plan import Selection, make_plan
 from crypto_ext.bench.session import TIMED_FUNCTION, WARMUP_CALLS, make_script
 from crypto_ext.bench.suite import load_suite
+from crypto_ext.cores import cores
 from crypto_ext.profile import limits
 from crypto_ext.profile.measure import profile_program
 from crypto_ext.profile.results import (
@@ -23,6 +23,7 @@ from crypto_ext.profile.results import (
     Rate,
     regroup,
 )
+from crypto_ext.running import timing
 from toolchain import compile_program
 
 MANUAL = ("-mcrypto-ext", "-fno-crypto-idioms")

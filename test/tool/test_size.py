@@ -5,10 +5,10 @@ import json
 import pytest
 
 from command import INPUTS, bench_rows, crypto_ext, refusal
-from crypto_ext import sizing
 from crypto_ext.bench.suite import load_suite
 from crypto_ext.errors import Error
-from crypto_ext.quantities import CLOCK, DATA_RATE, TIME
+from crypto_ext.size import sizing
+from crypto_ext.size.quantities import CLOCK, DATA_RATE, TIME
 
 
 @pytest.mark.parametrize(

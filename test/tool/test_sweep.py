@@ -4,9 +4,9 @@ import json
 import pytest
 
 from command import INPUTS, bench_rows, crypto_ext, refusal
-from crypto_ext import cores
+from crypto_ext.cores import cores
+from crypto_ext.cores.sweep import parse_axis, variants
 from crypto_ext.errors import Error
-from crypto_ext.sweep import parse_axis, variants
 
 XTEA = ["--suite", INPUTS / "xtea", "--bytes", "64"]
 SPIN = ["--function", "spin"]

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from types import FrameType
 
-from .cache import cache_dir
 from .errors import Error
+from .support.cache import cache_dir
 from .toolchain import versions
 
 # Each is a module in commands/.

@@ -4,8 +4,8 @@ import functools
 from dataclasses import dataclass
 from enum import StrEnum
 
+from ..support.manifest import Table, read_manifest
 from ..toolchain import ROOT
-from .manifest import Table, read_manifest
 
 HARNESS = ROOT / "suites" / "harness"
 # The size of the harness's buffers.

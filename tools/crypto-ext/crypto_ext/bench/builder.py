@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import Error
-from ..parallel import run_all
+from ..support.parallel import run_all
 from ..toolchain import BIN, LIB, built, call
 from . import mlir
 from .algorithms import HARNESS

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..cores import Core
+from ..cores.cores import Core
 from ..errors import Error
-from ..files import write_whole
-from ..parallel import run_all
+from ..support.files import write_whole
+from ..support.parallel import run_all
 from .algorithms import Kind
 from .builder import build_programs
 from .plan import Build, Comparison

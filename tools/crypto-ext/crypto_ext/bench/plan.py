@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..cores import Core, load
+from ..cores.cores import Core, load
 from ..errors import Error
 from ..target import VECTOR_BITS, Target
 from .algorithms import Algorithm, Kind

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from statistics import geometric_mean
 
-from ..columns import format_columns
+from ..support.columns import format_columns
 from ..target import PROFILES, SUB_EXTENSIONS, VECTOR_BITS
 from .measure import Row
 

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from .. import timing
-from ..cores import Core
-from ..emulator import EXEC_PLUGIN, qemu_command
+from ..cores.cores import Core
 from ..errors import Error
-from ..files import write_whole
+from ..running import timing
+from ..running.emulator import EXEC_PLUGIN, qemu_command
+from ..support.files import write_whole
 from ..toolchain import built
 from .session import TIMED_FUNCTION, WARMUP_CALLS, Script
 from .store import digest, store_dir

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from ..cache import cache_dir
+from ..support.cache import cache_dir
 
 # Raise it when the layout or the meaning of an entry changes.
 _VERSION = 1

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import Template
 
-from ..debian import SourcePackage
 from ..errors import Error
+from ..support.debian import SourcePackage
+from ..support.manifest import Table, read_manifest
 from ..target import XLENS
 from ..toolchain import ROOT
 from .algorithms import Algorithm, read_algorithms, standard_algorithms
-from .manifest import Table, read_manifest
 
 SUITES = ROOT / "suites"
 MANIFEST = "suite.toml"

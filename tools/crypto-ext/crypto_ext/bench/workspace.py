@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from ..cache import make_once
-from ..debian import fetch
 from ..errors import Error
+from ..support.cache import make_once
+from ..support.debian import fetch
 from ..toolchain import ROOT, call
 from .store import digest, store_dir
 from .suite import Suite

@@ -22,16 +22,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import cores
 from ..bench import chart, report
 from ..bench.algorithms import BURKE_CIPHERS, MAX_BYTES, Kind, standard_algorithms
 from ..bench.measure import Results, measure
 from ..bench.plan import Plan, Selection, make_plan
 from ..bench.suite import Suite, load_suite, shipped_suites
-from ..columns import format_csv
+from ..cores import cores
 from ..errors import Error
-from ..files import write_whole
-from ..parallel import processors
+from ..support.columns import format_csv
+from ..support.files import write_whole
+from ..support.parallel import processors
 from ..target import BASELINES, PROFILES, VECTOR_BITS, XLENS, require_known
 from .options import (
     EXT_HELP,

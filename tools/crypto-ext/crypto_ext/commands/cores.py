@@ -10,9 +10,9 @@ example:
 
 import argparse
 
-from .. import cores
-from ..columns import format_columns
-from ..core_keys import OPTIONAL_PARTS
+from ..cores import cores
+from ..cores.keys import OPTIONAL_PARTS
+from ..support.columns import format_columns
 
 _COLUMNS = ("issue_width", "window", "units.alu", "units.memory", "units.multiply", "sbox_caches")
 

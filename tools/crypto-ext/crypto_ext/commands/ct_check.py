@@ -14,12 +14,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from .. import timing
 from ..bench.algorithms import MAX_BYTES, Kind
 from ..bench.plan import Selection, make_plan
-from ..ct_check import Input, Leak, Verdict, check, describe, secret_source
-from ..ct_ciphers import PARTS, Secrets, check_ciphers
+from ..ct_check.ciphers import PARTS, Secrets, check_ciphers
+from ..ct_check.program import Input, Leak, Verdict, check, describe, secret_source
 from ..errors import Error
+from ..running import timing
 from ..target import BASELINES, XLENS, require_known
 from .bench import choose_kernels, choose_suites, whole_number
 from .options import (

@@ -11,11 +11,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from .. import cores, timing
-from ..cache import cache_dir
-from ..emulator import qemu_command
+from ..cores import cores
 from ..errors import Error
 from ..needs import NEEDS, PICOLIBC, Need
+from ..running import timing
+from ..running.emulator import qemu_command
+from ..support.cache import cache_dir
 from ..toolchain import BIN, built, call, versions
 
 _PROGRAM = """

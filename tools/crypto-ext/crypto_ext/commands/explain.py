@@ -24,12 +24,12 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from ..columns import format_columns
-from ..compile_database import Entry, read_database, resolve
 from ..errors import Error
-from ..project import Project, Unit, compile_project, format_summary
-from ..remarks import LABELS, Location, Remark, collect_remarks, format_tally, tally
+from ..explain.compile_database import Entry, read_database, resolve
+from ..explain.project import Project, Unit, compile_project, format_summary
+from ..explain.remarks import LABELS, Location, Remark, collect_remarks, format_tally, tally
 from ..source import demangle
+from ..support.columns import format_columns
 from .options import after_separator
 
 USAGE = """%(prog)s [-h] [--json] FILE.c [clang flags]

@@ -14,11 +14,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import timing
-from ..columns import format_columns
 from ..errors import Error
 from ..mca.compare import Comparison, Side, compare
 from ..mca.regions import Region
+from ..running import timing
+from ..support.columns import format_columns
 from ..target import BASELINES, XLENS, Target
 from .options import EXT_HELP, add_cflags, cflags, choose, choose_exts
 

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import cores
+from ..cores import cores
 from ..errors import Error
 from ..target import PROFILES, SUB_EXTENSIONS, require_known
 

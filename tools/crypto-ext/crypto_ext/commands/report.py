@@ -18,11 +18,11 @@ import tempfile
 from pathlib import Path
 
 from ..errors import Error
-from ..files import write_whole
 from ..report.build import PAGE, measure_sections, render
 from ..report.lab import Lab, Own, Program
 from ..report.studies import OWN, STUDIES, Study
-from ..tracing import entry_offsets
+from ..running.tracing import entry_offsets
+from ..support.files import write_whole
 from .bench import choose_suites, workers
 from .options import add_program, choose, choose_cores, program_and_arguments
 

@@ -13,8 +13,8 @@ import os
 import signal
 from pathlib import Path
 
-from .. import debugger
-from ..emulator import qemu_command
+from ..running import debugger
+from ..running.emulator import qemu_command
 from .options import add_program, program_and_arguments
 
 USAGE = "%(prog)s [-h] [--gdb | --gdb-socket PATH] PROGRAM [ARGS...]"

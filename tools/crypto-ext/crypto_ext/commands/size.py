@@ -15,14 +15,15 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from .. import cores, sizing
 from ..bench.algorithms import MAX_BYTES, Kind
 from ..bench.measure import Row, measure
 from ..bench.plan import Comparison, Selection, make_plan
 from ..bench.suite import Suite, load_suite
-from ..columns import format_columns
+from ..cores import cores
 from ..errors import Error
-from ..quantities import CLOCK, DATA_RATE, TIME, Dimension, show_number
+from ..size import sizing
+from ..size.quantities import CLOCK, DATA_RATE, TIME, Dimension, show_number
+from ..support.columns import format_columns
 from ..target import BASELINES, VECTOR_BITS, XLENS, require_known
 from .bench import whole_number, workers
 from .options import EXT_HELP, add_cflags, cflags, choose_exts

@@ -16,10 +16,10 @@ from collections.abc import Sequence
 from ..bench import report
 from ..bench.measure import Row, measure
 from ..bench.plan import make_plan
-from ..columns import format_columns
-from ..cores import as_text
+from ..cores.cores import as_text
+from ..cores.sweep import Variant, parse_axis, variants
 from ..errors import Error
-from ..sweep import Variant, parse_axis, variants
+from ..support.columns import format_columns
 from . import bench, time
 from .options import add_program, cflags, choose_cores
 

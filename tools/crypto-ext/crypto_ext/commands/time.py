@@ -12,10 +12,10 @@ import json
 import sys
 from collections.abc import Sequence
 
-from .. import timing
-from ..columns import format_columns
-from ..cores import Core
+from ..cores.cores import Core
 from ..errors import Error
+from ..running import timing
+from ..support.columns import format_columns
 from .options import add_program, choose_cores, program_and_arguments
 
 USAGE = "%(prog)s [-h] --mcpu C [--function F] [--warmup N] [--json] -- PROGRAM [ARGS...]"

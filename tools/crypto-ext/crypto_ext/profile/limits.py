@@ -1,7 +1,7 @@
 """The cores that show what holds a program back (Burke, McDonald and Austin, section 4.2)."""
 
-from ..core_keys import UNLIMITED, Value
-from ..cores import Core, load
+from ..cores.cores import Core, load
+from ..cores.keys import UNLIMITED, Value
 
 # Each limit, with the keys and tables of a core file that make it.
 _LIMITS = {

@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .. import timing
-from ..cores import Core, load
-from ..places import Code
+from ..cores.cores import Core, load
+from ..running import timing
+from ..running.places import Code
 from ..toolchain import LIBEXEC, built
 from . import limits
 from .modules import Modules

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import Error
-from ..places import Code, Place, Variable, find_code, find_variables
-from ..symbols import Segment, segments
+from ..running.places import Code, Place, Variable, find_code, find_variables
+from ..running.symbols import Segment, segments
 
 Found = TypeVar("Found")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from ..places import Place
+from ..running.places import Place
 
 
 class Operation(StrEnum):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..columns import format_columns
+from ..support.columns import format_columns
 from .results import Cost, FunctionCost, LineCost, Profile, Rate
 
 # Columns for a name, and for one that shares its place with another.

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from ..columns import format_csv
+from ..support.columns import format_csv
 from .model import Cell, Section
 from .papers import citations
 

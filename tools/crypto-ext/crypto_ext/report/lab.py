@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
 
-from .. import timing
 from ..bench.algorithms import standard_algorithms
 from ..bench.builder import build_programs
 from ..bench.measure import Row, measure
@@ -19,12 +18,13 @@ from ..bench.sampler import Sample, Sampler
 from ..bench.session import TIMED_FUNCTION, WARMUP_CALLS, Script, make_script
 from ..bench.store import digest, store_dir
 from ..bench.suite import Suite, load_suite
-from ..cache import make_once
-from ..cores import Core, load
+from ..cores.cores import Core, load
 from ..errors import Error
-from ..parallel import run_all
 from ..profile.measure import fingerprint, profile_program
 from ..profile.results import Profile
+from ..running import timing
+from ..support.cache import make_once
+from ..support.parallel import run_all
 from ..target import Target
 
 SESSION_BYTES = 4096

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..bench.algorithms import BURKE_CIPHERS
-from ..cores import load
+from ..cores.cores import load
 from ..profile.results import Profile
 from ..target import Target
 from .grids import label

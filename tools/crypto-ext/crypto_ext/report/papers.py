@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..bench.manifest import Table, read_manifest
+from ..support.manifest import Table, read_manifest
 
 # Past this relative difference from a paper, the report owes a cause.
 TOLERANCE = 0.15

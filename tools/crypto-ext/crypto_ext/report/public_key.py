@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from ..bench.session import Script, operation_script
 from ..bench.suite import load_suite
-from ..cores import Core, load
-from ..emulator import qemu_command
+from ..cores.cores import Core, load
 from ..errors import Error
-from ..sizing import PUBLIC_KEY_SUITE, public_key_comparisons
+from ..running.emulator import qemu_command
+from ..size.sizing import PUBLIC_KEY_SUITE, public_key_comparisons
 from ..target import Target
 from .lab import Lab
 

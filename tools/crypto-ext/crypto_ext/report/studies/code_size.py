@@ -1,7 +1,7 @@
 """Code size"""
 
 from ...bench.algorithms import BURKE_CIPHERS
-from ...symbols import function_sizes
+from ...running.symbols import function_sizes
 from ...target import Target
 from ..grids import label, ratios, with_mean
 from ..lab import Lab

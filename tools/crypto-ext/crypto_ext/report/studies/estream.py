@@ -6,9 +6,9 @@ from statistics import correlation
 
 from ...bench.algorithms import standard_algorithms
 from ...bench.session import SHORT_CALLS, secret_steps
-from ...cores import Core, load
+from ...cores.cores import Core, load
+from ...running.timing import Timing
 from ...target import Target
-from ...timing import Timing
 from ..grids import label, speedups, transposed
 from ..lab import Lab, Program
 from ..model import (

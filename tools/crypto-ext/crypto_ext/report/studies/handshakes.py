@@ -1,7 +1,7 @@
 """Sizing for handshakes (2004 figures 5 and 6)"""
 
-from ... import sizing
-from ...quantities import CLOCK, TIME
+from ...size import sizing
+from ...size.quantities import CLOCK, TIME
 from ..lab import Lab
 from ..model import COUNT, Block, Chart, Table, Unit
 from ..public_key import WIDTHS, cycles, cycles_by_width, superscalar, two_results

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from ... import sizing
-from ...quantities import CLOCK, DATA_RATE
+from ...size import sizing
+from ...size.quantities import CLOCK, DATA_RATE
 from ..grids import label
 from ..lab import Lab
 from ..model import CYCLES, SPEEDUP, Block, Cause, Chart, Origin, Table, Unit

@@ -1,7 +1,7 @@
 """Your cores"""
 
 from ...bench.algorithms import BURKE_CIPHERS
-from ...cores import as_text
+from ...cores.cores import as_text
 from ..grids import by_cipher, speedups, transposed, with_mean
 from ..lab import Lab
 from ..model import COUNT, CYCLES_PER_BYTE, SPEEDUP, Block, Chart, Table

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable
 
-from ...cores import Core, load
+from ...cores.cores import Core, load
 from ...errors import Error
 from ...profile.measure import profile_program
 from ...profile.results import Cost, FunctionCost, LineCost, Profile, Rate

@@ -1,6 +1,6 @@
 """Your suites"""
 
-from ...cores import load
+from ...cores.cores import load
 from ..grids import by_cipher, speedups, with_mean
 from ..lab import Lab
 from ..model import CYCLES_PER_BYTE, SPEEDUP, Block, Chart, Table

@@ -1,7 +1,7 @@
 """Value prediction (section 4.3)"""
 
 from ...bench.algorithms import BURKE_CIPHERS
-from ...cores import load
+from ...cores.cores import load
 from ...profile.results import Profile, Rate
 from ...target import Target
 from ..grids import label

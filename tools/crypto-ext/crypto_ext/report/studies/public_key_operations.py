@@ -1,7 +1,7 @@
 """Public-key operations and the carry-less multiplier (2004 table 8)"""
 
-from ...cores import load
-from ...sizing import PUBLIC_KEY_SUITE, public_key_comparisons
+from ...cores.cores import load
+from ...size.sizing import PUBLIC_KEY_SUITE, public_key_comparisons
 from ...target import Target
 from ..grids import transposed
 from ..lab import Lab, Program

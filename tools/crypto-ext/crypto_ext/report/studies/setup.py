@@ -4,7 +4,7 @@ import random
 
 from ...bench.algorithms import standard_algorithms
 from ...bench.session import secret_steps
-from ...cores import load
+from ...cores.cores import load
 from ..grids import label, ratios
 from ..lab import SESSION_BYTES, Lab, Program
 from ..machines import burke_programs

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...cores import load
+from ...cores.cores import load
 from ...target import Target
 from ..grids import blocks_in, label
 from ..lab import SESSION_BYTES, Lab

@@ -1,6 +1,6 @@
 """Throughput (figure 4)"""
 
-from ...cores import load
+from ...cores.cores import load
 from ..grids import label
 from ..lab import SESSION_BYTES, Lab
 from ..machines import BURKE_TARGET, burke_profiles, burke_programs

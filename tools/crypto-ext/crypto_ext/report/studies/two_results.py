@@ -1,6 +1,6 @@
 """The two-result multiplier (2004 table 10)"""
 
-from ...cores import load
+from ...cores.cores import load
 from ..grids import ratios
 from ..lab import Lab
 from ..model import SPEEDUP, Block, Cause, Chart, Origin, Table

@@ -7,9 +7,9 @@ and a record is one pass of a cipher and one of a hash.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from .bench.plan import Comparison, Selection, make_plan
-from .bench.suite import load_suite
-from .cores import Core
+from ..bench.plan import Comparison, Selection, make_plan
+from ..bench.suite import load_suite
+from ..cores.cores import Core
 
 PUBLIC_KEY_SUITE = "public-key"
 _WITHOUT_CLMUL = "-comb"

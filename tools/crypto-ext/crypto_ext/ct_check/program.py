@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .errors import Error
-from .places import Place, find_code
-from .symbols import code_start
-from .toolchain import LIBEXEC, built
-from .tracing import entry_offsets, process, reader_output, traced_command
+from ..errors import Error
+from ..running.places import Place, find_code
+from ..running.symbols import code_start
+from ..running.tracing import entry_offsets, process, reader_output, traced_command
+from ..toolchain import LIBEXEC, built
 
 _COMPARER = LIBEXEC / "xcrypt-compare"
 _SECONDS_PER_RUN = 120

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .columns import format_columns
+from ..errors import Error
+from ..support.columns import format_columns
+from ..support.parallel import processors, run_all
 from .compile_database import Entry, flags_for
-from .errors import Error
-from .parallel import processors, run_all
 from .remarks import LABELS, Remark, collect_remarks, format_tally
 
 _MOST_REASONS = 10

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from ..errors import Error
+from ..toolchain import LIB, built
 from .emulator import plugin_option, program_xlen, qemu_command
-from .errors import Error
 from .symbols import function_offsets
-from .toolchain import LIB, built
 
 PLUGIN = LIB / "libxcrypt-trace.so"
 

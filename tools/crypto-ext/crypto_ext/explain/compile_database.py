@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from .errors import Error
-from .source import C_SUFFIXES
+from ..errors import Error
+from ..source import C_SUFFIXES
 
 _NAME = "compile_commands.json"
 _DEEPEST_RESPONSE_FILE = 8

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .bench.algorithms import Kind
-from .bench.builder import build_programs
-from .bench.plan import Build
-from .bench.session import secret_steps
-from .ct_check import Input, Verdict, check, secret_source
-from .errors import Error
-from .parallel import processors, run_all
+from ..bench.algorithms import Kind
+from ..bench.builder import build_programs
+from ..bench.plan import Build
+from ..bench.session import secret_steps
+from ..errors import Error
+from ..support.parallel import processors, run_all
+from .program import Input, Verdict, check, secret_source
 
 PARTS = ("setup", "encrypt", "decrypt")
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
-from .cores import TIMER, Core, ask_timer, built_in, load
-from .errors import Error
-from .toolchain import built
+from ..cores.cores import TIMER, Core, ask_timer, built_in, load
+from ..errors import Error
+from ..toolchain import built
 from .tracing import PLUGIN, entry_offsets, process, reader_outputs, take_input, traced_command
 
 Stream = int | IO[bytes] | None

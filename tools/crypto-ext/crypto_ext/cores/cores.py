@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .bench.manifest import VERSION, read_manifest
-from .columns import format_columns
-from .core_keys import (
+from ..errors import Error
+from ..support.columns import format_columns
+from ..support.manifest import VERSION, read_manifest
+from ..toolchain import LIBEXEC, ROOT, built, call
+from .keys import (
     FOLLOWERS,
     KEYS,
     MAX_UNITS,
@@ -23,8 +25,6 @@ from .core_keys import (
     unit_key,
     unknown_key,
 )
-from .errors import Error
-from .toolchain import LIBEXEC, ROOT, built, call
 
 TIMER = LIBEXEC / "xcrypt-time"
 EXAMPLES = ROOT / "cores"

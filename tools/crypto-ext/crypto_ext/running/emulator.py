@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..errors import Error
+from ..toolchain import LIB, LIBEXEC, built
 from .elf import read_executable
-from .errors import Error
-from .toolchain import LIB, LIBEXEC, built
 
 EXEC_PLUGIN = LIB / "libxcrypt-exec.so"
 _STANDARD_EXTENSIONS = ("v", "zba", "zbb", "zbs", "zbkb", "zbkc", "zkn")

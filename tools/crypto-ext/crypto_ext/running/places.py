@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .toolchain import BIN, built, call
+from ..toolchain import BIN, built, call
 
 
 @dataclass(frozen=True, order=True)

@@ -17,9 +17,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..errors import Error
+from ..needs import GDB
 from .emulator import program_xlen, qemu_command, sysroot
-from .errors import Error
-from .needs import GDB
 
 _INTERRUPT = b"\x03"
 

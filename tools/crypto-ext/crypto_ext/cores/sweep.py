@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .core_keys import BadKeyError, Value, parse_size
+from ..errors import Error
 from .cores import Core, as_text
-from .errors import Error
+from .keys import BadKeyError, Value, parse_size
 
 MAX_VARIANTS = 256
 

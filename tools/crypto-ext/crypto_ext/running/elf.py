@@ -5,7 +5,7 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import Error
+from ..errors import Error
 
 _MAGIC = b"\x7fELF"
 _ET_EXEC, _ET_DYN = 2, 3

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from .errors import Error
+from ..errors import Error
 
 Value = int | bool | str
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .errors import Error
+from ..errors import Error
 
 _LARGE = {"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12}
 _LARGE |= {"kilo": 1e3, "mega": 1e6, "giga": 1e9, "tera": 1e12}

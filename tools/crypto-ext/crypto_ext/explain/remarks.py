@@ -9,8 +9,8 @@ from pathlib import Path
 
 import yaml  # type: ignore
 
-from .errors import Error
-from .source import compile_source
+from ..errors import Error
+from ..source import compile_source
 
 LABELS = {"Passed": "selected", "Missed": "missed"}
 

@@ -1,6 +1,6 @@
 """Fetches Debian source packages into the cache, leaving the system's apt state alone.
 
-The build uses it as ``python3 -m crypto_ext.debian PACKAGE``, which prints the directory.
+The build uses it as ``python3 -m crypto_ext.support.debian PACKAGE``, which prints the directory.
 """
 
 import argparse
@@ -9,8 +9,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..errors import Error
 from .cache import cache_dir, make_once
-from .errors import Error
 
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 

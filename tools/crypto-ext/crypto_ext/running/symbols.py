@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .errors import Error
-from .toolchain import BIN, built, call
+from ..errors import Error
+from ..toolchain import BIN, built, call
 
 _PF_X = 1
 _MOST_NAMES = 20

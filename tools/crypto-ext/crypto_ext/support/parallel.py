@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import psutil  # type: ignore
 
-from .errors import Error
+from ..errors import Error
 
 Job = TypeVar("Job", bound=Hashable)
 Result = TypeVar("Result")

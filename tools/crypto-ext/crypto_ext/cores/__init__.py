@@ -1,0 +1,1 @@
+"""Core descriptions, and sweeps over them."""

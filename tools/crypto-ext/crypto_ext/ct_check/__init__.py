@@ -1,0 +1,1 @@
+"""Finds addresses and branches that depend on secrets."""

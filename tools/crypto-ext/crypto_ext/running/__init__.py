@@ -1,0 +1,1 @@
+"""Runs RISC-V programs: plainly, under a debugger, or traced and timed."""

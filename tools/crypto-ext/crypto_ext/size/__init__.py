@@ -1,0 +1,1 @@
+"""Sizes a processor for secure connections."""
