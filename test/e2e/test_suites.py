@@ -5,7 +5,7 @@ import pytest
 from command import bench_rows, crypto_ext
 from crypto_ext.bench.algorithms import BURKE_CIPHERS, standard_algorithms
 from crypto_ext.bench.suite import load_suite, shipped_suites
-from crypto_ext.running import timing
+from crypto_ext.cores.cores import built_in
 from crypto_ext.target import BASELINES, PROFILES
 
 C_LIBRARIES = ["bearssl", "libtomcrypt", "mbedtls", "openssl", "wolfssl"]
@@ -73,7 +73,7 @@ def test_all_suites_compute_the_same_session(tmp_path, kernel):
 @pytest.mark.parametrize(
     ("options", "field", "values"),
     [
-        (["--mcpu", "all"], "mcpu", timing.cores),
+        (["--mcpu", "all"], "mcpu", built_in),
         (["--mcpu", "cx-1w", "--ext", "all"], "ext", lambda: PROFILES),
         (["--mcpu", "cx-4w", "--ext", "all", "--decrypt"], "ext", lambda: PROFILES),
         (["--mcpu", "cx-4w", "--baseline", "all"], "baseline", lambda: BASELINES),

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from crypto_ext.cores.cores import built_in
 from crypto_ext.errors import Error
 from crypto_ext.running import timing
 from timed_assembly import PASSES, both_widths, repeat
@@ -59,7 +60,7 @@ def test_compressed_instructions_time_like_their_full_forms(measure, xlen):
         "addi sp, sp, -16; sw a2, 0(sp); lw a2, 0(sp); addi sp, sp, 16; nop; j 1f; 1:",
         50,
     )
-    cores = timing.cores()
+    cores = built_in()
     assert measure(body, cores, xlen=xlen) == measure(body, cores, xlen=xlen, compressed=False)
 
 
@@ -211,7 +212,7 @@ STRAIGHT_LOOPS = {
 def test_agrees_with_llvm_mca_on_a_straight_loop(measure, name, xlen):
     loop = f"loop: {STRAIGHT_LOOPS[name]}\n addi t6, t6, -1\n bnez t6, loop\n"
     main = f"cx.ptlclr; li t6, {PASSES}; jal f"
-    for core, traced in measure(loop, timing.cores(), main=main, xlen=xlen).items():
+    for core, traced in measure(loop, built_in(), main=main, xlen=xlen).items():
         processor = core + ("-rv32" if xlen == 32 else "")
         options = [f"-mtriple=riscv{xlen}", f"-mcpu={processor}", f"-iterations={PASSES}"]
         report = run(BIN / "llvm-mca", *options, "-all-views=false", "-summary-view", input=loop)

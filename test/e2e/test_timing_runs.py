@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from crypto_ext.cores.cores import built_in
 from crypto_ext.errors import Error
 from crypto_ext.running import timing
 from crypto_ext.running.emulator import qemu_command
@@ -32,7 +33,7 @@ def time_on_narrow(program, mode, function=None, **options):
 
 def test_lists_the_cores_from_narrow_to_wide():
     names = "1w 1w-128 2w 4w-base 4w 4w-plus 8w-plus dataflow"
-    assert timing.cores() == [f"cx-{name}" for name in names.split()]
+    assert built_in() == [f"cx-{name}" for name in names.split()]
 
 
 def test_a_whole_program_keeps_its_output_and_status(program):
@@ -42,7 +43,7 @@ def test_a_whole_program_keeps_its_output_and_status(program):
 
 
 def test_cores_timed_together_give_the_same_as_each_alone(program):
-    together = timing.time_program(program, ["cipher", "20"], timing.cores(), "cipher")
+    together = timing.time_program(program, ["cipher", "20"], built_in(), "cipher")
     for core, expected in together.timings.items():
         alone = timing.time_program(program, ["cipher", "20"], [core], "cipher")
         assert alone.timings == {core: expected}

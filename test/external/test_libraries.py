@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from command import COMMAND, crypto_ext
-from crypto_ext.running.tracing import process
+from crypto_ext.support.processes import process
 from external.libraries import (
     BEARSSL,
     LIBRARIES,

@@ -17,7 +17,7 @@ from command import COMMAND, INPUTS, refusal
 from crypto_ext import cli
 from crypto_ext.ct_check import program as ct_check
 from crypto_ext.errors import Error
-from crypto_ext.running import tracing
+from crypto_ext.support import processes
 from toolchain import run
 
 LOOPS = INPUTS / "loops.c"
@@ -89,6 +89,11 @@ def host_ir(path, form):
 def test_an_empty_option_is_not_the_default(guest):
     assert "name is empty" in refusal("time", "--mcpu=cx-1w", "--function=", guest)
     assert "--runs takes a whole number" in refusal("ct-check", "--runs=", guest)
+    assert "name is empty" in refusal("report", "--function=", "--", guest)
+    assert "--jobs takes a whole number" in refusal("bench", "--jobs=")
+    assert "unknown core ''" in refusal("bench", "--baseline-mcpu=")
+    for option in ("--baseline=", "--ext="):
+        assert "empty item" in refusal("ct-check", "--suite=kernels", option)
 
 
 def test_ct_check_stops_a_guest_that_never_ends(guest, monkeypatch):
@@ -108,7 +113,7 @@ def test_a_signal_leaves_nothing_behind(guest, tmp_path, scratch, command, numbe
         os.mkfifo(tmp_path / "pipe.h")
         (tmp_path / "x.c").write_text('#include "pipe.h"')
         arguments, busy = [tmp_path / "x.c"], "clang"
-    with tracing.process([COMMAND, command, *arguments], stderr=subprocess.PIPE) as process:
+    with processes.process([COMMAND, command, *arguments], stderr=subprocess.PIPE) as process:
         children = wait_for_child(process, busy)
         process.send_signal(number)
         assert process.wait(timeout=30) == 128 + number

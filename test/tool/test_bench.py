@@ -12,11 +12,11 @@ import psutil
 import pytest
 
 from command import COMMAND, INPUTS, bench_rows, crypto_ext, refusal
-from crypto_ext.bench import report
 from crypto_ext.bench.measure import Row, measure
 from crypto_ext.bench.plan import Selection, make_plan
 from crypto_ext.bench.suite import load_suite, shipped_suites
-from crypto_ext.commands.bench import choose_suites
+from crypto_ext.bench.text import as_table, by_setting
+from crypto_ext.commands.shared.kernels import choose_suites
 from crypto_ext.errors import Error
 from crypto_ext.running import timing
 
@@ -116,6 +116,12 @@ def test_traces_are_stored_and_shared_and_repeat_exactly(suite, tmp_path, monkey
     assert len(traces) == 4
 
 
+def test_any_cxx_suffix_links_the_cxx_library(suite):
+    (suite / "extra.C").write_text("int *kept = new int;")
+    edit(suite / "suite.toml", '"xtea.c"', '"xtea.c", "extra.C"')
+    assert len(bench_rows("--suite", suite, *QUICK)) == 1
+
+
 def test_an_edit_to_a_header_is_noticed(suite):
     time.sleep(1.1)  # ccache does not keep what it compiled from a header this new.
     bench_rows("--suite", suite, *QUICK)
@@ -173,17 +179,15 @@ def test_csv_and_chart_keep_a_name_as_text(tmp_path):
 
 
 def test_table_has_rates_speedups_and_their_geometric_mean():
-    lines = report.as_table([ROW, replace(ROW, kernel="b", cycles=4000)]).splitlines()
+    lines = as_table([ROW, replace(ROW, kernel="b", cycles=4000)]).splitlines()
     assert lines[3].split() == ["s", "a", "1", "2", "8,000", "2,000", "512.0", "2048.0", "4.00x"]
     assert lines[5].split() == ["s", "geomean", f"{geometric_mean([4, 2]):.2f}x"]
 
 
 def test_zkn_stands_beside_each_profile():
     rows = [replace(ROW, ext="pax"), replace(ROW, suite="zkn", ext="zkn"), ROW]
-    assert [set(suites) for suites in report.by_setting(rows).values()] == [{"s", "zkn"}] * 2
-    assert list(report.by_setting(rows[1:2])) == [
-        "cx-1w, RV64: zkn against rotates, 4096-byte session"
-    ]
+    assert [set(suites) for suites in by_setting(rows).values()] == [{"s", "zkn"}] * 2
+    assert list(by_setting(rows[1:2])) == ["cx-1w, RV64: zkn against rotates, 4096-byte session"]
 
 
 @pytest.mark.parametrize(

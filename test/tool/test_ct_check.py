@@ -111,6 +111,12 @@ def test_suite_takes_compiler_flags_and_a_part():
     assert "cx." not in done.stdout
 
 
+def test_suite_takes_core_files_and_lists_as_bench_does():
+    options = ["--suite", INPUTS / "xtea", "--runs=2", "--part=setup"]
+    done = crypto_ext("ct-check", *options, "--mcpu=burke", "--baseline=base,rotates")
+    assert re.findall(r"burke\.(\w+)\.full setup: pass", done.stdout) == ["base", "rotates"]
+
+
 @pytest.mark.parametrize(
     ("function", "mode", "message"),
     [

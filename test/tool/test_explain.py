@@ -1,8 +1,8 @@
 import re
 
 from command import INPUTS, crypto_ext, refusal
-from crypto_ext.commands.explain import format_remarks
 from crypto_ext.explain.remarks import parse_record
+from crypto_ext.explain.text import format_remarks
 
 LOOPS = INPUTS / "loops.c"
 
@@ -32,15 +32,15 @@ def test_groups_by_line_and_sums_up_by_function(tmp_path):
         "n::f(unsigned int), at no one line:",
         "    selected: rotate",
         "",
-        "function            selected            missed",
-        "n::f(unsigned int)  3 lookup, 1 rotate  1 lookup",
+        "function            selected                missed",
+        "n::f(unsigned int)  lookup (3), rotate (1)  lookup (1)",
     ]
 
 
 def test_shows_the_compilers_remarks_and_writes_nothing(tmp_path):
     output = crypto_ext("explain", LOOPS, "-flto", "-o", "x.o", cwd=tmp_path).stdout
     assert re.search(r"loops\.c:\d+: .*table\[0\].*\n    selected: ", output)
-    assert re.search(r"^lookups +\d", output, re.M)
+    assert re.search(r"^lookups +lookup \(\d", output, re.M)
     assert not list(tmp_path.iterdir())
 
 

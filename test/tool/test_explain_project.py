@@ -55,9 +55,9 @@ def test_sums_up_past_a_broken_file_and_writes_nothing(project):
     assert "broken.c:1:10: fatal error: 'nowhere.h' file not found" in done.stderr
     assert done.stdout.splitlines()[:6] == [
         "file           selected  missed  what was selected",
-        "src/mix.c             1       0  1 lookup",
-        "src/other.cpp         1       0  1 lookup",
-        "total                 2       0  2 lookup",
+        "src/mix.c             1       0  lookup (1)",
+        "src/other.cpp         1       0  lookup (1)",
+        "total                 2       0  lookup (2)",
         "",
         "Files: 2 with cipher idioms, 1 without, 1 failed to compile, 1 not C or C++.",
     ]

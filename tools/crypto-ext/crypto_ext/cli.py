@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from types import FrameType
 
-from .errors import Error
+from .errors import Error, print_error, print_note
 from .support.cache import cache_dir
 from .toolchain import versions
 
@@ -81,7 +81,7 @@ def _note_full_disks() -> None:
     scratch = Path(os.environ.get("TMPDIR", "/tmp"))
     for folder in (scratch, cache_dir()):
         if folder.is_dir() and shutil.disk_usage(folder).free < _NEARLY_FULL:
-            print(f"crypto-ext: note: the disk of {folder} is full, or nearly", file=sys.stderr)
+            print_note(f"the disk of {folder} is full, or nearly")
 
 
 def main() -> int:
@@ -104,7 +104,7 @@ def main() -> int:
     except KeyboardInterrupt:
         print("crypto-ext: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
-    print(f"crypto-ext: error: {message}", file=sys.stderr)
+    print_error(message)
     _note_full_disks()
     return 1
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from .bench.suite import load_suite
 from .bench.workspace import prepare
 from .errors import Error
-from .toolchain import BIN, ROOT, built, call
+from .support.files import require_file
+from .toolchain import BIN, CXX_SUFFIXES, ROOT, built, call
 
-C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C")
+C_SUFFIXES = (".c", *CXX_SUFFIXES)
 _SUFFIXES = (*C_SUFFIXES, ".i", ".ii", ".ll", ".bc")
 
 
 def compile_source(source: Path, flags: Sequence[str | Path], cwd: Path | None = None) -> str:
     """Returns what clang prints on standard output. With `cwd`, `source` must be absolute."""
-    if not source.is_file():
-        raise Error(f"{source}: {'not a regular file' if source.exists() else 'no such file'}")
+    require_file(source)
     if source.suffix not in _SUFFIXES and not any(str(flag).startswith("-x") for flag in flags):
         raise Error(f"{source}: not a source file; its name must end in {', '.join(_SUFFIXES)}")
     if source.suffix in (".ll", ".bc"):

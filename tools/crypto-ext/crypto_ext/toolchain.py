@@ -13,6 +13,9 @@ BIN, LIB, LIBEXEC = (
     (ROOT if _INSTALLED else ROOT / "build") / name for name in ("bin", "lib", "libexec")
 )
 
+# The files that clang takes for C++.
+CXX_SUFFIXES = (".cc", ".cpp", ".cxx", ".c++", ".C")
+
 
 def built(path: Path) -> Path:
     """Returns `path`, a product of the build, if it is there."""

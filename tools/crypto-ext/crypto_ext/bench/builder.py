@@ -7,14 +7,12 @@ from pathlib import Path
 
 from ..errors import Error
 from ..support.parallel import run_all
-from ..toolchain import BIN, LIB, built, call
+from ..toolchain import BIN, CXX_SUFFIXES, LIB, built, call
 from . import mlir
 from .algorithms import HARNESS
 from .plan import Build
 from .store import digest, stamp, store_dir
 from .workspace import Workspace, prepare
-
-_CXX_SUFFIXES = (".cc", ".cpp", ".cxx")
 
 
 @dataclass(frozen=True)
@@ -117,7 +115,7 @@ def _link(program: _Program, objects: dict[_Object, Path | Error], output: Path)
         if isinstance(result := objects[job], Error):
             raise result
         inputs.append(result)
-    cxx = any(job.source.suffix in _CXX_SUFFIXES for job in program.objects)
+    cxx = any(job.source.suffix in CXX_SUFFIXES for job in program.objects)
     driver = BIN / ("clang++" if cxx else "clang")
     call([driver, *inputs, *program.flags, "-o", output], "cannot link")
     return output

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 
 from .measure import Row
-from .report import by_setting, mean_speedup
+from .text import by_setting, mean_speedup
 
 FORMATS = ("svg", "png", "pdf")
 _MEAN = "geomean"

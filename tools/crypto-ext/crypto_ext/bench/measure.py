@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ..cores.cores import Core
@@ -44,6 +44,12 @@ class Row:
     @property
     def speedup(self) -> float:
         return self.baseline_cycles / self.cycles
+
+    def as_record(self) -> dict[str, object]:
+        record = asdict(self)
+        del record["baseline_events"], record["events"]
+        baseline = {f"baseline_{name}": count for name, count in self.baseline_events.items()}
+        return record | baseline | self.events
 
 
 @dataclass(frozen=True)

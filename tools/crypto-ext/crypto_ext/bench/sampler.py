@@ -3,7 +3,6 @@
 import json
 import signal
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -11,9 +10,8 @@ from pathlib import Path
 from ..cores.cores import Core
 from ..errors import Error
 from ..running import timing
-from ..running.emulator import EXEC_PLUGIN, qemu_command
-from ..support.files import write_whole
-from ..toolchain import built
+from ..running.emulator import qemu_command
+from ..support.files import file_of, write_whole
 from .session import TIMED_FUNCTION, WARMUP_CALLS, Script
 from .store import digest, store_dir
 
@@ -31,7 +29,7 @@ class Sample:
 
 class Sampler:
     def __init__(self) -> None:
-        self._instruments = digest(timing.fingerprint(), built(EXEC_PLUGIN).read_bytes())
+        self._instruments = timing.fingerprint()
 
     def sample(self, program: Path, script: Script, cores: Sequence[Core]) -> dict[Core, Sample]:
         """One trace serves all the cores that have no stored sample."""
@@ -60,9 +58,7 @@ def _load(entry: Path) -> Sample | None:
 def _measure(program: Path, script: Script, cores: Sequence[Core]) -> dict[Core, Sample]:
     # Untraced first: it takes a moment, and a program that crashes or hangs says so plainly.
     output = script.check(_run(program, script))
-    with tempfile.TemporaryFile() as steps:
-        steps.write(script.steps)
-        steps.seek(0)
+    with file_of(script.steps) as steps:
         run = timing.time_program(
             program,
             [],

@@ -11,25 +11,18 @@ examples:
 """
 
 import argparse
-import sys
 from pathlib import Path
 
 from ..bench.algorithms import MAX_BYTES, Kind
 from ..bench.plan import Selection, make_plan
 from ..ct_check.ciphers import PARTS, Secrets, check_ciphers
 from ..ct_check.program import Input, Leak, Verdict, check, describe, secret_source
-from ..errors import Error
-from ..running import timing
-from ..target import BASELINES, XLENS, require_known
-from .bench import choose_kernels, choose_suites, whole_number
-from .options import (
-    EXT_HELP,
-    add_program,
-    cflags,
-    choose,
-    choose_exts,
-    program_and_arguments,
-)
+from ..errors import Error, print_error, print_note
+from ..support.words import counted
+from ..target import BASELINES, XLENS
+from .shared.kernels import choose_kernels, choose_suites
+from .shared.options import EXT_HELP, cflags, choose, choose_cores, choose_exts, whole_number
+from .shared.program import add_program, program_and_arguments
 
 USAGE = """%(prog)s [-h] [--function F] [--input FILE]... [OPTION...] -- PROGRAM [ARGS...]
        %(prog)s [-h] --suite S [--kernel K] [--part P] [OPTION...]"""
@@ -61,13 +54,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_program(parser)
 
     add = parser.add_argument_group("a suite, built as by bench").add_argument
-    add("--suite", metavar="S,...", action="append", help="shipped suites, or folders of your own")
-    add("--kernel", metavar="K,...", action="append", help="default: all that the suite has")
-    add("--part", metavar="P,...", action="append", help=f"{', '.join(PARTS)} (default: all)")
-    add("--mcpu", metavar="C,...", action="append", help="cores to tune for (default: cx-4w)")
-    add("--xlen", metavar="N,...", action="append", help="32 or 64 (default: 64)")
-    add("--baseline", metavar="B", help=f"the ISA: {', '.join(BASELINES)} (default: rotates)")
-    add("--ext", metavar="E", help=EXT_HELP)
+
+    def add_list(option: str, metavar: str, text: str) -> None:
+        add(option, metavar=f"{metavar},...", action="append", help=text)
+
+    add_list("--suite", "S", "shipped suites, or folders of your own")
+    add_list("--kernel", "K", "default: all that the suite has")
+    add_list("--part", "P", f"{', '.join(PARTS)} (default: all)")
+    add_list("--mcpu", "C", "cores or core files to tune for (default: cx-4w)")
+    add_list("--xlen", "N", "32 or 64 (default: 64)")
+    add_list("--baseline", "B", f"the ISA: {', '.join(BASELINES)} (default: rotates)")
+    add_list("--ext", "E", EXT_HELP)
     add("--cflags", metavar="FLAGS", default="", help="more flags: --cflags=-mno-crypto-ext")
 
 
@@ -84,7 +81,7 @@ def execute(args: argparse.Namespace) -> int:
     verdict = check(program, arguments, functions, inputs)
     _print(", ".join(functions), verdict, len(inputs))
     if any(not leak.place.file and not leak.caller for leak in verdict.leaks):
-        print("crypto-ext: note: compile with -g to see source lines", file=sys.stderr)
+        print_note("compile with -g to see source lines")
     return 1 if verdict.leaks else 0
 
 
@@ -128,10 +125,10 @@ def _check_suites(args: argparse.Namespace) -> int:
         Selection(
             suites=suites,
             kernels=choose_kernels(args.kernel or ["all"], suites),
-            cores=choose("core", args.mcpu or ["cx-4w"], timing.cores()),
+            cores=choose_cores(args.mcpu or ["cx-4w"]),
             xlens=[int(n) for n in choose("--xlen", args.xlen or ["64"], [str(n) for n in XLENS])],
-            baselines=[require_known("baseline", args.baseline or "rotates", list(BASELINES))],
-            exts=choose_exts(args.ext or "full"),
+            baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
+            exts=[ext for value in args.ext or ["full"] for ext in choose_exts(value)],
             sizes=[size],
         )
     )
@@ -144,17 +141,17 @@ def _check_suites(args: argparse.Namespace) -> int:
     verdicts = check_ciphers(builds, parts, Secrets(runs, size, args.seed or 0), cflags(args))
     for (build, part), verdict in verdicts.items():
         if isinstance(verdict, Error):
-            print(f"crypto-ext: error: {build.name} {part}: {verdict}", file=sys.stderr)
+            print_error(f"{build.name} {part}: {verdict}")
         else:
             _print(f"{build.name} {part}", verdict, runs)
     for omission in plan.omissions:
-        print(f"crypto-ext: note: {omission}", file=sys.stderr)
+        print_note(omission)
     return int(any(isinstance(v, Error) or v.leaks for v in verdicts.values()))
 
 
 def _print(subject: str, verdict: Verdict, runs: int) -> None:
-    outcome = f"FAIL, {_count(len(verdict.leaks), 'difference')}" if verdict.leaks else "pass"
-    print(f"{subject}: {outcome} ({runs} runs of {_count(verdict.instructions, 'instruction')})")
+    outcome = f"FAIL, {counted(len(verdict.leaks), 'difference')}" if verdict.leaks else "pass"
+    print(f"{subject}: {outcome} ({runs} runs of {counted(verdict.instructions, 'instruction')})")
     for leak in verdict.leaks:
         print(f"  {_format(leak)}")
 
@@ -164,9 +161,5 @@ def _format(leak: Leak) -> str:
     position = f"{place.file}:{place.line}: " if place.file else ""
     function = place.function if place.file else describe(place)
     caller = f", called from {describe(leak.caller)}" if leak.caller else ""
-    instructions = f"{_count(leak.instructions, 'instruction')}: {', '.join(leak.mnemonics)}"
+    instructions = f"{counted(leak.instructions, 'instruction')}: {', '.join(leak.mnemonics)}"
     return f"{position}secret-dependent {leak.kind} in {function}{caller} ({instructions})"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -16,27 +16,22 @@ examples:
 """
 
 import argparse
-import functools
 import json
-import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
 from itertools import takewhile
 from pathlib import Path
 
-from ..errors import Error
-from ..explain.compile_database import Entry, read_database, resolve
-from ..explain.project import Project, Unit, compile_project, format_summary
-from ..explain.remarks import LABELS, Location, Remark, collect_remarks, format_tally, tally
-from ..source import demangle
-from ..support.columns import format_columns
-from .options import after_separator
+from ..errors import print_error
+from ..explain.compile_database import entries_for
+from ..explain.project import Project, Unit, compile_project
+from ..explain.remarks import LABELS, Remark, collect_remarks, tally
+from ..explain.text import format_remarks, format_summary
+from .shared.program import after_separator
 
 USAGE = """%(prog)s [-h] [--json] FILE.c [clang flags]
        %(prog)s [-h] [--json] -p DATABASE [PATH...] [clang flags]"""
 
 _JSON_VERSION = 1
-_LONGEST_SOURCE_LINE = 160
 _MOST_DIAGNOSTIC_LINES = 8
 
 
@@ -70,12 +65,12 @@ def execute(args: argparse.Namespace) -> int:
         files = [first]
     else:
         paths = [Path(word) for word in takewhile(lambda word: word[:1] != "-", rest)]
-        project = compile_project(_choose(first, paths), after_separator(rest[len(paths) :]))
+        project = compile_project(entries_for(first, paths), after_separator(rest[len(paths) :]))
         files = paths if all(path.is_file() for path in paths) else []
 
     errors = [unit.error for unit in project.units if unit.error]
     for error in errors:
-        print(f"crypto-ext: error: {_abridge(error)}", file=sys.stderr)
+        print_error(_abridge(error))
     if as_json:
         print(json.dumps(_as_record(project)))
     elif not files or (not project.remarks and (errors or project.skipped)):
@@ -89,19 +84,6 @@ def execute(args: argparse.Namespace) -> int:
             "not unused static ones."
         )
     return 1 if errors else 0
-
-
-def _choose(database: Path, paths: Sequence[Path]) -> list[Entry]:
-    entries = read_database(database)
-    if not entries:
-        raise Error(f"{database}: the database is empty")
-    chosen = []
-    for path in paths:
-        top = path.resolve() if path.is_dir() else resolve(path)
-        if not (inside := [entry for entry in entries if entry.file.is_relative_to(top)]):
-            raise Error(f"{path}: the database has no command for it")
-        chosen += inside
-    return list(dict.fromkeys(chosen or entries))
 
 
 def _abridge(error: str) -> str:
@@ -138,47 +120,3 @@ def _as_record(project: Project) -> dict[str, object]:
         ],
         "skipped": [str(file) for file in project.skipped],
     }
-
-
-def format_remarks(remarks: Sequence[Remark]) -> str:
-    names = demangle(list(dict.fromkeys(remark.function for remark in remarks)))
-    return "\n".join([*_by_line(remarks, names), *_by_function(remarks, names)])
-
-
-def _by_line(remarks: Sequence[Remark], names: dict[str, str]) -> Iterator[str]:
-    places: dict[Location, Counter[tuple[str, str]]] = defaultdict(Counter)
-    # What happened to a line comes before what else was considered.
-    for remark in sorted(remarks, key=lambda remark: remark.kind != "Passed"):
-        place = remark.location or Location(names[remark.function], 0)
-        places[place][remark.label, remark.message] += 1
-    for place in sorted(places, key=lambda place: (place.line == 0, place)):
-        if place.line:
-            yield f"{place.file}:{place.line}: {_source_line(place)}".rstrip()
-        else:
-            yield f"{place.file}, at no one line:"
-        for (label, message), count in places[place].items():
-            yield f"    {label}: {message}" + (f" ({count} times)" if count > 1 else "")
-        yield ""
-
-
-def _by_function(remarks: Sequence[Remark], names: dict[str, str]) -> list[str]:
-    rows = [["function", *LABELS.values()]]
-    for function, name in names.items():
-        own = [remark for remark in remarks if remark.function == function]
-        rows.append([name, *(format_tally(own, kind) for kind in LABELS)])
-    return format_columns(rows, "<<<")
-
-
-def _source_line(place: Location) -> str:
-    lines = _lines_of(place.file)
-    if place.line > len(lines):
-        return ""
-    text = lines[place.line - 1].decode("utf-8-sig", errors="replace").strip()
-    text = "".join(character if character.isprintable() else " " for character in text)
-    return text if len(text) <= _LONGEST_SOURCE_LINE else text[:_LONGEST_SOURCE_LINE] + "..."
-
-
-@functools.cache
-def _lines_of(file: str) -> list[bytes]:
-    # A #line directive may name a file that is not there.
-    return Path(file).read_bytes().splitlines() if Path(file).is_file() else []

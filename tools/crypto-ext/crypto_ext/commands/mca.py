@@ -14,13 +14,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import Error
+from ..cores.cores import built_in
 from ..mca.compare import Comparison, Side, compare
 from ..mca.regions import Region
-from ..running import timing
 from ..support.columns import format_columns
 from ..target import BASELINES, XLENS, Target
-from .options import EXT_HELP, add_cflags, cflags, choose, choose_exts
+from .shared.options import EXT_HELP, add_cflags, cflags, choose, choose_ext
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="F",
         help="default: the heaviest whose name suggests neither key setup nor decryption",
     )
-    parser.add_argument("--mcpu", metavar="C,...", action="append", help="cores (default: cx-4w)")
+    parser.add_argument(
+        "--mcpu", metavar="C,...", action="append", help="built-in cores (default: cx-4w)"
+    )
     parser.add_argument("--xlen", type=int, choices=XLENS, default=64, help="default: 64")
     parser.add_argument(
         "--baseline", choices=BASELINES, default="rotates", help="the ISA (default: rotates)"
@@ -43,11 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    ext, *more = choose_exts(args.ext)
-    if more:
-        raise Error("--ext takes one profile, or a list of sub-extensions")
+    ext = choose_ext(args.ext)
     flags = [*(f"-I{path}" for path in args.I), *(f"-D{macro}" for macro in args.D), *cflags(args)]
-    for index, core in enumerate(choose("core", args.mcpu or ["cx-4w"], timing.cores())):
+    for index, core in enumerate(choose("core", args.mcpu or ["cx-4w"], built_in())):
         target = Target(args.xlen, args.baseline, core, ext)
         comparison = compare(args.file, args.function, target, flags)
         if index:

@@ -16,9 +16,9 @@ from dataclasses import asdict
 from ..errors import Error
 from ..profile.measure import profile_program
 from ..profile.text import format_profile
-from .bench import whole_number
-from .options import add_program, choose_cores, program_and_arguments
-from .time import add_scope, check_scope, exit_status
+from .shared.options import choose_cores, whole_number
+from .shared.program import add_program, program_and_arguments
+from .shared.timed import add_json, add_scope, check_scope, exit_status
 
 USAGE = "%(prog)s [-h] [--mcpu C] [--function F] [--json] [OPTION...] -- PROGRAM [ARGS...]"
 
@@ -45,11 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_false",
         help="leave out bottlenecks and ILP, which take most of the time",
     )
-    parser.add_argument(
-        "--json",
-        action="store_true",
-        help="print only the whole profile as JSON; the program's output goes to stderr",
-    )
+    add_json(parser, "the whole profile as JSON")
     add_program(parser)
 
 

@@ -13,18 +13,18 @@ examples:
 
 import argparse
 import os
-import sys
 import tempfile
 from pathlib import Path
 
-from ..errors import Error
+from ..errors import Error, print_error
 from ..report.build import PAGE, measure_sections, render
 from ..report.lab import Lab, Own, Program
 from ..report.studies import OWN, STUDIES, Study
 from ..running.tracing import entry_offsets
 from ..support.files import write_whole
-from .bench import choose_suites, workers
-from .options import add_program, choose, choose_cores, program_and_arguments
+from .shared.kernels import add_jobs, choose_suites, workers
+from .shared.options import choose, choose_cores
+from .shared.program import add_program, program_and_arguments
 
 USAGE = "%(prog)s [options] [-- PROGRAM [ARGS...]]"
 
@@ -43,9 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--section", metavar="S,...", action="append", help="sections or whole parts (default: all)"
     )
     parser.add_argument("--list", action="store_true", help="list the parts and their sections")
-    parser.add_argument(
-        "-j", "--jobs", metavar="N", help="jobs at a time (default: one per processor)"
-    )
+    add_jobs(parser)
 
     own = parser.add_argument_group("your own, each of which adds a section")
     own.add_argument("--suite", metavar="DIR,...", action="append", help="suites, as in bench")
@@ -84,7 +82,7 @@ def execute(args: argparse.Namespace) -> int:
         print(args.output / PAGE)
     failed = [section for section in sections if section.failure]
     for section in failed:
-        print(f"crypto-ext: error: {section.name}: {section.failure}", file=sys.stderr)
+        print_error(f"{section.name}: {section.failure}")
     return 1 if failed else 0
 
 
@@ -94,7 +92,7 @@ def _program(args: argparse.Namespace) -> Program | None:
             raise Error("--function and --input need a program, after --")
         return None
     path, arguments = program_and_arguments(args)
-    entry_offsets(path, [args.function] if args.function else [])
+    entry_offsets(path, [] if args.function is None else [args.function])
     return Program(path, arguments, args.function, args.input.read_bytes() if args.input else b"")
 
 

@@ -1,6 +1,6 @@
 """Run an RV64 or RV32 program that may use the cx instructions.
 
-The program, static or dynamic, runs under QEMU with Zba, Zbb, Zbs, Zbkb, Zbkc and Zkn as well.
+The program, static or dynamic, runs under QEMU with V, Zba, Zbb, Zbs, Zbkb, Zbkc and Zkn as well.
 Its standard streams, signals and exit status are those of this command.
 
 examples:
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from ..running import debugger
 from ..running.emulator import qemu_command
-from .options import add_program, program_and_arguments
+from .shared.program import add_program, program_and_arguments
 
 USAGE = "%(prog)s [-h] [--gdb | --gdb-socket PATH] PROGRAM [ARGS...]"
 

@@ -12,74 +12,27 @@ examples:
 
 import argparse
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from ..bench.algorithms import MAX_BYTES, Kind
-from ..bench.measure import Row, measure
+from ..bench.measure import measure
 from ..bench.plan import Comparison, Selection, make_plan
 from ..bench.suite import Suite, load_suite
 from ..cores import cores
 from ..errors import Error
 from ..size import sizing
-from ..size.quantities import CLOCK, DATA_RATE, TIME, Dimension, show_number
+from ..size.answers import QUESTIONS, Line, find_answers, find_costs
 from ..support.columns import format_columns
-from ..target import BASELINES, VECTOR_BITS, XLENS, require_known
-from .bench import whole_number, workers
-from .options import EXT_HELP, add_cflags, cflags, choose_exts
+from ..target import BASELINES, require_known
+from .shared.kernels import WORD_SIZES, add_jobs, workers
+from .shared.options import EXT_HELP, add_cflags, cflags, choose_ext, whole_number
 
-_VERSION = 1
-
-
-@dataclass(frozen=True)
-class _Question:
-    dimension: Dimension
-    default: str
-    # The value's field in the JSON output.
-    field: str
-    help: str
-
-
-_QUESTIONS = {
-    "clock": _Question(CLOCK, "1GHz", "clock_hz", "the handshakes a second, and the link rate, at"),
-    "latency": _Question(TIME, "100ms", "latency_seconds", "the clock for a handshake in"),
-    "link": _Question(DATA_RATE, "100Mbps", "link_bits_per_second", "the clock for"),
-}
-
-
-@dataclass(frozen=True)
-class _Line:
-    """A figure for both builds."""
-
-    # Its name in the JSON output, with what it is for.
-    fields: Mapping[str, object]
-    text: str
-    show: Callable[[float], str]
-    baseline: float
-    extended: float
-
-    def answer(
-        self,
-        name: str,
-        text: str,
-        show: Callable[[float], str],
-        formula: Callable[[float, float], float],
-        option: str,
-        given: float,
-    ) -> "_Line":
-        """What follows from this cost and the value of an option."""
-        question = _QUESTIONS[option]
-        fields = {"name": name, question.field: given}
-        values = formula(self.baseline, given), formula(self.extended, given)
-        return _Line(fields, f"{text} {question.dimension.show(given)}", show, *values)
-
-    def as_record(self) -> dict[str, object]:
-        return {**self.fields, "baseline": self.baseline, "extended": self.extended}
+_JSON_VERSION = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("questions, each of one or more values").add_argument
-    for option, question in _QUESTIONS.items():
+    for option, question in QUESTIONS.items():
         dimension = question.dimension
         add(
             f"--{option}",
@@ -111,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ext", default="full", metavar="E", help=EXT_HELP)
     add_cflags(machine)
     parser.add_argument("--json", action="store_true", help="print JSON, not a table")
-    parser.add_argument("-j", "--jobs", metavar="N", help="jobs at a time")
+    add_jobs(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -120,11 +73,9 @@ def execute(args: argparse.Namespace) -> int:
     if args.client_auth:
         handshake = handshake.with_client_authentication()
     core = cores.load(args.mcpu)
-    xlen = int(require_known("--xlen", args.xlen, [str(n) for n in (*XLENS, VECTOR_BITS)]))
+    xlen = int(require_known("--xlen", args.xlen, WORD_SIZES))
     baseline = require_known("baseline", args.baseline, list(BASELINES))
-    ext, *others = choose_exts(args.ext)
-    if others:
-        raise Error("--ext takes one profile, or sub-extensions to use together")
+    ext = choose_ext(args.ext)
     size = whole_number("--bytes", args.bytes, MAX_BYTES)
     record_kernels = _record_kernels(args)
 
@@ -139,13 +90,13 @@ def execute(args: argparse.Namespace) -> int:
             comparisons += make_plan(selection).comparisons
     rows = measure(comparisons, cflags(args), workers(args), None).all_rows()
 
-    costs = _costs(handshake, rows)
-    answers = list(_answers(costs, asked))
+    costs = find_costs(handshake, rows)
+    answers = list(find_answers(costs, asked))
     mcpu = rows[0].mcpu
     if args.json:
         setting = {"mcpu": mcpu, "xlen": xlen, "baseline": baseline, "ext": ext}
         setting |= {name: getattr(args, name) for name in ("handshake", "client_auth")}
-        result = {"version": _VERSION, **setting}
+        result = {"version": _JSON_VERSION, **setting}
         result["costs"] = [line.as_record() for line in costs.values()]
         result["answers"] = [line.as_record() for line in answers]
         print(json.dumps(result, indent=2))
@@ -156,11 +107,11 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _asked(args: argparse.Namespace) -> dict[str, list[float]]:
-    given = {option: getattr(args, option) for option in _QUESTIONS}
+    given = {option: getattr(args, option) for option in QUESTIONS}
     if not any(given.values()):
-        given = {option: [question.default] for option, question in _QUESTIONS.items()}
+        given = {option: [question.default] for option, question in QUESTIONS.items()}
     return {
-        option: _QUESTIONS[option].dimension.read(f"--{option}", words) if words else []
+        option: QUESTIONS[option].dimension.read(f"--{option}", words) if words else []
         for option, words in given.items()
     }
 
@@ -179,51 +130,8 @@ def _record_kernels(args: argparse.Namespace) -> dict[str, Suite]:
     return result
 
 
-def _costs(handshake: sizing.Handshake, rows: Sequence[Row]) -> dict[str, _Line]:
-    """Under "server", "client" and "record", as far as they were measured."""
-    costs = {}
-    if operations := [row for row in rows if row.direction == "operation"]:
-        baseline = handshake.cycles({row.kernel: row.baseline_cycles for row in operations})
-        extended = handshake.cycles({row.kernel: row.cycles for row in operations})
-        for side, steps in handshake.sides.items():
-            fields = {"name": f"{side}_handshake_cycles", "kernels": steps}
-            text = f"cycles a handshake, {side} ({' + '.join(steps)})"
-            costs[side] = _Line(fields, text, show_number, baseline[side], extended[side])
-    if passes := [row for row in rows if row.direction != "operation"]:
-        kernels, suites = [row.kernel for row in passes], [row.suite for row in passes]
-        names = " + ".join(f"{row.suite} {row.kernel}" for row in passes)
-        costs["record"] = _Line(
-            {"name": "record_cycles_per_byte", "kernels": kernels, "suites": suites},
-            f"cycles a byte ({names}, {passes[0].bytes}-byte records)",
-            show_number,
-            sum(row.baseline_cycles / row.bytes for row in passes),
-            sum(row.cycles / row.bytes for row in passes),
-        )
-    return costs
-
-
-def _answers(costs: Mapping[str, _Line], asked: Mapping[str, list[float]]) -> Iterator[_Line]:
-    for clock in asked["clock"]:
-        for side in ("server", "client"):
-            name, text = f"{side}_handshakes_per_second", f"{side} handshakes a second at"
-            yield costs[side].answer(
-                name, text, show_number, sizing.handshakes_a_second, "clock", clock
-            )
-        name, text = "link_bits_per_second", "link rate at"
-        yield costs["record"].answer(name, text, DATA_RATE.show, sizing.link_rate, "clock", clock)
-    for latency in asked["latency"]:
-        for side in ("server", "client"):
-            name, text = f"{side}_clock_hz", f"{side} clock for a handshake in"
-            yield costs[side].answer(
-                name, text, CLOCK.show, sizing.clock_for_latency, "latency", latency
-            )
-    for link in asked["link"]:
-        name, text = "link_clock_hz", "clock for a link of"
-        yield costs["record"].answer(name, text, CLOCK.show, sizing.clock_for_link, "link", link)
-
-
-def _table(costs: Sequence[_Line], answers: Sequence[_Line]) -> str:
-    def cells(lines: Sequence[_Line]) -> list[list[str]]:
+def _table(costs: Sequence[Line], answers: Sequence[Line]) -> str:
+    def cells(lines: Sequence[Line]) -> list[list[str]]:
         return [[line.text, line.show(line.baseline), line.show(line.extended)] for line in lines]
 
     rows = [["", "baseline", "extended"], *cells(costs), ["", "", ""], *cells(answers)]

@@ -13,15 +13,18 @@ examples:
 import argparse
 from collections.abc import Sequence
 
-from ..bench import report
 from ..bench.measure import Row, measure
 from ..bench.plan import make_plan
+from ..bench.text import setting
 from ..cores.cores import as_text
 from ..cores.sweep import Variant, parse_axis, variants
 from ..errors import Error
 from ..support.columns import format_columns
-from . import bench, time
-from .options import add_program, cflags, choose_cores
+from .shared.kernels import add_selection, selection, workers
+from .shared.options import cflags, choose_cores
+from .shared.program import add_program
+from .shared.rows import STDOUT, add_row_formats, check_row_formats, output_rows, report_problems
+from .shared.timed import add_scope, exit_status, run_program
 
 USAGE = """%(prog)s [-h] [--mcpu C] --vary KEY=VALUES... [options] -- PROGRAM [ARGS...]
        %(prog)s [-h] [--mcpu C] --vary KEY=VALUES... [options] --kernel K,... | --suite S,..."""
@@ -39,16 +42,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--vary", metavar="KEY=VALUES", action="append", required=True, help="what to vary"
     )
-    bench.add_row_formats(parser)
-    time.add_scope(parser.add_argument_group("for a program, as in time"))
+    add_row_formats(parser)
+    add_scope(parser.add_argument_group("for a program, as in time"))
     kernels = parser.add_argument_group("for kernels, as in bench (default suite: kernels)")
-    parser.set_defaults(kernel_options=bench.add_selection(kernels))
+    parser.set_defaults(kernel_options=add_selection(kernels))
     add_program(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
     chosen = variants(choose_cores(args.mcpu or ["cx-4w"]), [parse_axis(v) for v in args.vary])
-    bench.check_row_formats(args)
+    check_row_formats(args)
     if args.command:
         for option in args.kernel_options:
             if getattr(args, option.dest) != option.default:
@@ -62,8 +65,8 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _sweep_program(args: argparse.Namespace, chosen: Sequence[Variant]) -> int:
-    for_machines = args.json or args.csv == bench.STDOUT
-    run = time.run_program(args, [variant.core for variant in chosen], for_machines)
+    for_machines = args.json or args.csv == STDOUT
+    run = run_program(args, [variant.core for variant in chosen], for_machines)
     first = run.timings[chosen[0].core.name]
     records = []
     table = [["core", *chosen[0].settings, "cycles", "IPC", "relative"]]
@@ -73,25 +76,25 @@ def _sweep_program(args: argparse.Namespace, chosen: Sequence[Variant]) -> int:
         ipc, relative = timing.instructions / timing.cycles, first.cycles / timing.cycles
         table.append([*_labels(variant), f"{timing.cycles:,}", f"{ipc:.2f}", f"{relative:.2f}x"])
     title = f"{args.function or 'whole program'}: {first.instructions:,} instructions"
-    bench.output_rows(args, records, _section(title, table))
-    return time.exit_status(run.returncode)
+    output_rows(args, records, _section(title, table))
+    return exit_status(run.returncode)
 
 
 def _sweep_kernels(args: argparse.Namespace, chosen: Sequence[Variant]) -> int:
     by_name = {variant.core.name: variant for variant in chosen}
-    plan = make_plan(bench.selection(args, [variant.core for variant in chosen], ["kernels"]))
-    results = measure(plan.comparisons, cflags(args), bench.workers(args), None)
+    plan = make_plan(selection(args, [variant.core for variant in chosen], ["kernels"]))
+    results = measure(plan.comparisons, cflags(args), workers(args), None)
 
     groups: dict[str, list[Row]] = {}
     for row in results.rows:
-        setting = report.setting(row, row.ext, show_baseline_core=bool(args.baseline_mcpu))
-        groups.setdefault(f"{row.suite} {row.kernel}, {setting}", []).append(row)
+        shared = setting(row, row.ext, show_baseline_core=bool(args.baseline_mcpu))
+        groups.setdefault(f"{row.suite} {row.kernel}, {shared}", []).append(row)
     records, sections = [], []
     for title, rows in groups.items():
         table = [["core", *chosen[0].settings, *_KERNEL_COLUMNS]]
         for row in rows:
             variant = by_name[row.mcpu]
-            record = report.as_record(row) | _identity(variant)
+            record = row.as_record() | _identity(variant)
             if not args.baseline_mcpu:
                 record["baseline_mcpu"] = variant.origin.name
             records.append(record)
@@ -103,8 +106,8 @@ def _sweep_kernels(args: argparse.Namespace, chosen: Sequence[Variant]) -> int:
                 cells += [f"{cycles:,}", f"{first / cycles:.2f}x"]
             table.append([*cells, f"{row.speedup:.2f}x"])
         sections.append(_section(f"{title}; cycles", table))
-    bench.output_rows(args, records, "\n".join(sections))
-    return bench.report_problems(plan, results)
+    output_rows(args, records, "\n".join(sections))
+    return report_problems(plan, results)
 
 
 def _identity(variant: Variant) -> dict[str, object]:

@@ -9,14 +9,14 @@ example:
 
 import argparse
 import json
-import sys
-from collections.abc import Sequence
 
-from ..cores.cores import Core
 from ..errors import Error
 from ..running import timing
 from ..support.columns import format_columns
-from .options import add_program, choose_cores, program_and_arguments
+from ..support.words import counted
+from .shared.options import choose_cores
+from .shared.program import add_program
+from .shared.timed import add_json, add_scope, exit_status, run_program
 
 USAGE = "%(prog)s [-h] --mcpu C [--function F] [--warmup N] [--json] -- PROGRAM [ARGS...]"
 
@@ -35,26 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a core, such as cx-4w, or a core file; without --json, also a comma list or 'all'",
     )
     add_scope(parser)
-    parser.add_argument(
-        "--json",
-        action="store_true",
-        help='print {"instructions": N, "cycles": N, ...}; the program\'s output goes to stderr',
-    )
+    add_json(parser, '{"instructions": N, "cycles": N, ...}')
     add_program(parser)
-
-
-def add_scope(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument(
-        "--function", metavar="F", help="count only the calls of F, with all that they call"
-    )
-    parser.add_argument(
-        "--warmup", metavar="N", type=int, default=0, help="leave out the first N calls of F"
-    )
-
-
-def check_scope(args: argparse.Namespace) -> None:
-    if args.warmup < 0 or (args.warmup and not args.function):
-        raise Error("--warmup takes a number of calls, and needs --function")
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -70,29 +52,9 @@ def execute(args: argparse.Namespace) -> int:
     return exit_status(run.returncode)
 
 
-def run_program(
-    args: argparse.Namespace, cores: Sequence[Core], to_stderr: bool
-) -> timing.TimedRun:
-    """With `to_stderr`, the program leaves standard output to the result."""
-    check_scope(args)
-    return timing.time_program(
-        *program_and_arguments(args),
-        cores,
-        args.function,
-        warmup_calls=args.warmup,
-        stdout=sys.stderr.fileno() if to_stderr else None,
-    )
-
-
-def exit_status(returncode: int) -> int:
-    if returncode != 0:
-        print(f"crypto-ext: the program exited with status {returncode}", file=sys.stderr)
-    return returncode
-
-
 def _print_table(run: timing.TimedRun, function: str | None) -> None:
     if function:
-        print(f"{function}: {run.calls:,} call{'' if run.calls == 1 else 's'}")
+        print(f"{function}: {counted(run.calls, 'call')}")
     rows = [["core", "instructions", "cycles", "IPC"]]
     for core, t in run.timings.items():
         rows.append(

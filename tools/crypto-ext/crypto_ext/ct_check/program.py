@@ -16,7 +16,9 @@ from typing import Any
 from ..errors import Error
 from ..running.places import Place, find_code
 from ..running.symbols import code_start
-from ..running.tracing import entry_offsets, process, reader_output, traced_command
+from ..running.tracing import entry_offsets, reader_output, traced_command
+from ..support.files import file_of
+from ..support.processes import process
 from ..toolchain import LIBEXEC, built
 
 _COMPARER = LIBEXEC / "xcrypt-compare"
@@ -143,9 +145,7 @@ def _compare(
 
 def _run(command: Sequence[str], trace: int, secret: Input) -> str:
     """Returns what went wrong, if anything did."""
-    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stderr:
-        stdin.write(secret.data)
-        stdin.seek(0)
+    with file_of(secret.data) as stdin, tempfile.TemporaryFile() as stderr:
         streams = {"stdin": stdin, "stdout": subprocess.DEVNULL, "stderr": stderr}
         with process(command, pass_fds=[trace], env=os.environ | _REPEATABLE, **streams) as guest:
             try:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from ..errors import Error
 from ..source import C_SUFFIXES
+from ..support.files import require_file
 
 _NAME = "compile_commands.json"
 _DEEPEST_RESPONSE_FILE = 8
@@ -59,15 +60,28 @@ class Entry:
     command: tuple[str, ...]
 
 
-def read_database(path: Path) -> list[Entry]:
+def entries_for(database: Path, paths: Sequence[Path]) -> list[Entry]:
+    """Those of the files in `paths` and under its directories; without any, all."""
+    entries = _read_database(database)
+    if not entries:
+        raise Error(f"{database}: the database is empty")
+    chosen = []
+    for path in paths:
+        top = path.resolve() if path.is_dir() else _resolve(path)
+        if not (inside := [entry for entry in entries if entry.file.is_relative_to(top)]):
+            raise Error(f"{path}: the database has no command for it")
+        chosen += inside
+    return list(dict.fromkeys(chosen or entries))
+
+
+def _read_database(path: Path) -> list[Entry]:
     """`path` is the file, or the directory that holds it."""
     path = path / _NAME if path.is_dir() else path
-    if not path.is_file():
-        raise Error(
-            f"{path}: {'not a regular file' if path.exists() else 'no such file'}; "
-            "CMake writes a database with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, Meson always, "
-            "and 'bear -- make' for other builds"
-        )
+    require_file(
+        path,
+        "CMake writes a database with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, Meson always, "
+        "and 'bear -- make' for other builds",
+    )
     try:
         records = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
@@ -95,14 +109,14 @@ def _entry(record: object, base: Path) -> Entry:
         if not _is_text(record.get(key)):
             raise ValueError(f'it needs "{key}", a string')
     directory = base / record["directory"]
-    return Entry(resolve(directory / record["file"]), directory, tuple(words))
+    return Entry(_resolve(directory / record["file"]), directory, tuple(words))
 
 
 def _is_text(value: object) -> bool:
     return isinstance(value, str) and b"\0" not in os.fsencode(value)
 
 
-def resolve(file: Path) -> Path:
+def _resolve(file: Path) -> Path:
     """Keeps a linked file where it is, since its own includes are looked for there."""
     return Path(os.path.realpath(file.parent), file.name)
 

@@ -1,17 +1,13 @@
-"""Collects the remarks for every file of a project, and sums them up."""
+"""Collects the remarks for every file of a project."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import Error
-from ..support.columns import format_columns
 from ..support.parallel import processors, run_all
 from .compile_database import Entry, flags_for
-from .remarks import LABELS, Remark, collect_remarks, format_tally
-
-_MOST_REASONS = 10
+from .remarks import Remark, collect_remarks
 
 
 @dataclass(frozen=True)
@@ -52,46 +48,3 @@ def compile_project(entries: Iterable[Entry], extra_flags: Sequence[str]) -> Pro
         for (file, _, _), result in sorted(results.items(), key=lambda item: item[0])
     ]
     return Project(units + unreadable, skipped)
-
-
-def shorten(file: Path) -> str:
-    return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
-
-
-def format_summary(project: Project) -> str:
-    found = [unit for unit in project.units if unit.remarks]
-    lines = []
-    if found:
-        rows = [["file", *LABELS.values(), "what was selected"]]
-        for name, remarks in [
-            *((shorten(unit.file), unit.remarks) for unit in found),
-            ("total", project.remarks),
-        ]:
-            kinds = Counter(remark.kind for remark in remarks)
-            totals = [str(kinds[kind]) for kind in LABELS]
-            rows.append([name, *totals, format_tally(remarks, "Passed")])
-        lines += [*format_columns(rows, "<>><"), "", *_reasons(project.remarks)]
-    failed = sum(unit.error is not None for unit in project.units)
-    counts = {
-        "with cipher idioms": len(found),
-        "without": len(project.units) - len(found) - failed,
-        "failed to compile": failed,
-        "not C or C++": len(project.skipped),
-    }
-    lines.append("Files: " + ", ".join(f"{n} {what}" for what, n in counts.items() if n) + ".")
-    if found:
-        lines.append("Name a file after the database to see it line by line.")
-    return "\n".join(lines)
-
-
-def _reasons(remarks: Sequence[Remark]) -> Iterator[str]:
-    missed = [remark for remark in remarks if remark.kind == "Missed"]
-    if not missed:
-        return
-    places = {(r.idiom, r.reason): r.location for r in reversed(missed) if r.location}
-    yield "The commonest reasons for a miss:"
-    for key, count in Counter((r.idiom, r.reason) for r in missed).most_common(_MOST_REASONS):
-        place = places.get(key)
-        example = f" (first at {shorten(Path(place.file))}:{place.line})" if place else ""
-        yield f"{count:7}  {key[0]}: {key[1]}{example}"
-    yield ""

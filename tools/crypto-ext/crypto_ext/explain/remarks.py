@@ -42,10 +42,6 @@ def tally(remarks: Sequence[Remark], kind: str) -> dict[str, int]:
     return dict(Counter(remark.idiom for remark in remarks if remark.kind == kind).most_common())
 
 
-def format_tally(remarks: Sequence[Remark], kind: str) -> str:
-    return ", ".join(f"{count} {idiom}" for idiom, count in tally(remarks, kind).items()) or "-"
-
-
 def collect_remarks(source: Path, flags: Sequence[str], cwd: Path | None = None) -> list[Remark]:
     """Compiles with -O2 and -mcrypto-ext, unless `flags` say otherwise."""
     chosen = any(flag.startswith("-mcrypto-ext=") for flag in flags)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..support.columns import format_columns
+from ..support.words import counted, printable
 from .results import Cost, FunctionCost, LineCost, Profile, Rate
 
 # Columns for a name, and for one that shares its place with another.
@@ -35,10 +36,12 @@ def format_profile(profile: Profile, top: int, blocks: int | None) -> str:
 
 
 def _summary(p: Profile, blocks: int | None) -> list[str]:
-    what = f"{_name(p.function)}, {_count(p.calls, 'call')}," if p.function else "The whole program"
+    what = (
+        f"{_name(p.function)}, {counted(p.calls, 'call')}," if p.function else "The whole program"
+    )
     lines = [
         f"{what} on {_name(p.core)}",
-        f"{_count(p.instructions, 'instruction')} in {_count(p.cycles, 'cycle')}: "
+        f"{counted(p.instructions, 'instruction')} in {counted(p.cycles, 'cycle')}: "
         f"CPI {p.cpi:.2f}, IPC {p.ipc:.2f}",
     ]
     if blocks:
@@ -115,11 +118,11 @@ def _tables(p: Profile, top: int, blocks: int | None) -> list[str]:
             sums = sum(t.lookups for t in some), sum(t.writes for t in some)
             rows.append([label, "", "", "", "", *counts(*sums)])
     lines = [
-        _count(len(p.tables), "lookup table"),
+        counted(len(p.tables), "lookup table"),
         *format_columns(rows, "<<>>>>>" + ">" * len(per)),
     ]
     if p.unlisted_lookups:
-        lines.append(f"and {_count(p.unlisted_lookups, 'lookup')} in too many tables to list")
+        lines.append(f"and {counted(p.unlisted_lookups, 'lookup')} in too many tables to list")
     return lines
 
 
@@ -169,10 +172,6 @@ def _rate(rate: Rate) -> list[str]:
     return [share, f"{rate.hits:,} of {rate.total:,}"]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _bar(share: float) -> str:
     return "#" * round(min(share, 1) * _BAR_WIDTH)
 
@@ -183,7 +182,7 @@ def _line(file: str, line: int) -> str:
 
 def _name(text: str, width: int = _NARROW, keep_end: bool = False) -> str:
     """A name of the user's, as text that fits a column."""
-    text = "".join(character if character.isprintable() else "?" for character in text)
+    text = printable(text)
     if len(text) <= width:
         return text
     return f"...{text[3 - width :]}" if keep_end else f"{text[: width - 3]}..."

@@ -5,6 +5,7 @@ import math
 import warnings
 from typing import Any
 
+from ..support.words import printable
 from .model import Cell, Chart, Table
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart, and three more.
@@ -124,5 +125,5 @@ def _label_axes(axes: Any, chart: Chart, columns: list[str]) -> None:
 
 def _label(text: str, longest: int) -> str:
     """A user's name may be long, or hold what XML cannot."""
-    text = "".join(character if character.isprintable() else "?" for character in text)
+    text = printable(text)
     return text if len(text) <= longest else f"{text[: longest - 1]}…"

@@ -34,6 +34,14 @@ def speedups(rows: Iterable[Row]) -> dict[str, float]:
     return by_cipher(rows, lambda row: row.speedup)
 
 
+def baseline_cycles_a_byte(rows: Iterable[Row]) -> dict[str, float]:
+    return by_cipher(rows, lambda row: row.baseline_cycles / row.bytes)
+
+
+def cycles_a_byte(rows: Iterable[Row]) -> dict[str, float]:
+    return by_cipher(rows, lambda row: row.cycles / row.bytes)
+
+
 def with_mean(values: Mapping[str, float]) -> dict[str, float]:
     return {**values, MEAN: geometric_mean(values.values())}
 

@@ -19,7 +19,9 @@ from pathlib import Path
 
 from ..errors import Error
 from ..needs import GDB
-from .emulator import program_xlen, qemu_command, sysroot
+from ..support.processes import process
+from .elf import read_executable
+from .emulator import qemu_command, sysroot
 
 _INTERRUPT = b"\x03"
 
@@ -27,7 +29,7 @@ _INTERRUPT = b"\x03"
 def debug(program: Path, args: Sequence[str]) -> int:
     """Runs a GDB session; returns the program's exit status if it ended, or else GDB's."""
     command = [GDB, "--quiet", f"--se={program}"]
-    command += ["-iex", f"set sysroot {sysroot(program_xlen(program))}"]
+    command += ["-iex", f"set sysroot {sysroot(read_executable(program).xlen)}"]
     if not shutil.which(GDB):
         raise Error(f"{GDB} is missing; install that package, or use --gdb-socket with another GDB")
     # Ctrl-C is for GDB, which asks for it again. QEMU would die of it.
@@ -38,7 +40,7 @@ def debug(program: Path, args: Sequence[str]) -> int:
         _scratch_path() as path,
         _listen(path) as listener,
         _stopped(program, args, stdin) as (qemu, stub),
-        _child([*command, "-ex", f"target remote {path}"]) as gdb,
+        process([*command, "-ex", f"target remote {path}"]) as gdb,
     ):
         threading.Thread(target=_relay, args=(listener, stub, qemu), daemon=True).start()
         status = gdb.wait()
@@ -101,7 +103,7 @@ def _stopped(
     """QEMU before the program's first instruction, and a connection to its stub."""
     with (
         _scratch_path() as path,
-        _child(qemu_command(program, args, gdb_socket=path), stdin) as qemu,
+        process(qemu_command(program, args, gdb_socket=path), stdin=stdin) as qemu,
     ):
         stub = socket.socket(socket.AF_UNIX)
         while stub.connect_ex(str(path)) != 0:
@@ -109,15 +111,6 @@ def _stopped(
                 raise Error(f"QEMU could not start {program}")
             time.sleep(0.02)
         yield qemu, stub
-
-
-@contextmanager
-def _child(command: Sequence[str], stdin: int | None = None) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, stdin=stdin) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def _exit_status(returncode: int) -> int:

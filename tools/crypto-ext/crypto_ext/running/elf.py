@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import Error
+from ..support.files import require_file
 
 _MAGIC = b"\x7fELF"
 _ET_EXEC, _ET_DYN = 2, 3
@@ -27,8 +28,7 @@ class Executable:
 
 
 def read_executable(path: Path) -> Executable:
-    if not path.is_file():
-        raise Error(f"{path}: {'not a regular file' if path.exists() else 'no such file'}")
+    require_file(path)
     with path.open("rb") as file:
         file_size = path.stat().st_size
 

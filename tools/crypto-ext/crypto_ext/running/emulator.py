@@ -12,10 +12,6 @@ EXEC_PLUGIN = LIB / "libxcrypt-exec.so"
 _STANDARD_EXTENSIONS = ("v", "zba", "zbb", "zbs", "zbkb", "zbkc", "zkn")
 
 
-def program_xlen(program: Path) -> int:
-    return read_executable(program).xlen
-
-
 def plugin_option(text: str | Path) -> str:
     """Quotes `text` for use inside a ``-plugin`` value, where commas separate options."""
     return str(text).replace(",", ",,")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..support.files import shorten
 from ..toolchain import BIN, built, call
 
 
@@ -38,7 +39,8 @@ def find_code(file: Path, addresses: Sequence[int]) -> list[Code]:
     for answer in _ask(file, "CODE", addresses):
         frames = answer["Symbol"]
         frame = next((frame for frame in frames if frame["Line"]), frames[0])
-        source = _shorten(frame["FileName"]) if frame["Line"] and frame["FileName"] else ""
+        name = frame["Line"] and frame["FileName"]
+        source = shorten(Path(os.path.normpath(name))) if name else ""
         place = Place(source, frame["Line"], frame["FunctionName"])
         found.append(Code(place, frames[-1]["FunctionName"]))
     return found
@@ -63,8 +65,3 @@ def _ask(file: Path, kind: str, addresses: Sequence[int]) -> list[Any]:
     )
     # Not splitlines: JSON leaves Unicode's own line separators unescaped.
     return [json.loads(answer) for answer in answers.split("\n")[:-1]]
-
-
-def _shorten(file: str) -> str:
-    path = Path(os.path.normpath(file))
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -11,10 +11,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
-from ..cores.cores import TIMER, Core, ask_timer, built_in, load
+from ..cores.cores import TIMER, Core, ask_timer, load
 from ..errors import Error
+from ..support.processes import process, take_input
 from ..toolchain import built
-from .tracing import PLUGIN, entry_offsets, process, reader_outputs, take_input, traced_command
+from .emulator import EXEC_PLUGIN
+from .tracing import PLUGIN, entry_offsets, reader_outputs, traced_command
 
 Stream = int | IO[bytes] | None
 
@@ -44,15 +46,10 @@ class TimedRun:
     analysis: bytes = b""
 
 
-def cores() -> list[str]:
-    """The names of the built-in cores."""
-    return built_in()
-
-
 def fingerprint() -> str:
-    """Changes when the tracer, the timer or a core does, but not with the rest of LLVM."""
+    """Changes when a plugin, the timer or a core does, but not with the rest of LLVM."""
     digest = hashlib.sha256(ask_timer("--dump-models").encode())
-    for tool in (PLUGIN, TIMER):
+    for tool in (EXEC_PLUGIN, PLUGIN, TIMER):
         digest.update(built(tool).read_bytes())
     return digest.hexdigest()
 

@@ -2,21 +2,20 @@
 
 import signal
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any
 
 from ..errors import Error
 from ..toolchain import LIB, built
-from .emulator import plugin_option, program_xlen, qemu_command
+from .elf import read_executable
+from .emulator import plugin_option, qemu_command
 from .symbols import function_offsets
 
 PLUGIN = LIB / "libxcrypt-trace.so"
 
 
 def entry_offsets(program: Path, functions: Sequence[str]) -> list[int]:
-    program_xlen(program)  # Names what is wrong with a file before its symbols are read.
+    read_executable(program)  # Names what is wrong with a file before its symbols are read.
     return [offset for function in functions for offset in function_offsets(program, function)]
 
 
@@ -32,24 +31,6 @@ def traced_command(
     options += [f"fd={descriptor}" for descriptor in descriptors]
     options += [f"entry={offset}" for offset in entries]
     return qemu_command(program, args, [",".join(options)])
-
-
-@contextmanager
-def process(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    """A child that does not outlive the block."""
-    with subprocess.Popen(command, **options) as child:
-        try:
-            yield child
-        finally:
-            child.kill()
-            child.wait()
-
-
-def take_input(child: subprocess.Popen[bytes]) -> IO[bytes]:
-    """The pipe to a child's standard input, which the caller must then close."""
-    pipe, child.stdin = child.stdin, None
-    assert pipe
-    return pipe
 
 
 def reader_output(reader: subprocess.Popen[bytes], name: str, failure: str) -> bytes:

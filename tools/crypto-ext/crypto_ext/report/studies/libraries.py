@@ -2,7 +2,7 @@
 
 from ...bench.algorithms import BURKE_CIPHERS
 from ...bench.suite import load_suite, shipped_suites
-from ..grids import by_cipher, speedups
+from ..grids import baseline_cycles_a_byte, speedups
 from ..lab import Lab, Rows
 from ..model import CYCLES_PER_BYTE, SPEEDUP, Block, Chart, Table
 
@@ -35,9 +35,8 @@ def study(lab: Lab) -> list[Block]:
             "libraries-baselines",
             "Cycles per byte without the flag, on cx-4w",
             {
-                suite.name: by_cipher(
-                    rows.where(suite=suite.name, mcpu="cx-4w", ext="full"),
-                    lambda row: row.baseline_cycles / row.bytes,
+                suite.name: baseline_cycles_a_byte(
+                    rows.where(suite=suite.name, mcpu="cx-4w", ext="full")
                 )
                 for suite in suites
             },

@@ -2,7 +2,7 @@
 
 from ...bench.algorithms import BURKE_CIPHERS
 from ...cores.cores import as_text
-from ..grids import by_cipher, speedups, transposed, with_mean
+from ..grids import baseline_cycles_a_byte, cycles_a_byte, speedups, transposed, with_mean
 from ..lab import Lab
 from ..model import COUNT, CYCLES_PER_BYTE, SPEEDUP, Block, Chart, Table
 
@@ -16,10 +16,8 @@ def study(lab: Lab) -> list[Block]:
         for ext in _PROFILES:
             chosen, name = rows.where(mcpu=core.name, ext=ext), f"{core.name}, {ext}"
             gains[name] = with_mean(speedups(chosen))
-            costs[f"{core.name}, no flag"] = by_cipher(
-                chosen, lambda row: row.baseline_cycles / row.bytes
-            )
-            costs[name] = by_cipher(chosen, lambda row: row.cycles / row.bytes)
+            costs[f"{core.name}, no flag"] = baseline_cycles_a_byte(chosen)
+            costs[name] = cycles_a_byte(chosen)
     changes = {
         core.name: {"base": core.base} | {key: as_text(value) for key, value in core.changes}
         for core in lab.own.cores

@@ -2,13 +2,13 @@
 
 import shlex
 import subprocess
-import tempfile
 from collections.abc import Iterable
 
 from ...cores.cores import Core, load
 from ...errors import Error
 from ...profile.measure import profile_program
 from ...profile.results import Cost, FunctionCost, LineCost, Profile, Rate
+from ...support.files import file_of
 from ..grids import shares, transposed
 from ..lab import Lab, Program
 from ..model import COUNT, FINE_PERCENT, PERCENT, RATIO, TENTHS_PERCENT, Block, Chart, Table, Value
@@ -63,9 +63,7 @@ def study(lab: Lab) -> list[Block]:
 
 def _profile(program: Program, core: Core) -> Profile:
     """Never stored, since a program may read any file."""
-    with tempfile.TemporaryFile() as stdin:
-        stdin.write(program.stdin)
-        stdin.seek(0)
+    with file_of(program.stdin) as stdin:
         profile = profile_program(
             *(program.path, program.arguments, core, program.function),
             bottlenecks=True,

@@ -1,7 +1,7 @@
 """Your suites"""
 
 from ...cores.cores import load
-from ..grids import by_cipher, speedups, with_mean
+from ..grids import baseline_cycles_a_byte, cycles_a_byte, speedups, with_mean
 from ..lab import Lab
 from ..model import CYCLES_PER_BYTE, SPEEDUP, Block, Chart, Table
 
@@ -18,8 +18,8 @@ def study(lab: Lab) -> list[Block]:
         for core, ext in sorted({(row.mcpu, row.ext) for row in rows}):
             chosen, name = rows.where(mcpu=core, ext=ext), f"{core}, {ext}"
             gains[name] = with_mean(speedups(chosen)) if len(chosen) > 1 else speedups(chosen)
-            costs[f"{core}, no flag"] = by_cipher(chosen, lambda r: r.baseline_cycles / r.bytes)
-            costs[name] = by_cipher(chosen, lambda r: r.cycles / r.bytes)
+            costs[f"{core}, no flag"] = baseline_cycles_a_byte(chosen)
+            costs[name] = cycles_a_byte(chosen)
         name, title = f"suite-{number}", f"{suite.name} on RV{xlen}"
         blocks += [
             Table(name, f"{title}: speedup", gains, SPEEDUP, chart=Chart("bars", "speedup")),

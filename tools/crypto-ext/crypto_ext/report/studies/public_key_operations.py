@@ -5,7 +5,7 @@ from ...size.sizing import PUBLIC_KEY_SUITE, public_key_comparisons
 from ...target import Target
 from ..grids import transposed
 from ..lab import Lab, Program
-from ..model import CYCLES, SPEEDUP, Block, Cause, Chart, Origin, Table, Unit
+from ..model import CYCLES, SPEEDUP, TENTHS_PERCENT, Block, Cause, Chart, Origin, Table
 from ..papers import published
 from ..public_key import LABELS, cycles, one_operation
 
@@ -61,7 +61,7 @@ def _shares(lab: Lab, totals: dict[str, int]) -> Table:
         "2004-table-8",
         "Table 8: share of the cycles",
         transposed(shares),
-        Unit("percent", "{:.1f}%"),
+        TENTHS_PERCENT,
         paper=published("2004-table-8"),
         chart=Chart("stacked", "percent of the cycles"),
         causes=[

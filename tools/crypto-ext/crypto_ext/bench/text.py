@@ -1,8 +1,7 @@
-"""Formats measured rows as a table, and as records for JSON and CSV."""
+"""Lays measured rows out for a terminal."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 from statistics import geometric_mean
 
 from ..support.columns import format_columns
@@ -59,7 +58,7 @@ def as_table(rows: Sequence[Row]) -> str:
             cells += [_cells(row) for row in members]
             if len(members) > 1:
                 cells.append([suite, "geomean", *[""] * 6, f"{mean_speedup(members):.2f}x"])
-        if members[0].direction == "operation":
+        if all(members[0].direction == "operation" for members in suites.values()):
             # Bytes a cycle say nothing of these.
             cells = [[*line[:6], line[-1]] for line in cells]
         align = "<<".ljust(len(cells[0]), ">")
@@ -76,10 +75,3 @@ def _cells(row: Row) -> list[str]:
         *(f"{1000 * row.bytes / cycles:.1f}" for cycles in (row.baseline_cycles, row.cycles)),
         f"{row.speedup:.2f}x",
     ]
-
-
-def as_record(row: Row) -> dict[str, object]:
-    record = asdict(row)
-    baseline = {f"baseline_{name}": count for name, count in record.pop("baseline_events").items()}
-    events: dict[str, int] = record.pop("events")
-    return record | baseline | events

@@ -1,14 +1,13 @@
-"""Options that several subcommands share."""
+"""Reads the values of options: numbers, lists, cores, extensions and compiler flags."""
 
 import argparse
 import os
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 
-from ..cores import cores
-from ..errors import Error
-from ..target import PROFILES, SUB_EXTENSIONS, require_known
+from ...cores import cores
+from ...errors import Error
+from ...target import PROFILES, SUB_EXTENSIONS, require_known
 
 EXT_HELP = (
     f"a profile ({', '.join(PROFILES)}; default: full), "
@@ -16,25 +15,10 @@ EXT_HELP = (
 )
 
 
-def add_program(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "command",
-        nargs=argparse.REMAINDER,
-        metavar="PROGRAM [ARGS...]",
-        help="a RISC-V ELF program and its arguments",
-    )
-
-
-def program_and_arguments(args: argparse.Namespace) -> tuple[Path, list[str]]:
-    command = after_separator(args.command)
-    if not command:
-        raise Error("no program given")
-    return Path(command[0]), command[1:]
-
-
-def after_separator(words: list[str]) -> list[str]:
-    """The rest of a command line, without the ``--`` that may introduce it."""
-    return words[1:] if words[:1] == ["--"] else words
+def whole_number(option: str, text: str, most: int) -> int:
+    if not (text.isdecimal() and len(text) <= len(str(most)) and 1 <= int(text) <= most):
+        raise Error(f"{option} takes a whole number from 1 to {most}, not '{text}'")
+    return int(text)
 
 
 def split_list(values: Sequence[str]) -> list[str]:
@@ -68,10 +52,19 @@ def choose_cores(values: Sequence[str]) -> list[cores.Core]:
 
 def choose_exts(value: str) -> list[str]:
     """Values for -mcrypto-ext=: each profile in `value`, then its sub-extensions as one."""
+    if value == "all":
+        return list(PROFILES)
     valid = PROFILES + SUB_EXTENSIONS
     words = [require_known("extension", word, valid) for word in split_list([value])]
     combined = ",".join(name for name in SUB_EXTENSIONS if name in words)
     return [word for word in words if word in PROFILES] + ([combined] if combined else [])
+
+
+def choose_ext(value: str) -> str:
+    ext, *more = choose_exts(value)
+    if more:
+        raise Error("--ext takes one profile, or sub-extensions to use together")
+    return ext
 
 
 def add_cflags(parser: argparse._ActionsContainer) -> argparse.Action:

@@ -1,0 +1,114 @@
+"""The options that choose which kernels to build, and how."""
+
+import argparse
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ...bench.algorithms import BURKE_CIPHERS, MAX_BYTES, Kind, standard_algorithms
+from ...bench.plan import Selection
+from ...bench.suite import Suite, load_suite, shipped_suites
+from ...cores import cores
+from ...errors import Error
+from ...support.parallel import processors
+from ...target import BASELINES, VECTOR_BITS, XLENS, require_known
+from .options import (
+    EXT_HELP,
+    add_cflags,
+    choose,
+    choose_exts,
+    split_list,
+    split_paths,
+    whole_number,
+)
+
+WORD_SIZES = [str(bits) for bits in (*XLENS, VECTOR_BITS)]
+
+
+def add_selection(what: argparse._ActionsContainer) -> list[argparse.Action]:
+    """Adds the options that `selection` and `workers` read, and returns them."""
+    options = []
+
+    def add(*names: str, **settings: Any) -> None:
+        options.append(what.add_argument(*names, **settings))
+
+    def add_list(option: str, metavar: str, text: str) -> None:
+        add(option, metavar=f"{metavar},...", action="append", help=text)
+
+    add_list("--suite", "S", f"{', '.join(shipped_suites())}, or the folder of your own suite")
+    add_list(
+        "--kernel",
+        "K",
+        f"{', '.join(standard_algorithms())}, or burke for that paper's eight "
+        "(default: all that --suite has)",
+    )
+    add_list("--xlen", "N", "32, 64, or 128 for the vector forms on cx-1w-128 (default: 64)")
+    add_list(
+        "--baseline", "B", f"the ISA of both builds: {', '.join(BASELINES)} (default: rotates)"
+    )
+    add("--baseline-mcpu", metavar="C", help="tune and time the baseline on this core or core file")
+    add_list("--ext", "E", f"{EXT_HELP}; each profile gets its own rows")
+    add_list("--bytes", "N", f"session length, up to {MAX_BYTES} (default: 4096)")
+    add("--decrypt", action="store_true", help="time decryption")
+    return [*options, add_cflags(what), add_jobs(what)]
+
+
+def selection(
+    args: argparse.Namespace, machines: Sequence[cores.Core], default_suites: list[str]
+) -> Selection:
+    suites = choose_suites(args.suite or default_suites)
+    return Selection(
+        suites=suites,
+        kernels=choose_kernels(args.kernel or (["all"] if args.suite else ["burke"]), suites),
+        cores=machines,
+        xlens=word_sizes(args),
+        baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
+        exts=[ext for value in args.ext or ["full"] for ext in choose_exts(value)],
+        sizes=[whole_number("--bytes", n, MAX_BYTES) for n in split_list(args.bytes or ["4096"])],
+        baseline_core=None if args.baseline_mcpu is None else cores.load(args.baseline_mcpu),
+        decrypt=args.decrypt,
+    )
+
+
+def add_jobs(parser: argparse._ActionsContainer) -> argparse.Action:
+    return parser.add_argument(
+        "-j", "--jobs", metavar="N", help="jobs at a time (default: one per processor)"
+    )
+
+
+def workers(args: argparse.Namespace) -> int:
+    return processors() if args.jobs is None else whole_number("--jobs", args.jobs, 1024)
+
+
+def word_sizes(args: argparse.Namespace) -> list[int]:
+    return [int(n) for n in choose("--xlen", args.xlen or ["64"], WORD_SIZES)]
+
+
+def choose_suites(values: list[str]) -> list[Suite]:
+    chosen = []
+    for word in split_paths(values):
+        chosen += _cipher_suites() if word == "all" else [load_suite(word)]
+    suites = list(dict.fromkeys(chosen))
+    for name, count in Counter(suite.name for suite in suites).items():
+        if count > 1:
+            raise Error(f"two suites are called {name}; rename the folder of one")
+    return suites
+
+
+def _cipher_suites() -> list[Suite]:
+    """A public-key operation takes as long as a hundred sessions, so those must be named."""
+    return [
+        suite
+        for suite in map(load_suite, shipped_suites())
+        if all(kernel.algorithm.kind is not Kind.OPERATION for kernel in suite.kernels.values())
+    ]
+
+
+def choose_kernels(values: list[str], suites: list[Suite]) -> list[str] | None:
+    valid = list(dict.fromkeys([*standard_algorithms(), *(k for s in suites for k in s.kernels)]))
+    names: list[str] = []
+    for word in split_list(values):
+        if word == "all":
+            return None
+        names += BURKE_CIPHERS if word == "burke" else [require_known("kernel", word, valid)]
+    return list(dict.fromkeys(names))
