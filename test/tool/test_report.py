@@ -14,18 +14,12 @@ from xml.etree import ElementTree
 import pytest
 
 from command import COMMAND, INPUTS, bench_rows, crypto_ext, refusal
+from crypto_ext.bench.store import store_dir
+from crypto_ext.cores import cores
 from crypto_ext.report import papers
 from crypto_ext.report.build import render
-from crypto_ext.report.model import (
-    PERCENT,
-    RATIO,
-    UNSETTLED,
-    Cause,
-    Chart,
-    Origin,
-    Section,
-    Table,
-)
+from crypto_ext.report.lab import Lab, Own, Program
+from crypto_ext.report.model import PERCENT, RATIO, UNSETTLED, Cause, Chart, Origin, Section, Table
 from crypto_ext.report.papers import Figure, published
 from crypto_ext.report.studies import OWN, STUDIES
 from toolchain import compile_program
@@ -228,6 +222,19 @@ def test_an_interrupted_report_writes_nothing_and_resumes(tmp_path):
     assert before.items() < stored().items()
     cell = cells_of(folder)["2005-table-4", "MARS", "Lookups per block"]
     assert (cell["value"], cell["paper"], cell["source"]) == (80, 80, "Fiskiran 2005, table 4")
+
+
+@pytest.mark.parametrize("content", [b"", b"ccrypto_ext.gone\nTiming\n."], ids=["cut", "moved"])
+def test_a_stored_result_that_no_longer_loads_is_measured_again(
+    program, tmp_path, monkeypatch, content
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    lab = Lab(Own([], [], None), tmp_path, 1)
+    job = {"mix": Program(program, (), "=<b>mix", b"kx")}, [cores.load("cx-1w")]
+    first = lab.time(*job)
+    (entry,) = (store_dir() / "report").glob("[0-9a-f]*")
+    entry.write_bytes(content)
+    assert lab.time(*job) == first
 
 
 @pytest.mark.parametrize(

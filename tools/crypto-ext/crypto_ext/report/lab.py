@@ -24,6 +24,7 @@ from ..profile.measure import fingerprint, profile_program
 from ..profile.results import Profile
 from ..running import timing
 from ..support.cache import make_once
+from ..support.files import file_of
 from ..support.parallel import run_all
 from ..target import Target
 
@@ -199,8 +200,7 @@ def _stored(
     """What `run` makes of the program's input, unless that is known."""
 
     def make(scratch: Path) -> Path:
-        (scratch / "input").write_bytes(program.stdin)
-        with (scratch / "input").open("rb") as stdin:
+        with file_of(program.stdin) as stdin:
             (scratch / "result").write_bytes(pickle.dumps(run(stdin)))
         return scratch / "result"
 
@@ -208,5 +208,12 @@ def _stored(
         *(timing.fingerprint(), *how, repr([(core.base, core.numbers) for core in machines])),
         *(program.path.read_bytes(), repr([program.function, *program.arguments]), program.stdin),
     )
-    result: Result = pickle.loads(make_once(store_dir() / "report" / key, make).read_bytes())
+    entry = store_dir() / "report" / key
+    stored = make_once(entry, make).read_bytes()
+    try:
+        result: Result = pickle.loads(stored)
+    except Exception:
+        # It is damaged, or names a class that has moved. Either can raise almost anything.
+        entry.unlink(missing_ok=True)
+        result = pickle.loads(make_once(entry, make).read_bytes())
     return result
