@@ -17,8 +17,9 @@ _TEST = Path(__file__).resolve().parent.parent
 sys.path[:1] = [str(_TEST), str(_TEST.parent / "tools" / "crypto-ext")]
 
 from crypto_ext.errors import Error  # noqa: E402
-from fuzz.campaign import Findings  # noqa: E402
-from fuzz.kinds import KINDS, check_program, drawn_flags, generate_programs  # noqa: E402
+from fuzz.campaign import check_program, drawn_flags, generate_programs  # noqa: E402
+from fuzz.kinds import KINDS  # noqa: E402
+from fuzz.program import Findings  # noqa: E402
 
 
 def positive(text: str) -> int:

@@ -10,7 +10,7 @@ from crypto_ext.errors import Error
 from crypto_ext.explain.remarks import Remark
 from crypto_ext.toolchain import call
 
-from .campaign import DIFFERS, INPUTS, Difference, Program, UnusableSeedError, emulate
+from .program import DIFFERS, INPUTS, Difference, Program, UnusableSeedError, emulate
 
 _OPTIONS = ("--concise", "--no-argc", "--max-funcs", "4")
 # Smaller programs have next to no statements.

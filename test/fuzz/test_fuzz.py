@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from fuzz.campaign import Findings
+from fuzz.campaign import check_program, drawn_flags, generate_programs
 from fuzz.configuration import flags_for
-from fuzz.generator import generate
-from fuzz.kinds import check_program, drawn_flags, generate_programs
+from fuzz.generators.subjects import generate
+from fuzz.program import Findings
 from toolchain import ROOT, run
 
 REWRITES = [
@@ -70,17 +70,14 @@ RARE_OPTIONS = [
 ]
 
 
-def campaign(kind, first, programs, folder, functions=50, more_flags=lambda seed: []):
+def campaign(kind, first, programs, folder, functions=50):
     findings = Findings()
     for program in generate_programs(kind, first, programs, range(1, functions + 1), folder):
-        check_program(program, drawn_flags(program) + more_flags(program.seed), findings)
+        rare = RARE_OPTIONS if kind == "c" and program.seed % 4 == 1 else []
+        check_program(program, drawn_flags(program) + rare, findings)
     assert not findings.failures, "\n".join(map(str, findings.failures))
     assert findings.programs == programs
     return findings
-
-
-def rare_options(seed):
-    return RARE_OPTIONS if seed % 4 == 1 else []
 
 
 def absent(patterns, counts):
@@ -88,7 +85,7 @@ def absent(patterns, counts):
 
 
 def test_slice_agrees_with_native_code_and_reaches_every_rewrite(tmp_path):
-    findings = campaign("c", 0, 8, tmp_path, more_flags=rare_options)
+    findings = campaign("c", 0, 8, tmp_path)
     assert absent(REWRITES, findings.selected) == []
     assert absent(REFUSALS, findings.missed) == []
 
@@ -106,7 +103,7 @@ def test_slice_of_another_kind(kind, tmp_path):
     [(kind, first) for kind, total in CAMPAIGNS.items() for first in range(0, total, 20)],
 )
 def test_long_campaign(kind, first, tmp_path):
-    campaign(kind, first, 20, tmp_path, more_flags=rare_options if kind == "c" else lambda _: [])
+    campaign(kind, first, 20, tmp_path)
 
 
 @pytest.mark.full

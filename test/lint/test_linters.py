@@ -30,7 +30,7 @@ def test_mypy():
     """Test cases and their helpers have no annotations; the runner and the fuzzer do."""
     tests = ROOT / "test"
     source = [path for path in files_ending(".py") if not path.is_relative_to(tests)]
-    fuzzer = [path for path in sorted(tests.glob("fuzz/*.py")) if not path.match("test_*")]
+    fuzzer = [path for path in sorted(tests.glob("fuzz/**/*.py")) if not path.match("test_*")]
     lint(VENV / "mypy", "--strict", files=[*source, *fuzzer, tests / "run_all.py"])
 
 

@@ -7,9 +7,9 @@ from unittest import mock
 
 import pytest
 
-from fuzz.campaign import INPUTS, Findings
-from fuzz.generator import generate
+from fuzz.generators.subjects import generate
 from fuzz.kinds import KINDS
+from fuzz.program import INPUTS, Findings
 from mutants import library
 from mutants.faults import (
     FAULTS,

@@ -2,8 +2,8 @@
 
 from .byte_access import load
 from .ciphers import RoundTables
-from .generator import Calls
 from .lookups import field
+from .subjects import Calls
 from .writer import Writer
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from .ciphers import RoundTables
-from .generator import Calls
+from .subjects import Calls
 from .writer import Writer, initialiser
 
 # Enough calls and trips for tables to move on chip.

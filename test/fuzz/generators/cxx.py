@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .ciphers import RoundTables
-from .generator import Calls, any_subject
 from .lookups import context_table, field
+from .subjects import Calls, any_subject
 from .writer import Writer
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from .ciphers import RoundTables
-from .generator import Calls, mixture
+from .subjects import Calls, mixture
 from .writer import Writer, literal, ones
 
 

@@ -2,8 +2,8 @@
 
 from .byte_access import load, store
 from .ciphers import RoundTables, interrupt, network_cipher
-from .generator import Calls
 from .lookups import field
+from .subjects import Calls
 from .writer import Writer, initialiser
 
 
