@@ -17,6 +17,12 @@ def run(*argv, check=True, text=True, timeout=600, **options):
     return done
 
 
+def run_for_peak(*argv, **options):
+    """Also returns the command's peak memory in KiB. Our own child's would start at our size."""
+    done = run("/usr/bin/time", "--format=\n%M", *argv, **options)
+    return done, int(done.stderr.split()[-1])
+
+
 def compile_program(sources, output, *flags, xlen=64):
     """Builds a static RISC-V program at -O2, unless `flags` say otherwise."""
     target = ["-static"] if xlen == 64 else ["--target=riscv32-unknown-elf"]

@@ -1,13 +1,12 @@
 """The time and memory that the idiom passes take grow in proportion to a function's size."""
 
-import os
 import re
-import subprocess
 
 import pytest
 
+from cases import full
 from scaling.huge import SHAPES, generate
-from toolchain import BIN, run
+from toolchain import BIN, run, run_for_peak
 
 SMALL, LARGE = 200, 2000
 # Quadratic growth would be ten times linear. Caches and noise account for less than this.
@@ -18,11 +17,7 @@ LEAST_SECONDS, LEAST_KIB = 0.03, 2048
 LIGHT = "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate))"
 CASES = [
     *((shape, "cx-4w" if shape == "feistel" else "cx-1w", LIGHT) for shape in SHAPES),
-    *(
-        pytest.param(shape, core, "default<O2>", marks=pytest.mark.full)
-        for shape in SHAPES
-        for core in ("cx-1w", "cx-4w")
-    ),
+    *(full(shape, core, "default<O2>") for shape in SHAPES for core in ("cx-1w", "cx-4w")),
 ]
 
 
@@ -37,12 +32,9 @@ def prepare(source, core, pipeline, output):
 
 def measure(module, passes):
     """The CPU-seconds spent in `passes`, and the peak of memory in KiB."""
-    command = [BIN / "opt", f"-passes={passes}", "-time-passes", "-disable-output", module]
-    with subprocess.Popen([*command, "-disable-verify"], stderr=subprocess.PIPE, text=True) as opt:
-        report = opt.stderr.read()
-        _, status, usage = os.wait4(opt.pid, 0)
-    assert status == 0, report
-    return float(re.search(r"Total Execution Time: (\S+)", report)[1]), usage.ru_maxrss
+    options = ["-time-passes", "-disable-output", "-disable-verify"]
+    done, peak = run_for_peak(BIN / "opt", f"-passes={passes}", *options, module)
+    return float(re.search(r"Total Execution Time: (\S+)", done.stderr)[1]), peak
 
 
 def added_cost(module):
