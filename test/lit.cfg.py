@@ -10,7 +10,7 @@ build = here.parent / "build"
 config.name = "crypto-ext"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".s", ".ll", ".c", ".cpp", ".mir", ".test"]
-config.excludes = ["Inputs", "e2e", "tool", "lint"]
+config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "test")
 # FileCheck, not and split-file come from Debian's LLVM.

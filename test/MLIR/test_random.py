@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from command import crypto_ext
-from mlir_programs import generate
+from MLIR.random_programs import generate
 from toolchain import BIN, compile_program, run
 
 DRIVER = Path(__file__).parent / "Inputs" / "random-driver.c"

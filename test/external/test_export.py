@@ -2,15 +2,12 @@
 
 import re
 import shutil
-import sys
 
 import pytest
 
-from external.test_llvm import CONFIGURATION, VIEW
-from run_all import LIT
+from external.llvm import SOURCE, VIEW, run_lit
 from toolchain import BIN, ROOT, run
 
-SOURCE = (VIEW / "llvm/include/llvm/Pass.h").resolve().parents[3]
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 
 
@@ -63,9 +60,7 @@ def test_a_directory_in_use_is_left_alone(series):
 @pytest.mark.full
 def test_the_tests_run_where_they_are_put(applied, tmp_path):
     shutil.copytree(applied / "clang/test/XCrypt", tmp_path / "XCrypt")
-    shutil.copy(CONFIGURATION, tmp_path / "lit.cfg.py")
-    output = run(sys.executable, LIT, "-v", f"--param=tools={BIN}", tmp_path).stdout
-    assert re.search(r"Passed: \d+ \(100.00%\)", output)
+    assert set(run_lit(tmp_path).values()) == {"PASS"}
 
 
 @pytest.mark.full
@@ -76,8 +71,10 @@ def test_upstream_cmake_builds_the_code_generator(series, tmp_path):
         shutil.copytree(SOURCE / part, tree / part, symlinks=True)
     for name, backup in originals().items():
         if name.startswith(parts) and (tree / name).exists():
-            # An empty backup stands for a file that the patch made.
-            shutil.copy(backup, tree / name) if backup.stat().st_size else (tree / name).unlink()
+            if backup.stat().st_size:
+                shutil.copy(backup, tree / name)
+            else:  # The patch made this file.
+                (tree / name).unlink()
     for patch in series:
         run("patch", "--batch", "-p1", "--input", patch, cwd=tree)
 

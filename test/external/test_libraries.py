@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from cases import full
 from command import COMMAND, crypto_ext
 from crypto_ext.support.processes import process
 from external.libraries import (
@@ -24,16 +25,14 @@ from toolchain import BIN, run
 EVP_FILES = "evpciph_*.txt", "evpmd_*.txt", "evpmac_*.txt"
 
 
-def full(values):
-    return [pytest.param(value, marks=pytest.mark.full) for value in values]
-
-
 def output_of(folder, *command):
     done = crypto_ext("run", *command, cwd=folder, timeout=3600)
     return done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("library", [BEARSSL, *full(LIBRARIES[1:])], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "library", [BEARSSL, *map(full, LIBRARIES[1:])], ids=lambda each: each.name
+)
 def test_cx_instructions_are_selected(library):
     code = run(BIN / "llvm-objdump", "--disassemble", build(library) / library.archive).stdout
     found = re.findall(r"\bcx\.\w+", code)
@@ -45,10 +44,10 @@ def test_cx_instructions_are_selected(library):
     "name",
     [
         *("MD5", "SHA256", "ChaCha20_ct", "EAX", "GCM"),
-        *full(["SHA1", "SHA224", "SHA384", "SHA512", "MD5_SHA1", "multihash", "HKDF", "PRF"]),
-        *full(["HMAC_DRBG", "AESCTR_DRBG", "CCM", "AES_big", "AES_CTRCBC_big"]),
-        *full(f"Poly1305_{version}" for version in ("ctmul", "ctmul32", "ctmulq", "i15")),
-        *full(f"GHASH_{version}" for version in ("ctmul", "ctmul32", "ctmul64")),
+        *map(full, ["SHA1", "SHA224", "SHA384", "SHA512", "MD5_SHA1", "multihash", "HKDF", "PRF"]),
+        *map(full, ["HMAC_DRBG", "AESCTR_DRBG", "CCM", "AES_big", "AES_CTRCBC_big"]),
+        *(full(f"Poly1305_{version}") for version in ("ctmul", "ctmul32", "ctmulq", "i15")),
+        *(full(f"GHASH_{version}") for version in ("ctmul", "ctmul32", "ctmul64")),
     ],
 )
 def test_bearssl(name):
@@ -56,7 +55,7 @@ def test_bearssl(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["DES_tab", *full(["DES_ct", "AES_small", "AES_ct", "AES_ct64", "HMAC"])]
+    "name", ["DES_tab", *map(full, ["DES_ct", "AES_small", "AES_ct", "AES_ct64", "HMAC"])]
 )
 def test_bearssl_known_answers(name):
     """Stops at the first dot, which the millions of rounds that follow them print."""

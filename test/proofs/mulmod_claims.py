@@ -65,14 +65,7 @@ def false_claims(claims, folder, exhaust=False):
         + "".join(function.text("alwaysinline") for function in observed)
     )
     subjects = "-DSUBJECTS=" + " ".join(f"X({function.name})" for function in observed)
-    options = [
-        "-O2",
-        "-march=native",
-        "-mprefer-vector-width=512",
-        "-flto",
-        "-fuse-ld=lld",
-        subjects,
-    ]
-    run("clang-19", *options, _HARNESS, module, "-o", program)
+    options = ["-O2", "-march=native", "-mprefer-vector-width=512", "-flto", "-fuse-ld=lld"]
+    run("clang-19", *options, subjects, _HARNESS, module, "-o", program)
     wrong = run(program, *(["all"] if exhaust else []), timeout=None).stdout.split()
     return [f"{names[name][0].text()}{names[name][1]}" for name in wrong]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cases import both_widths, full
 from proofs.bit_claims import prove_claims, prove_rewrites, refute
 from proofs.bit_programs import (
     JOINS,
@@ -13,10 +14,6 @@ from proofs.bit_programs import (
     random_chain,
     xor_tree,
 )
-
-
-def full(*values):
-    return pytest.param(*values, marks=pytest.mark.full)
 
 
 def unseen(operations, lines):
@@ -45,7 +42,7 @@ def test_random_chains(seeds, record_property):
     assert len(proved) > 5 * len(seeds)
 
 
-@pytest.mark.parametrize("xlen", [32, 64])
+@both_widths
 @pytest.mark.parametrize("seeds", [range(150), full(range(150, 1500))])
 def test_selected_permutations_compute_the_same(seeds, xlen, record_property):
     functions = [random_chain(seed) for seed in seeds]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cases import full
 from proofs.mulmod_claims import false_claims, find_claims
 from proofs.mulmod_programs import everything, mutants, originals
 
@@ -16,7 +17,7 @@ def test_every_spelling_is_right_for_all_inputs(tmp_path):
     assert false_claims(find_claims(originals()), tmp_path, exhaust=True) == []
 
 
-@pytest.mark.parametrize("exhaust", [False, pytest.param(True, marks=pytest.mark.full)])
+@pytest.mark.parametrize("exhaust", [False, full(True)])
 def test_accepted_mutants_are_right(exhaust, tmp_path, record_property):
     functions = everything()
     claims = find_claims(functions)

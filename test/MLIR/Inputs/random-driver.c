@@ -1,5 +1,4 @@
-// Runs a program of test/mlir_programs.py, and prints every value that it
-// stores.
+// Runs a program of random_programs.py, and prints every value that it stores.
 
 #include <stdint.h>
 #include <stdio.h>

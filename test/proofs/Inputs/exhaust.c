@@ -55,16 +55,11 @@ holds(void (*Sweep)(struct Input, struct Input), bool Exhaust) {
   return !Wrong;
 }
 
+#define ROLLED _Pragma("clang loop interleave(disable) unroll(disable)")
 #define X(Name)                                                                \
   uint32_t Name(uint32_t, uint32_t);                                           \
   static void sweep##Name(struct Input A, struct Input B) {                    \
-    _Pragma(                                                                   \
-        "clang loop interleave(disable) unroll(disable)") for (uint32_t        \
-                                                                   Counter =   \
-                                                                       0;      \
-                                                               Counter !=      \
-                                                               65536;          \
-                                                               ++Counter)      \
+    ROLLED for (uint32_t Counter = 0; Counter != 65536; ++Counter)             \
         Name(at(A, Counter), at(B, Counter));                                  \
   }
 SUBJECTS

@@ -1,1 +1,0 @@
-from timed_assembly import measure, per_pass  # noqa: F401

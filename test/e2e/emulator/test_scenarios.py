@@ -1,0 +1,52 @@
+"""The plugin's share of the system: staleness, faults, threads and signals."""
+
+import re
+import signal
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from command import COMMAND, crypto_ext
+from toolchain import compile_program, run_for_peak
+
+SOURCES = sorted((Path(__file__).parent / "Inputs" / "scenarios").glob("*.c"))
+SCENARIOS = re.findall(r"^SCENARIO\((\w+)\)", "".join(map(Path.read_text, SOURCES)), re.M)
+FATAL = [name for name in SCENARIOS if name.startswith("die_of_")]
+NEEDS_GLIBC = "handlers_may_return_in_any_order"
+
+
+@pytest.fixture(scope="module")
+def scenarios(tmp_path_factory):
+    flags = ["-mcrypto-ext", "-fno-crypto-idioms"]
+    directory = tmp_path_factory.mktemp("scenarios")
+    return {
+        xlen: compile_program(SOURCES, directory / str(xlen), *flags, xlen=xlen)
+        for xlen in (32, 64)
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "xlen"),
+    [
+        (name, xlen)
+        for name, xlen in product(SCENARIOS, (32, 64))
+        if name not in FATAL and (name, xlen) != (NEEDS_GLIBC, 32)
+    ],
+)
+def test_scenario(scenarios, name, xlen):
+    assert crypto_ext("run", scenarios[xlen], name, timeout=60).stdout == "ok\n"
+
+
+@pytest.mark.parametrize(("name", "xlen"), list(product(FATAL, (32, 64))))
+def test_unhandled_fault_kills_the_program(scenarios, name, xlen, tmp_path):
+    done = crypto_ext("run", scenarios[xlen], name, check=False, cwd=tmp_path, timeout=60)
+    assert done.returncode == -signal.SIGSEGV
+    assert "internal" not in done.stderr
+
+
+def test_abandoned_signal_frames_take_bounded_memory(scenarios):
+    name = "longjmp_keeps_the_handlers_tables_and_the_outer_frame"
+    done, peak_kib = run_for_peak(COMMAND, "run", scenarios[64], name)
+    assert done.stdout == "ok\n"
+    assert peak_kib < 150_000

@@ -1,0 +1,97 @@
+"""bench checks each row against known answers and its baseline; a wrong one fails the command."""
+
+import pytest
+
+from command import bench_rows, crypto_ext, refusal
+from crypto_ext.bench.algorithms import BURKE_CIPHERS, standard_algorithms
+from crypto_ext.bench.suite import load_suite, shipped_suites
+from crypto_ext.cores.cores import built_in
+from crypto_ext.target import BASELINES, PROFILES
+
+C_LIBRARIES = ["bearssl", "libtomcrypt", "mbedtls", "openssl", "wolfssl"]
+QUICK = ["--mcpu", "cx-1w", "--bytes", "64"]
+SUPPORTED = [
+    (name, xlen)
+    for name in shipped_suites()
+    for xlen in (32, 64)
+    if xlen not in load_suite(name).unsupported and name != "public-key"
+]
+
+
+def test_our_kernels_are_all_the_built_in_names():
+    assert list(load_suite("kernels").kernels) == list(standard_algorithms())
+
+
+@pytest.mark.parametrize("library", C_LIBRARIES)
+def test_a_librarys_ciphers_of_burkes_eight_are_right(library):
+    rows = bench_rows("--suite", library, "--kernel", "burke", *QUICK)
+    assert {row["kernel"] for row in rows} == set(BURKE_CIPHERS) & set(load_suite(library).kernels)
+
+
+def test_the_libraries_build_for_rv32():
+    rows = bench_rows("--suite", ",".join(C_LIBRARIES), "--kernel", "aes128", "--xlen", 32, *QUICK)
+    assert [row["suite"] for row in rows] == C_LIBRARIES
+
+
+def test_the_cxx_library_is_right():
+    rows = bench_rows("--suite", "libcrypto++", "--kernel", "mars", *QUICK)
+    assert [row["kernel"] for row in rows] == ["mars"]
+
+
+def test_manual_selection_and_zkn_share_the_baseline_of_kernels():
+    plain, hand, zkn = bench_rows("--suite", "kernels,hand,zkn", "--kernel", "aes128", *QUICK)
+    assert plain["baseline_cycles"] == hand["baseline_cycles"] == zkn["baseline_cycles"]
+    assert [hand["ext"], zkn["ext"]] == ["full", "zkn"]
+    assert max(hand["cycles"], zkn["cycles"]) < plain["baseline_cycles"] / 2
+
+
+@pytest.mark.parametrize(
+    ("kernel", "algorithm", "message"),
+    [("mine", "dsa", "add [algorithms.dsa]"), ("des", "md5", "since des is one itself")],
+)
+def test_a_kernel_borrows_only_an_algorithm_that_exists(tmp_path, kernel, algorithm, message):
+    manifest = f'version = 1\n[kernels.{kernel}]\ndriver = "a.c"\nalgorithm = "{algorithm}"\n'
+    (tmp_path / "suite.toml").write_text(manifest)
+    assert message in refusal("bench", "--suite", tmp_path)
+
+
+@pytest.mark.full
+def test_the_default_is_burkes_ciphers_on_two_cores():
+    libraries = {"kernels": (), "libtomcrypt": ("idea", "mars")}
+    assert [(row["mcpu"], row["suite"], row["kernel"]) for row in bench_rows()] == [
+        (core, suite, kernel)
+        for core in ("cx-1w", "cx-4w")
+        for suite, lacking in libraries.items()
+        for kernel in BURKE_CIPHERS
+        if kernel not in lacking
+    ]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kernel", standard_algorithms())
+def test_all_suites_compute_the_same_session(tmp_path, kernel):
+    bench_rows("--suite", "all", "--kernel", kernel, "--mcpu", "cx-1w", "--keep", tmp_path)
+    steps = (tmp_path / f"{kernel}.encrypt.4096.input").read_bytes()
+    programs = list(tmp_path.glob("*.rv64.*"))
+    outputs = {crypto_ext("run", program, input=steps, text=False).stdout for program in programs}
+    assert len(programs) >= 4
+    assert len(outputs) == 1
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("suite", "xlen"), SUPPORTED)
+@pytest.mark.parametrize(
+    ("options", "field", "values"),
+    [
+        (["--mcpu", "all"], "mcpu", built_in),
+        (["--mcpu", "cx-1w", "--ext", "all"], "ext", lambda: PROFILES),
+        (["--mcpu", "cx-4w", "--ext", "all", "--decrypt"], "ext", lambda: PROFILES),
+        (["--mcpu", "cx-4w", "--baseline", "all"], "baseline", lambda: BASELINES),
+    ],
+)
+def test_every_core_profile_and_baseline_is_right(suite, xlen, options, field, values):
+    rows = bench_rows("--suite", suite, "--xlen", xlen, "--bytes", 256, *options, timeout=3600)
+    expected = ["zkn"] if (suite, field) == ("zkn", "ext") else values()
+    assert {row[field] for row in rows} == set(expected)
+    if "--decrypt" not in options:
+        assert {row["kernel"] for row in rows} == set(load_suite(suite).kernels)
