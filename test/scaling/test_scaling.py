@@ -52,3 +52,8 @@ def test_growth_is_linear(shape, core, pipeline, tmp_path, record_property):
     limit = SLACK * LARGE / SMALL
     assert time <= limit * max(small_time, LEAST_SECONDS)
     assert memory <= limit * max(small_memory, LEAST_KIB)
+
+
+def test_a_peak_leaves_out_the_test_runners_memory():
+    _, peak_kib = run_for_peak("true")
+    assert 0 < peak_kib < 8192
