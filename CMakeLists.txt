@@ -30,9 +30,10 @@ include(cmake/Sources.cmake)
 include(cmake/QEMU.cmake)
 include(cmake/Overlay.cmake)
 include(cmake/Sanitizers.cmake)
+include(cmake/Unsupported.cmake)
 
 foreach(part intrinsics passes/MLIR runtime tools/crypto-ext tools/qemu-plugin tools/trace-plugin
-             tools/trace-timer tools/trace-profiler)
+             tools/trace-reader tools/trace-timer tools/trace-profiler tools/trace-comparer)
   add_subdirectory(${part})
 endforeach()
 

@@ -7,6 +7,7 @@ function(cross_files xlen triple cmake_system meson_system)
   list(JOIN ARGN "', '" meson_cxx_flags)
   configure_file(cmake/cross/toolchain.cmake.in ${share}/crypto-ext/rv${xlen}.cmake @ONLY)
 
+  # Meson's @DIRNAME@, in pieces so that CMake does not expand it.
   string(CONCAT command @ DIRNAME @ /../../bin/crypto-ext)
   set(needs "This needs Meson 1.3. For an older one, take ../meson/cross/crypto-ext-rv${xlen}.")
   configure_file(cmake/cross/meson.ini.in ${share}/crypto-ext/rv${xlen}.ini @ONLY)

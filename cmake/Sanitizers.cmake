@@ -9,3 +9,7 @@ add_custom_command(
   COMMENT "Building the sanitizers"
   VERBATIM)
 add_custom_target(sanitizers ALL DEPENDS ${GENERATED}/sanitizers.stamp)
+
+# -fsanitize=cfi needs no library, but the driver insists on this file.
+file(COPY ${LLVM_SOURCE}/compiler-rt/lib/cfi/cfi_ignorelist.txt
+     DESTINATION ${CLANG_RESOURCE_DIR}/share)

@@ -3,22 +3,14 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
 from command import crypto_ext
 from crypto_ext.support.cache import cache_dir
-from toolchain import BIN, run
+from toolchain import BIN, ROOT, run
 
 MESON = cache_dir() / "venv" / "bin" / "meson"
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    copy = shutil.copytree(Path(__file__).parent / "Inputs" / "project", tmp_path / "my project")
-    monkeypatch.chdir(copy)
-    return copy
 
 
 def uses_cx(file):
@@ -81,6 +73,23 @@ def test_configure(project):
     run("make")
     run("crypto-ext", "run", "./check")
     assert uses_cx("check")
+
+
+@pytest.mark.full
+@pytest.mark.usefixtures("on_path")
+@pytest.mark.parametrize("option", ["--enable-shared", "--disable-shared"])
+def test_the_manuals_commands_for_automake_and_libtool(project, tmp_path, option):
+    manual = (ROOT / "docs/install.md").read_text()
+    configure = re.search(r"^\./configure [^`]*[^`\n]", manual, re.M)[0]
+    check = re.search(r"`(make check [^`]*LIBTOOL[^`]*)`", manual)[1]
+    shutil.copytree("automake", ".", dirs_exist_ok=True)
+    run("autoreconf", "--install")
+    run("sh", "-c", f"{configure} {option}")
+    assert re.search(r"^# PASS: +2$", run("sh", "-c", check).stdout, re.M)
+    run("make", "install-strip", f"DESTDIR={tmp_path}/stripped")
+    libraries = list(tmp_path.glob("stripped/usr/local/lib/libcipher.*[ao]"))
+    assert any(library.suffix == ".so" for library in libraries) == (option == "--enable-shared")
+    assert all(uses_cx(library) for library in libraries if library.suffix != ".la")
 
 
 @pytest.mark.usefixtures("on_path")

@@ -1,4 +1,4 @@
-"""Line tables, GDB, sanitizers and coverage."""
+"""Line tables and GDB."""
 
 import os
 import pty
@@ -15,16 +15,7 @@ from command import COMMAND, INPUTS, crypto_ext, refusal
 from crypto_ext.source import compile_source
 from toolchain import BIN, ROOT, compile_program, run
 
-PROJECT = Path(__file__).parent / "Inputs" / "project"
-CIPHER = PROJECT / "cipher.c"
-SOURCES = [PROJECT / "check.c", CIPHER]
-RV32 = "--target=riscv32-unknown-elf"
-
-
-def build(tmp_path, *flags, sources=SOURCES):
-    program = tmp_path / "my program"
-    run(BIN / "clang", "-O2", "-g", "-mcrypto-ext", *flags, *sources, "-o", program)
-    return program
+CIPHER = Path(__file__).parent / "Inputs" / "project" / "cipher.c"
 
 
 def line_of(text):
@@ -64,9 +55,9 @@ def test_debug_information_changes_no_choice_and_covers_what_is_selected(kernel)
     assert all(work)
 
 
-@pytest.mark.parametrize("target", ["-pie", RV32])
-def test_gdb_breaks_at_a_cx_instruction_and_steps_over_it(tmp_path, target):
-    program = build(tmp_path, target, "-mcrypto-ext=burke")
+@pytest.mark.parametrize("target", ["-pie", "--target=riscv32-unknown-elf"])
+def test_gdb_breaks_at_a_cx_instruction_and_steps_over_it(build, target):
+    program = build(target, "-mcrypto-ext=burke")
     listing = run(BIN / "llvm-objdump", "--disassemble-symbols=encrypt_blocks", program).stdout
     start = int(re.search(r"^(\w+) <encrypt_blocks>", listing, re.M)[1], 16)
     address, result = re.search(r"^ *(\w+):.*\tcx\.sbox\S*\t(\w+)", listing, re.M).groups()
@@ -91,18 +82,17 @@ def test_gdb_breaks_at_a_cx_instruction_and_steps_over_it(tmp_path, target):
     assert "exited normally" in done.stdout
 
 
-def test_gdb_leaves_the_programs_status_and_no_process(tmp_path):
-    program = build(tmp_path)
+def test_gdb_leaves_the_programs_status_and_no_process(build):
+    program = build()
     assert crypto_ext("run", "--gdb", program, "1", input="continue\n", check=False).returncode == 1
     crypto_ext("run", "--gdb", program, input="break main\ncontinue\n", check=False)
     assert not [p for p in psutil.process_iter(["cmdline"]) if str(program) in p.info["cmdline"]]
 
 
-def test_ctrl_c_stops_the_program_at_gdbs_prompt(tmp_path):
-    source = tmp_path / "spin.c"
-    source.write_text('int puts(const char *); int main(void) { puts("spinning"); for (;;); }')
+def test_ctrl_c_stops_the_program_at_gdbs_prompt(build):
+    code = 'int puts(const char *); int main(void) { puts("spinning"); for (;;); }'
     # Ctrl-C may come before puts returns; a static one has symbols too.
-    program = build(tmp_path, "-static", sources=[source])
+    program = build("-static", code=code)
     terminal, line = pty.openpty()
     command = ["setsid", "--ctty", COMMAND, "run", "--gdb", program]
 
@@ -142,47 +132,10 @@ def test_a_debugger_of_your_own_leaves_the_program_its_input(tmp_path):
     assert list(tmp_path.iterdir()) == [guest]
 
 
-def test_debugging_refuses_what_cannot_work(tmp_path):
-    program = build(tmp_path)
+def test_debugging_refuses_what_cannot_work(build, tmp_path):
+    program = build()
     assert "exists already" in refusal("run", "--gdb-socket", program, program)
     assert "No such file" in refusal("run", "--gdb-socket", tmp_path / "a/b", program)
     assert "too long" in refusal("run", "--gdb-socket", tmp_path / ("x" * 107), program)
     assert "not an ELF" in refusal("run", "--gdb", CIPHER)
     assert "gdb-multiarch is missing" in refusal("run", "--gdb", program, env={"PATH": "/none"})
-
-
-def test_the_address_sanitizer_sees_a_fault_and_none_in_the_rewrites(tmp_path):
-    program = build(tmp_path, "-fsanitize=address,undefined")
-    assert (
-        "cx.sbox"
-        in run(BIN / "llvm-objdump", "--disassemble-symbols=encrypt_blocks", program).stdout
-    )
-    assert crypto_ext("run", program).stderr == ""
-    done = crypto_ext("run", program, "65", check=False)
-    assert done.returncode == 1
-    assert re.search(r"SUMMARY: .*stack-buffer-overflow .*cipher\.c:\d+", done.stderr)
-
-
-@pytest.mark.parametrize(
-    ("flags", "status", "report"),
-    [
-        (["-fno-sanitize-recover"], 1, "shift exponent 32 is too large"),
-        (["-fsanitize-minimal-runtime"], 0, "ubsan: shift-out-of-bounds"),
-        (["-fsanitize-trap", RV32], -signal.SIGILL, ""),
-    ],
-)
-def test_the_undefined_behaviour_sanitizer(tmp_path, flags, status, report):
-    source = tmp_path / "shift.c"
-    source.write_text("volatile unsigned x; int main(int n, char **v) { x >>= 30 + n; }")
-    program = build(tmp_path, "-fsanitize=undefined", *flags, sources=[source])
-    assert crypto_ext("run", program).stderr == ""
-    done = crypto_ext("run", program, "one more", check=False, cwd=tmp_path)
-    assert done.returncode == status
-    assert report in done.stderr
-
-
-def test_coverage_counts_the_lookups(tmp_path):
-    crypto_ext("run", build(tmp_path, "--coverage"))
-    (counts,) = tmp_path.glob("*cipher.gcda")
-    listing = run("llvm-cov-19", "gcov", "--stdout", counts, cwd=ROOT).stdout
-    assert re.search(rf"^ *{64 * 16}: *{line_of('table[3][x')}:", listing, re.M)

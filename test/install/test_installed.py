@@ -13,7 +13,6 @@ from crypto_ext.needs import NEEDS, Field
 from crypto_ext.support.cache import cache_dir
 from toolchain import ROOT, run
 
-PROJECT = Path(__file__).parent / "Inputs" / "project"
 UNSHARE = ["unshare", "--map-root-user", "--mount"]
 # Hides $1 and $2, makes $3 read-only, and runs the rest without privileges.
 CONFINE = """
@@ -23,16 +22,15 @@ shift 3 && exec unshare --map-user=1000 --map-group=1000 "$@"
 
 
 @pytest.fixture
-def user(tmp_path):
+def user(project):
     """Runs commands from a prefix, in a new home. Where the kernel has no namespaces to hide the
     checkout in, test_nothing_names_the_checkout has to do."""
-    home = shutil.copytree(PROJECT, tmp_path / "my home")
     can_confine = run(*UNSHARE, "true", check=False).returncode == 0
 
     def command(prefix, *argv, **variables):
         confine = [*UNSHARE, "sh", "-c", CONFINE, "sh", ROOT, cache_dir(), prefix] * can_confine
-        environment = {"HOME": str(home), "PATH": f"{prefix / 'bin'}:/usr/bin:/bin", **variables}
-        return run(*confine, *argv, cwd=home, env=environment).stdout
+        environment = {"HOME": str(project), "PATH": f"{prefix / 'bin'}:/usr/bin:/bin", **variables}
+        return run(*confine, *argv, env=environment).stdout
 
     return command
 
@@ -74,6 +72,17 @@ def test_the_commands_that_read_a_program_or_a_source_find_their_tools(user, pre
     assert "cipher.c" in user(prefix, "cat", "report/report.html")
 
 
+@pytest.mark.full
+def test_the_commands_that_build_kernels_find_them(user, prefix):
+    assert "server handshakes a second" in user(prefix, "crypto-ext", "size", "--clock=1GHz")
+    small = ["--bytes=64", "--mcpu=cx-1w"]
+    check = ["ct-check", "--suite=kernels", "--kernel=chacha20", "--runs=2", *small]
+    assert ": pass" in user(prefix, "crypto-ext", *check)
+    bench = ["bench", "--suite=mlir", "--kernel=idea", "--chart=chart.svg", *small]
+    assert "idea" in user(prefix, "crypto-ext", *bench)
+    assert "<svg" in user(prefix, "cat", "chart.svg")
+
+
 def test_every_program_keeps_to_its_own_llvm(user, prefix):
     private = prefix / "lib/crypto-ext"
     programs = [path for path in private.glob("*/*") if path.parent.name in ("bin", "libexec")]
@@ -111,6 +120,8 @@ def test_names_what_is_inside_and_carries_its_licences(prefix):
     assert re.fullmatch(rf"crypto-ext [\d.]+\nLLVM 19\.1\.7 .*\nQEMU {qemu}, from .*\n", version)
     docs = prefix / "share/doc/crypto-ext"
     assert version.rpartition(", from ")[2].strip() in (docs / "copyright").read_text()
+    for plugin in prefix.glob("lib/crypto-ext/lib/libxcrypt-*.so"):
+        assert plugin.name in (docs / "copyright").read_text()
     assert "GNU GENERAL PUBLIC LICENSE" in (docs / "qemu/COPYING").read_text()
     assert "LLVM Exceptions" in (docs / "llvm/LICENSE.TXT").read_text()
 
