@@ -1,3 +1,10 @@
+//===- Dataflow.cpp - Where values come from ------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
 #include "Dataflow.h"
 
 #include "MCTargetDesc/RISCVMCTargetDesc.h"

@@ -1,3 +1,10 @@
+//===- Dataflow.h - Where values come from ----------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // Follows each value through the trace, and keeps beside it what it could have
 // been on other data, and how it was made. That tells
 //
@@ -7,6 +14,8 @@
 //   lw    a1, 1024(a1)   a lookup among 256 entries at a2 + 1024
 //
 // from a load of the next round key, and a rotate from any other two shifts.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_PROFILER_DATAFLOW_H
 #define XCRYPT_TRACE_PROFILER_DATAFLOW_H

@@ -1,3 +1,10 @@
+//===- Form.cpp - What an opcode does -------------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
 #include "Form.h"
 
 #include "MCTargetDesc/RISCVMCTargetDesc.h"

@@ -1,4 +1,13 @@
+//===- Form.h - What an opcode does -----------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // What the profiler knows of an instruction from its encoding alone.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_PROFILER_FORM_H
 #define XCRYPT_TRACE_PROFILER_FORM_H

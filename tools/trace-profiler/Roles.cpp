@@ -1,3 +1,10 @@
+//===- Roles.cpp - What an instruction is for -----------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
 #include "Roles.h"
 
 using namespace llvm;

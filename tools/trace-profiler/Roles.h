@@ -1,6 +1,15 @@
+//===- Roles.h - What an instruction is for ---------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // Gives each instruction its class in the operation mix. The papers count an
 // instruction by what it is for: the shift and the add that make a lookup's
 // address are part of the lookup.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_PROFILER_ROLES_H
 #define XCRYPT_TRACE_PROFILER_ROLES_H

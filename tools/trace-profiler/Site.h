@@ -1,4 +1,13 @@
+//===- Site.h - An instruction's history ------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // One instruction of the program, with what its executions have shown.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_PROFILER_SITE_H
 #define XCRYPT_TRACE_PROFILER_SITE_H

@@ -1,3 +1,10 @@
+//===- Tables.cpp - Finds lookup tables -----------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
 #include "Tables.h"
 
 #include "MCTargetDesc/RISCVMCTargetDesc.h"
@@ -7,7 +14,6 @@
 using namespace llvm;
 using namespace xcrypt;
 
-static constexpr uint64_t ByteEntries = 256;
 /// Bounds the memory that a site takes if its base moves all the time.
 static constexpr unsigned MaxViewsPerSite = 1024;
 /// It takes this many accesses to tell a pattern from chance.
@@ -57,7 +63,7 @@ void TableFinder::observe(Site &S, const Execution &Exec, const Effects &Done,
     unsigned Shift = 8 * Inst.getOperand(SBoxByteOperand).getImm();
     uint8_t Index = Exec.Rs2 >> Shift;
     uint8_t Varying = Flow.getRegister(S.F.Sources[1]).Varying >> Shift;
-    uint64_t Mask = Varying ? Varying : ByteEntries - 1;
+    uint64_t Mask = Varying ? Varying : TableEntries - 1;
     Record(Access::SBox, Address, Size,
            {(Index & Mask) * Size, Mask * Size, false});
   } else if (S.F.Does == Action::Load || S.F.Does == Action::Store) {
@@ -70,9 +76,9 @@ void TableFinder::observe(Site &S, const Execution &Exec, const Effects &Done,
     for (const Range &R : concat<const Range>(Touched.Reads, Touched.Writes))
       if (R.In == Space::Tables && R.Size == 1)
         record(S,
-               {Access::OnChip, R.Begin / ByteEntries, ByteEntries - 1,
+               {Access::OnChip, R.Begin / TableEntries, TableEntries - 1,
                 S.F.EntrySize},
-               {R.Begin % ByteEntries, ByteEntries - 1, false});
+               {R.Begin % TableEntries, TableEntries - 1, false});
   }
 }
 
@@ -196,7 +202,7 @@ std::vector<Table> TableFinder::finish() {
              any_of(V->Accesses, [&](auto A) { return looksUp(*A.first); });
     });
     // One entry of a few is more often the tail of a buffer.
-    if (!IsLookedUp || (T.Touched == 1 && T.Entries < ByteEntries &&
+    if (!IsLookedUp || (T.Touched == 1 && T.Entries < TableEntries &&
                         T.ReadBy == std::set{Access::Load}))
       continue;
     for (const View *V : G.Members)

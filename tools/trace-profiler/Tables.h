@@ -1,5 +1,14 @@
+//===- Tables.h - Finds lookup tables ---------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // Collects indexed accesses, and at the end decides which were lookups and in
 // which tables.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_PROFILER_TABLES_H
 #define XCRYPT_TRACE_PROFILER_TABLES_H

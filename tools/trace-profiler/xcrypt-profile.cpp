@@ -1,13 +1,21 @@
+//===- xcrypt-profile.cpp - The trace profiler ----------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // Reads a trace with details from standard input, and prints as JSON what can
 // be said of it without a pipeline: the class of each instruction, the lookup
 // tables, and how well results can be predicted. docs/profile.md has the rules.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Roles.h"
 #include "Tables.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 #include <unordered_map>
@@ -69,18 +77,16 @@ public:
       return Error::success();
     if (!HasDetails)
       return createStringError("the trace was made without details=on");
-    const DecodedInst *Decoded = MC.decode(Exec.Encoding);
-    if (!Decoded)
-      return createStringError(formatv("unknown instruction {0:x8} at {1:x}",
-                                       Exec.Encoding, Exec.PC));
+    Expected<Executed> This = MC.decode(Exec);
+    if (!This)
+      return This.takeError();
     Site &S = Sites[Exec.PC];
-    if (S.Decoded != Decoded) {
+    if (S.Decoded != This->Decoded) {
       S.PC = Exec.PC;
-      S.Decoded = Decoded;
-      S.F = getForm(Decoded->Inst, MC);
+      S.Decoded = This->Decoded;
+      S.F = getForm(S.Decoded->Inst, MC);
     }
-    Finder.observe(S, Exec, getEffects(Decoded->Inst, Exec, MC.getXLen()),
-                   Flow);
+    Finder.observe(S, Exec, This->Done, Flow);
     Flow.execute(S, Exec);
     return Error::success();
   }

@@ -1,7 +1,14 @@
+//===- Core.cpp - One simulated core --------------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
 #include "Core.h"
 
 #include "MCTargetDesc/RISCVMCTargetDesc.h"
-#include "WakeupStage.h"
+#include "Pipeline/WakeupStage.h"
 #include "llvm/MCA/Stages/DispatchStage.h"
 #include "llvm/MCA/Stages/EntryStage.h"
 #include "llvm/MCA/Stages/ExecuteStage.h"

@@ -1,16 +1,25 @@
+//===- Core.h - One simulated core ------------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // One core: LLVM's MCA pipeline over a scheduling model, fed as the trace
 // comes.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_TIMER_CORE_H
 #define XCRYPT_TRACE_TIMER_CORE_H
 
-#include "AddressLSUnit.h"
-#include "AddressProfile.h"
-#include "BranchPredictor.h"
-#include "Caches.h"
-#include "DerivedModel.h"
-#include "FetchStage.h"
-#include "SBoxUnit.h"
+#include "Model/DerivedModel.h"
+#include "Pipeline/AddressLSUnit.h"
+#include "Pipeline/AddressProfile.h"
+#include "Pipeline/FetchStage.h"
+#include "Units/BranchPredictor.h"
+#include "Units/Caches.h"
+#include "Units/SBoxUnit.h"
 
 #include "llvm/MCA/HardwareUnits/RegisterFile.h"
 #include "llvm/MCA/HardwareUnits/RetireControlUnit.h"

@@ -1,3 +1,10 @@
+//===- xcrypt-time.cpp - The trace timer ----------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // Times an instruction trace, read from standard input, on one or more cores.
 //
 //   $ xcrypt-time --mcpu=cx-1w,cx-4w < trace
@@ -7,10 +14,11 @@
 // A core of one's own is a built-in one with other parameters:
 //
 //   --core='{"name":"x","base":"cx-4w","parameters":{"window":32}}'
+//
+//===----------------------------------------------------------------------===//
 
 #include "Core.h"
-#include "Models.h"
-#include "trace-format.h"
+#include "Model/BuiltinModel.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -65,10 +73,6 @@ static json::Object toObject(const std::map<std::string, uint64_t> &Numbers) {
   return Result;
 }
 
-static Error withAddress(Error E, uint64_t PC) {
-  return createStringError(formatv("{0} at {1:x}", toString(std::move(E)), PC));
-}
-
 namespace {
 
 class Timer final : public TraceConsumer {
@@ -107,23 +111,19 @@ public:
   }
 
   Error execute(const Execution &Exec) override {
-    const DecodedInst *Decoded = MC.decode(Exec.Encoding);
-    if (!Decoded)
-      return withAddress(createStringError(formatv("unknown instruction {0:x8}",
-                                                   Exec.Encoding)),
-                         Exec.PC);
-    Executed This = {Exec.PC, instructionSize(Exec.Encoding), Decoded,
-                     getEffects(Decoded->Inst, Exec, MC.getXLen())};
+    Expected<Executed> This = MC.decode(Exec);
+    if (!This)
+      return This.takeError();
     if (!InCall) {
       for (auto &C : Cores)
-        C->follow(This.Done);
+        C->follow(This->Done);
       return Error::success();
     }
     if (isCounting() && ++Instructions > MaxInstructions)
       return createStringError("passed the limit of " + Twine(MaxInstructions) +
                                " timed instructions");
-    Error E = passOnHeld(&This);
-    Held = std::move(This);
+    Error E = passOnHeld(&*This);
+    Held = std::move(*This);
     return E;
   }
 
@@ -159,7 +159,8 @@ private:
       if (!isCounting())
         C->warm(*Held, Next);
       else if (Error E = C->execute(*Held, Next))
-        return withAddress(std::move(E), Held->PC);
+        return createStringError(
+            formatv("{0} at {1:x}", toString(std::move(E)), Held->PC));
     }
     Held.reset();
     return Error::success();

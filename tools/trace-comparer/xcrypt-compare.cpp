@@ -1,0 +1,93 @@
+//===- xcrypt-compare.cpp - The trace comparer ----------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Compares the addresses and branches of instruction traces with the first's.
+//
+//   $ xcrypt-compare trace0 trace1 trace2
+//   {"differences":[{"instruction":"lw a0, 0(a1)","kind":"address",
+//     "stack":[66210,66004],"trace":2}],"instructions":1284,"start":65980}
+//
+// An instruction is listed once for each kind of difference, with the first
+// trace that showed it. The traces may be pipes that are written one by one.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Differences.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/JSON.h"
+
+#include <set>
+
+using namespace llvm;
+using namespace xcrypt;
+
+static cl::OptionCategory Category("Comparison options");
+static cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
+                                   cl::desc("<trace>..."), cl::cat(Category));
+
+static StringRef getName(Difference Kind) {
+  switch (Kind) {
+  case Difference::Address:
+    return "address";
+  case Difference::Branch:
+    return "branch";
+  case Difference::Calls:
+    return "calls";
+  }
+  llvm_unreachable("unknown difference");
+}
+
+/// The pc of a step, and then those of the calls that led to it.
+static json::Array getStack(const Observation &Run, size_t Index) {
+  constexpr size_t MaxDepth = 16;
+  json::Array Stack;
+  for (; Run[Index].Frame && Stack.size() != MaxDepth;
+       Index = Run[Index].Frame - 1)
+    Stack.push_back(Run[Index].PC);
+  return Stack;
+}
+
+int main(int Argc, char **Argv) {
+  cl::HideUnrelatedOptions(Category);
+  cl::ParseCommandLineOptions(Argc, Argv, "Instruction trace comparer\n");
+  ExitOnError Check("xcrypt-compare: ");
+
+  std::optional<Decoder> MC;
+  auto Read = [&](StringRef Path) {
+    sys::fs::file_t File = Check(sys::fs::openNativeFileForRead(Path));
+    auto Close = make_scope_exit([&] { sys::fs::closeFile(File); });
+    TraceReader Reader = Check(TraceReader::open(File));
+    if (!MC)
+      MC.emplace(Reader.getXLen());
+    return Check(observe(Reader, *MC));
+  };
+
+  Observation First = Read(Paths[0]);
+  std::set<std::pair<Difference, uint64_t>> Seen;
+  json::Array Differences;
+  for (size_t Trace = 1; Trace != Paths.size(); ++Trace)
+    findDifferences(First, Read(Paths[Trace]), [&](Difference Kind, size_t I) {
+      if (!Seen.emplace(Kind, First[I].PC).second)
+        return;
+      json::Object Entry{{"kind", getName(Kind)}, {"trace", Trace}};
+      if (Kind != Difference::Calls) {
+        Entry["instruction"] =
+            MC->print(MC->disassemble(First[I].Encoding)->Inst);
+        Entry["stack"] = getStack(First, I);
+      }
+      Differences.push_back(std::move(Entry));
+    });
+
+  outs() << json::Object{{"differences", std::move(Differences)},
+                         {"instructions",
+                          count_if(First,
+                                   [](const Step &S) { return S.Frame; })},
+                         {"start", First.size() > 1 ? First[1].PC : 0}}
+         << '\n';
+}

@@ -1,0 +1,79 @@
+//===- Caches.h - The memory hierarchy --------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A core's caches and TLBs, any of which it may lack. What is lacking hits.
+//
+// They replace the least recently used line, and allocate on writes. Their
+// state advances in program order, and any number of misses may be in flight.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRACE_TIMER_UNITS_CACHES_H
+#define XCRYPT_TRACE_TIMER_UNITS_CACHES_H
+
+#include "Footprint.h"
+#include "Model/CoreSpec.h"
+
+#include <vector>
+
+namespace xcrypt {
+
+class Cache {
+public:
+  /// Counts into "NAME_accesses" and "NAME_misses".
+  Cache(llvm::StringRef Name, unsigned NumLines, unsigned Ways,
+        unsigned LineBytes, EventCounts &Events);
+
+  uint64_t getLine(uint64_t Address) const { return Address >> LineShift; }
+  uint64_t getAddress(uint64_t Line) const { return Line << LineShift; }
+
+  /// Brings the line in. Returns whether it was there already.
+  bool touch(uint64_t Line);
+  void count(bool Hit) {
+    ++Accesses;
+    Misses += !Hit;
+  }
+
+private:
+  unsigned Ways, NumSets, LineShift;
+  /// Set after set, each from its most to its least recently used line.
+  std::vector<uint64_t> Lines;
+  uint64_t &Accesses, &Misses;
+};
+
+class Caches {
+public:
+  Caches(const CoreSpec &Spec, EventCounts &Events);
+
+  bool canDelayFetch() const { return Code.L1 || Code.TLB; }
+
+  /// For how many cycles the instruction's fetch stalls.
+  unsigned fetch(uint64_t PC, unsigned Size);
+
+  /// Performs the accesses of \p Touched, and that of \p Lookup if not null.
+  /// Returns by how many cycles they delay the result, and adds to \p Touched
+  /// the lines that it fetches or needs.
+  unsigned access(Footprint &Touched, const SBoxLookup *Lookup);
+
+private:
+  struct Side {
+    std::optional<Cache> L1, TLB;
+    bool Prefetches = false;
+  };
+
+  unsigned translate(Side &S, uint64_t Address, unsigned Size);
+  unsigned load(Side &S, uint64_t Address, unsigned Size);
+  unsigned fill(const Cache &L1, uint64_t Line, bool IsPrefetch);
+
+  Side Code, Data;
+  std::optional<Cache> L2;
+  unsigned L2Latency, MemoryLatency, TLBPenalty;
+};
+
+} // namespace xcrypt
+
+#endif // XCRYPT_TRACE_TIMER_UNITS_CACHES_H
