@@ -1,9 +1,16 @@
-// The instruction trace that the QEMU plugin writes and the timer reads.
+//===- trace-format.h - The instruction trace ---------------------*- C -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 //
 // A trace is the magic, a u32 version and a u8 XLEN, followed by records. Each
 // record is one byte of kind and then the fields listed below, little-endian
 // and unpadded. Records refer to nothing but the instruction before them, so
 // neither side keeps a table.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_FORMAT_H
 #define XCRYPT_TRACE_FORMAT_H

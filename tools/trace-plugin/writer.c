@@ -1,3 +1,10 @@
+//===- writer.c - Writes an instruction trace -----------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
 #include "writer.h"
 
 #include <endian.h>
@@ -100,6 +107,12 @@ void writeFailure(const char *Reason) {
   writeMarker(TraceFailure);
   putInteger(Length, 1);
   put(Reason, Length);
+}
+
+_Noreturn void failTrace(const char *Reason) {
+  writeFailure(Reason);
+  flushTrace();
+  _exit(EXIT_FAILURE);
 }
 
 void writeResult(uint64_t Value) {

@@ -1,4 +1,13 @@
+//===- writer.h - Writes an instruction trace ---------------------*- C -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
 // Buffers trace records and sends them down pipes. One thread may use it.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_TRACE_WRITER_H
 #define XCRYPT_TRACE_WRITER_H
@@ -15,6 +24,8 @@ bool addReader(int Descriptor);
 void abandonTrace(void);
 // Ends QEMU if a reader has gone.
 void flushTrace(void);
+// Ends the trace with the reason why it would mislead, and then ends QEMU.
+_Noreturn void failTrace(const char *Reason);
 
 void writeHeader(unsigned XLen);
 void writeMarker(enum TraceRecord Kind);

@@ -1,0 +1,57 @@
+//===- guest.c - The traced program ---------------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "guest.h"
+
+#include "encodings.h"
+#include "writer.h"
+
+#include <endian.h>
+
+unsigned XLen;
+
+static GHashTable *Instructions;
+static struct qemu_plugin_register *Registers[NumRegisters];
+static GByteArray *RegisterBytes;
+
+static gboolean isSameInstruction(const void *Left, const void *Right) {
+  const Instruction *L = Left, *R = Right;
+  return L->PC == R->PC && L->Encoding == R->Encoding;
+}
+
+void attachGuest(void) {
+  Instructions = g_hash_table_new(g_int64_hash, isSameInstruction);
+  RegisterBytes = g_byte_array_new();
+  // The list starts with x0 to x31.
+  g_autoptr(GArray) List = qemu_plugin_get_registers();
+  for (unsigned I = 0; I < NumRegisters; ++I)
+    Registers[I] = g_array_index(List, qemu_plugin_reg_descriptor, I).handle;
+}
+
+uint64_t readRegister(unsigned Number) {
+  uint64_t Value = 0;
+  g_byte_array_set_size(RegisterBytes, 0);
+  if (!qemu_plugin_read_register(Registers[Number], RegisterBytes))
+    failTrace("QEMU cannot read the program's registers");
+  memcpy(&Value, RegisterBytes->data, RegisterBytes->len);
+  return le64toh(Value);
+}
+
+// Code is translated many times over, so callbacks share one description of
+// each instruction. User-mode QEMU translates under a lock.
+Instruction *describe(const struct qemu_plugin_insn *Insn) {
+  uint32_t Bytes = 0;
+  qemu_plugin_insn_data(Insn, &Bytes, sizeof Bytes);
+  Instruction Key = {qemu_plugin_insn_vaddr(Insn), le32toh(Bytes),
+                     (uintptr_t)qemu_plugin_insn_haddr(Insn)};
+  Instruction *Inst = g_hash_table_lookup(Instructions, &Key);
+  if (!Inst) {
+    Inst = g_memdup2(&Key, sizeof Key);
+    g_hash_table_add(Instructions, Inst);
+  }
+  return Inst;
+}

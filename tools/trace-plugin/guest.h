@@ -1,0 +1,34 @@
+//===- guest.h - The traced program -------------------------------*- C -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The registers and instructions of the program, as QEMU shows them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRACE_GUEST_H
+#define XCRYPT_TRACE_GUEST_H
+
+#include <qemu-plugin.h>
+
+typedef struct {
+  uint64_t PC;
+  uint32_t Encoding;
+  uintptr_t HostAddress;
+} Instruction;
+
+// 32 or 64. Set when the plugin is installed.
+extern unsigned XLen;
+
+// Must run on a vCPU, and precede the two below.
+void attachGuest(void);
+
+uint64_t readRegister(unsigned Number);
+
+// The result is never freed, so callbacks can keep it.
+Instruction *describe(const struct qemu_plugin_insn *Insn);
+
+#endif // XCRYPT_TRACE_GUEST_H
