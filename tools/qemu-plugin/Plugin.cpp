@@ -68,7 +68,7 @@ static void executeOnVectors(unsigned, void *Data) {
   qemu_plugin_set_pc(PC + 4);
 }
 
-static void translate(qemu_plugin_tb *Block) {
+static void translate(qemu_plugin_tb *Block, void *) {
   // In user mode, QEMU translates one block at a time.
   static std::map<std::pair<uint64_t, uint32_t>, Site> Sites;
   static bool Attached = false;
@@ -92,7 +92,9 @@ static void translate(qemu_plugin_tb *Block) {
   }
 }
 
-static void enterSystemCall(int64_t Number, uint64_t First, uint64_t Second) {
+static void enterSystemCall(unsigned, int64_t Number, uint64_t First,
+                            uint64_t Second, uint64_t, uint64_t, uint64_t,
+                            uint64_t, uint64_t, uint64_t, void *) {
   // QEMU's own way out removes all callbacks and lets the other threads run on,
   // into SIGILL. This one also calls each plugin's exit callback.
   if (Number == ExitGroup && qemu_plugin_num_vcpus() > 1)
@@ -103,23 +105,12 @@ static void enterSystemCall(int64_t Number, uint64_t First, uint64_t Second) {
     signals::leaveHandler();
 }
 
-static void leaveSystemCall(int64_t Number) {
+static void leaveSystemCall(unsigned, int64_t Number, int64_t, void *) {
   for (int Call : {Shmat, Shmdt, Brk, Munmap, Mremap, Mmap, Mprotect, Madvise})
     if (Number == Call)
       SBoxes::noteMappingChange();
   Hart::current().Caches.syncAll();
 }
-
-// Version 6 of the API passes these callbacks the plugin's id first; version 7
-// passes user data last.
-#if QEMU_PLUGIN_VERSION == 6
-#define ADD_CALLBACK(Register, Id, Parameters, Call)                           \
-  Register(Id, [](qemu_plugin_id_t, UNPACK Parameters) { Call; })
-#else
-#define ADD_CALLBACK(Register, Id, Parameters, Call)                           \
-  Register(Id, [](UNPACK Parameters, void *) { Call; }, nullptr)
-#endif
-#define UNPACK(...) __VA_ARGS__
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
 
@@ -138,13 +129,8 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t Id,
   guest::XLen = Target == "riscv32" ? 32 : 64;
   signals::initialize();
 
-  ADD_CALLBACK(qemu_plugin_register_vcpu_tb_trans_cb, Id,
-               (qemu_plugin_tb * Block), translate(Block));
-  ADD_CALLBACK(qemu_plugin_register_vcpu_syscall_cb, Id,
-               (unsigned, int64_t Number, uint64_t First, uint64_t Second,
-                uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t),
-               enterSystemCall(Number, First, Second));
-  ADD_CALLBACK(qemu_plugin_register_vcpu_syscall_ret_cb, Id,
-               (unsigned, int64_t Number, int64_t), leaveSystemCall(Number));
+  qemu_plugin_register_vcpu_tb_trans_cb(Id, translate, nullptr);
+  qemu_plugin_register_vcpu_syscall_cb(Id, enterSystemCall, nullptr);
+  qemu_plugin_register_vcpu_syscall_ret_cb(Id, leaveSystemCall, nullptr);
   return 0;
 }
