@@ -10,16 +10,47 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/MLIR/ByteOrderMark.h"
 #include "mlir-c/RegisterEverything.h"
 #include "mlir/IR/DialectRegistry.h"
+#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/ToolOutputFile.h"
+
+using namespace mlir;
+
+static LogicalResult run(int Argc, char **Argv, DialectRegistry &Registry) {
+  auto [InputName, OutputName] = registerAndParseCLIOptions(
+      Argc, Argv, "MLIR optimiser with the xcrypt dialect\n", Registry);
+  MlirOptMainConfig Config = MlirOptMainConfig::createFromCLOptions();
+  // Upstream's driver serves when there is no saved file to read.
+  if (Config.shouldShowDialects() ||
+      (InputName == "-" && llvm::sys::Process::StandardInIsUserInput()))
+    return MlirOptMain(Argc, Argv, InputName, OutputName, Registry);
+
+  llvm::InitLLVM Init(Argc, Argv);
+  std::string Error;
+  auto Input = openInputFile(InputName, &Error);
+  auto Output = Input ? openOutputFile(OutputName, &Error) : nullptr;
+  if (!Output) {
+    llvm::errs() << Error << '\n';
+    return failure();
+  }
+  auto Text = xcrypt::skipByteOrderMark(*Input);
+  if (!Text ||
+      failed(MlirOptMain(Output->os(), std::move(Text), Registry, Config)))
+    return failure();
+  Output->keep();
+  return success();
+}
 
 int main(int Argc, char **Argv) {
-  mlir::DialectRegistry Registry;
+  DialectRegistry Registry;
   mlirRegisterAllDialects({&Registry});
   mlirRegisterAllPasses();
   mlirGetDialectPluginInfo().registerDialectRegistryCallbacks(&Registry);
-  return mlir::asMainReturnCode(mlir::MlirOptMain(
-      Argc, Argv, "MLIR optimiser with the xcrypt dialect\n", Registry));
+  return asMainReturnCode(run(Argc, Argv, Registry));
 }

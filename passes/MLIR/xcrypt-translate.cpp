@@ -10,8 +10,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/MLIR/ByteOrderMark.h"
 #include "XCrypt/MLIR/Dialect.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Parser/Parser.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/ModuleTranslation.h"
@@ -20,6 +23,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using xcrypt::XCryptDialect;
@@ -51,28 +55,41 @@ struct BoundsTranslation : LLVMTranslationDialectInterface {
 
 } // namespace
 
-static LogicalResult translate(Operation *Op, raw_ostream &OS) {
-  llvm::LLVMContext Context;
-  std::unique_ptr<llvm::Module> Module = translateModuleToLLVMIR(Op, Context);
-  if (!Module)
-    return failure();
-  OS << *Module;
-  return success();
-}
-
-static void registerDialects(DialectRegistry &Registry) {
+static void registerDialects(MLIRContext &Context) {
+  DialectRegistry Registry;
   Registry.insert<DLTIDialect, XCryptDialect>();
   registerBuiltinDialectTranslation(Registry);
   registerLLVMDialectTranslation(Registry);
   Registry.addExtension(+[](MLIRContext *, XCryptDialect *Dialect) {
     Dialect->addInterfaces<BoundsTranslation>();
   });
+  Context.appendDialectRegistry(Registry);
+}
+
+static LogicalResult translate(const std::shared_ptr<llvm::SourceMgr> &File,
+                               raw_ostream &OS, MLIRContext *Context) {
+  auto Text =
+      xcrypt::skipByteOrderMark(*File->getMemoryBuffer(File->getMainFileID()));
+  if (!Text)
+    return failure();
+  llvm::SourceMgr Source;
+  Source.AddNewSourceBuffer(std::move(Text), SMLoc());
+  registerDialects(*Context);
+  OwningOpRef<ModuleOp> Input = parseSourceFile<ModuleOp>(Source, Context);
+  if (!Input)
+    return failure();
+
+  llvm::LLVMContext IRContext;
+  std::unique_ptr<llvm::Module> IR = translateModuleToLLVMIR(*Input, IRContext);
+  if (!IR)
+    return failure();
+  OS << *IR;
+  return success();
 }
 
 int main(int Argc, char **Argv) {
-  TranslateFromMLIRRegistration Registration(
-      "mlir-to-llvmir", "Translate the LLVM dialect to LLVM IR", translate,
-      registerDialects);
+  TranslateRegistration Registration(
+      "mlir-to-llvmir", "Translate the LLVM dialect to LLVM IR", translate);
   return failed(
       mlirTranslateMain(Argc, Argv, "MLIR translator for the xcrypt dialect"));
 }
