@@ -28,6 +28,7 @@ add_library(XCryptMLIR SHARED
   Pipeline.cpp
   Plugin.cpp
   Raise.cpp
+  RaiseFromShadow.cpp
   Shadow.cpp
   Simplify.cpp)
 add_dependencies(XCryptMLIR xcrypt-mlir-generated)

@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// What raising, expansion and the conversion to LLVM share.
+// What raising, expansion and the conversion to LLVM share. Expand.cpp has the
+// definitions.
 //
 //===----------------------------------------------------------------------===//
 

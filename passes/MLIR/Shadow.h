@@ -9,13 +9,11 @@
 // function's integer arithmetic is copied into a single block for them to
 // study. It is never executed.
 //
-//   - Whatever is not plain arithmetic becomes a load, of which nothing is
-//   known.
+//   - Whatever is not plain arithmetic becomes a load of an unknown value.
 //   - A result of scf.if becomes a select between the values of both arms.
 //   - An index is its low 32 bits, which are the same on every target.
 //   - A value is stored if anything that was not copied exactly uses it, so
-//   that
-//     all its bits count as demanded.
+//     that all its bits count as demanded.
 //
 //===----------------------------------------------------------------------===//
 
