@@ -6,7 +6,7 @@ set(CMAKE_CXX_COMPILER clang++-19 CACHE STRING "")
 project(crypto-ext VERSION 0.1.0 LANGUAGES C CXX)
 
 set(LLVM_SOURCE_DIR "" CACHE PATH "An llvm-project 19.1.7 tree to use instead of Debian's")
-set(QEMU_SOURCE_DIR "" CACHE PATH "A QEMU 11 tree to use instead of Debian's")
+set(QEMU_SOURCE_DIR "" CACHE PATH "A tree of QEMU 11.1 or later to use instead of Debian's")
 set(VENV_DIR "" CACHE PATH "A Python environment that has requirements.txt installed")
 
 set(CMAKE_CXX_STANDARD 17)

@@ -46,5 +46,6 @@ else()
   fetch_source(QEMU_SOURCE qemu --suite trixie-backports)
 endif()
 set(QEMU_PLUGIN_INCLUDE_DIR ${QEMU_SOURCE}/include/plugins)
-require_in_file(${QEMU_PLUGIN_INCLUDE_DIR}/qemu-plugin.h qemu_plugin_set_pc
-                "QEMU_SOURCE_DIR must be the top of a QEMU tree of version 11 or later")
+require_in_file(${QEMU_PLUGIN_INCLUDE_DIR}/qemu-plugin.h
+                "define QEMU_PLUGIN_VERSION ([7-9]|[1-9][0-9])"
+                "QEMU_SOURCE_DIR must be the top of a QEMU tree of version 11.1 or later")
