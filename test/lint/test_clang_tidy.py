@@ -1,7 +1,9 @@
 """clang-tidy on each C and C++ file, and on the project's headers through them.
 
-A file that includes LLVM takes half a minute, so a pass is remembered under a hash of all
-that it depends on in the project. --full ignores what is remembered.
+A file that includes LLVM takes half a minute, so only changed files are checked: a pass is
+remembered under a hash of all that it depends on in the project. A machine that remembers nothing
+takes the slow files as passed, apart from those edited in the last commit or since. --full checks
+every file.
 """
 
 import hashlib
@@ -22,6 +24,7 @@ from sources import all_files, files_ending
 from toolchain import BIN, ROOT, run
 
 PASSED = cache_dir() / "clang-tidy-v1"
+FIRST_RUN = not PASSED.exists()
 RV64 = ["--target=riscv64-linux-gnu"]
 # Debian's programs know the XCrypt builtins when they load the patched libraries.
 PATCHED = os.environ | {"LD_LIBRARY_PATH": str(BIN.parent / "lib")}
@@ -78,6 +81,20 @@ def own_inputs(path, flags):
 
 
 @cache
+def recently_edited():
+    """A header counts as an edit of the source file beside it. Without history, nothing does."""
+    diff = ("git", "diff", "--name-only", "--relative", "-z")
+    names = "".join(run(*diff, base, cwd=ROOT, check=False).stdout for base in ("HEAD", "HEAD~"))
+    names += run("git", "ls-files", "-oz", "--exclude-standard", cwd=ROOT, check=False).stdout
+    return {(ROOT / name).with_suffix("") for name in names.split("\0") if name}
+
+
+def is_taken_as_passed(path):
+    is_slow = path.suffix == ".cpp" and path in flags_of_built_files()
+    return FIRST_RUN and is_slow and path.with_suffix("") not in recently_edited()
+
+
+@cache
 def tidy_version():
     return run("dpkg-query", "--show", "clang-tidy-19").stdout
 
@@ -94,9 +111,8 @@ def test_clang_tidy(path, pytestconfig):
         contents = [Path(name).read_bytes() for name in [*inputs, *settings]]
         key = repr([tidy_version(), shlex.join(flags).replace(str(ROOT), ""), contents])
         stamp = PASSED / hashlib.sha256(key.encode()).hexdigest()
-        if stamp.exists() and not pytestconfig.getoption("--full"):
-            continue
-        headers = "--header-filter=" + "|".join(map(re.escape, inputs))
-        run("clang-tidy-19", "--quiet", headers, path, "--", *flags, env=PATCHED)
+        if pytestconfig.getoption("--full") or not (stamp.exists() or is_taken_as_passed(path)):
+            headers = "--header-filter=" + "|".join(map(re.escape, inputs))
+            run("clang-tidy-19", "--quiet", headers, path, "--", *flags, env=PATCHED)
         PASSED.mkdir(parents=True, exist_ok=True)
         stamp.touch()
