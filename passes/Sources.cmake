@@ -1,50 +1,56 @@
 # Included by the overlay build and by the RISC-V target of a patched llvm-project.
 set(xcrypt_pass_sources
+  Analysis/Accesses.cpp
   Analysis/Bilinear.cpp
   Analysis/BitFlow.cpp
+  Analysis/CarrylessForms.cpp
+  Analysis/CarrylessLoops.cpp
   Analysis/CarrylessMultiply.cpp
   Analysis/Extent.cpp
   Analysis/LinearForm.cpp
-  Analysis/Loads.cpp
   Analysis/Lookups.cpp
+  Analysis/LoopKeys.cpp
+  Analysis/LoopRanges.cpp
   Analysis/LoopTables.cpp
   Analysis/Machine.cpp
   Analysis/MulMod.cpp
   Analysis/MulModProver.cpp
   Analysis/Regions.cpp
-  Transforms/CarryKeys.cpp
-  Transforms/CheckConstantTime.cpp
-  Transforms/ChipLayout.cpp
-  Transforms/ChipPlan.cpp
-  Transforms/ChipRegions.cpp
-  Transforms/ChipRemarks.cpp
-  Transforms/ChipState.cpp
-  Transforms/CopyTables.cpp
-  Transforms/Emit.cpp
-  Transforms/EmitChipPlan.cpp
-  Transforms/GatherRecipes.cpp
-  Transforms/LoopGate.cpp
-  Transforms/LoopsOnChip.cpp
-  Transforms/MergeBytes.cpp
-  Transforms/PackRounds.cpp
-  Transforms/PackWords.cpp
-  Transforms/PairKeyLoads.cpp
+  Analysis/Trips.cpp
+  Transforms/Arithmetic/GatherRecipes.cpp
+  Transforms/Arithmetic/MergeBytes.cpp
+  Transforms/Arithmetic/RebuildXorTrees.cpp
+  Transforms/Arithmetic/RecoverRotates.cpp
+  Transforms/Arithmetic/SelectCarrylessMultiply.cpp
+  Transforms/Arithmetic/SelectMulMod.cpp
+  Transforms/Arithmetic/SelectPermutations.cpp
+  Transforms/OnChip/CheckConstantTime.cpp
+  Transforms/OnChip/ChipLayout.cpp
+  Transforms/OnChip/ChipPlan.cpp
+  Transforms/OnChip/ChipRegions.cpp
+  Transforms/OnChip/ChipRemarks.cpp
+  Transforms/OnChip/ChipState.cpp
+  Transforms/OnChip/EmitChipPlan.cpp
+  Transforms/OnChip/EmitVectorRounds.cpp
+  Transforms/OnChip/LoopsOnChip.cpp
+  Transforms/OnChip/PackRounds.cpp
+  Transforms/OnChip/PackWords.cpp
+  Transforms/OnChip/ResidentTables.cpp
+  Transforms/OnChip/StreamWords.cpp
+  Transforms/OnChip/Sums.cpp
+  Transforms/OnChip/VectorRounds.cpp
   Transforms/Passes.cpp
-  Transforms/RebuildXorTrees.cpp
-  Transforms/RecoverRotates.cpp
-  Transforms/ResidentTables.cpp
-  Transforms/SBoxCaches.cpp
-  Transforms/SBoxPlan.cpp
-  Transforms/ScaleIndices.cpp
-  Transforms/SelectCarrylessMultiply.cpp
-  Transforms/SelectLookups.cpp
-  Transforms/SelectMulMod.cpp
-  Transforms/SelectPermutations.cpp
+  Transforms/SBox/CarryKeys.cpp
+  Transforms/SBox/CopyTables.cpp
+  Transforms/SBox/PairKeyLoads.cpp
+  Transforms/SBox/SBoxCaches.cpp
+  Transforms/SBox/SBoxPlan.cpp
+  Transforms/SBox/ScaleIndices.cpp
+  Transforms/SBox/SelectLookups.cpp
+  Transforms/SBox/TableLayout.cpp
   Transforms/SplitLongPaths.cpp
-  Transforms/StreamWords.cpp
-  Transforms/Sums.cpp
-  Transforms/TableLayout.cpp
-  Transforms/VectorRounds.cpp
-  Transforms/Versioning.cpp
+  Transforms/Utils/Emit.cpp
+  Transforms/Utils/LoopGate.cpp
+  Transforms/Utils/Versioning.cpp
 )
 list(TRANSFORM xcrypt_pass_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

@@ -22,7 +22,9 @@
 #include <vector>
 
 namespace llvm {
+class DominatorTree;
 class Loop;
+class LoopInfo;
 } // namespace llvm
 
 namespace llvm::xcrypt {
@@ -53,6 +55,10 @@ struct CarrylessMultiply {
   /// Empty if conditional shifts are xored together, but not into a product.
   SmallVector<CarrylessSum, 2> Sums;
 };
+
+/// Nothing unless \p L xors conditional shifts together.
+std::optional<CarrylessMultiply> findCarrylessLoop(Loop &L, const LoopInfo &LI,
+                                                   const DominatorTree &DT);
 
 std::vector<CarrylessMultiply>
 findCarrylessMultiplies(Function &F, FunctionAnalysisManager &FAM);

@@ -13,13 +13,12 @@
 #include "XCrypt/Analysis/LoopTables.h"
 #include "XCrypt/Analysis/Extent.h"
 #include "XCrypt/Analysis/Regions.h"
+#include "XCrypt/Analysis/Trips.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <bitset>
 #include <numeric>
 
@@ -27,94 +26,11 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
-static constexpr unsigned MaxOverlapChecks = 4;
-
-/// Fewer keys do not repay a check; more would only be spilt.
-static constexpr unsigned MinKeys = 4, MaxKeys = 14;
-
-bool xcrypt::canExpandBefore(const SCEV *S, const Loop &L,
-                             ScalarEvolution &SE) {
-  BasicBlock *Before = L.getLoopPredecessor();
-  return Before && isa<BranchInst>(Before->getTerminator()) &&
-         !isa<SCEVCouldNotCompute>(S) && SE.isLoopInvariant(S, &L) &&
-         SCEVExpander(SE, SE.getDataLayout(), "")
-             .isSafeToExpandAt(S, Before->getTerminator());
-}
-
-const SCEV *xcrypt::getRepeats(const Loop &L, ScalarEvolution &SE) {
-  const SCEV *Repeats = SE.getBackedgeTakenCount(&L);
-  return canExpandBefore(Repeats, L, SE) ? Repeats : nullptr;
-}
-
-bool xcrypt::canRunFor(const SCEV *Repeats, double Trips, ScalarEvolution &SE) {
-  return SE.getUnsignedRangeMax(Repeats).uge(uint64_t(Trips));
-}
-
-double xcrypt::getFrequency(const BasicBlock *BB, const BasicBlock *Top,
-                            Function &F, FunctionAnalysisManager &FAM) {
-  double Frequency = 1;
-  for (Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(BB);
-       L && !L->contains(Top); L = L->getParentLoop())
-    Frequency *= std::max(
-        1u,
-        FAM.getResult<ScalarEvolutionAnalysis>(F).getSmallConstantTripCount(L));
-  return Frequency;
-}
-
 bool xcrypt::isPlainAccess(const Table &T, const Field &Index,
                            Instruction &Access, const Machine &M) {
   return Index.Bits <= 8 && isPowerOf2_64(T.Stride) && T.Stride <= M.XLen / 8 &&
          !Access.isVolatile() && !Access.isAtomic() &&
          getLoadStoreType(&Access)->isIntegerTy(8 * T.Stride);
-}
-
-namespace {
-
-class LoopAnalyzer {
-public:
-  LoopAnalyzer(Loop &L, Function &F, FunctionAnalysisManager &FAM)
-      : L(L), M(FAM.getResult<MachineAnalysis>(F)),
-        DT(FAM.getResult<DominatorTreeAnalysis>(F)),
-        SE(FAM.getResult<ScalarEvolutionAnalysis>(F)),
-        AA(FAM.getResult<AAManager>(F)), DL(F.getDataLayout()) {}
-
-  std::variant<LoopTables, StringRef> run(const TableAccesses &Accesses);
-
-  LoopKeys findKeys();
-
-private:
-  AddressRange getRange(Value *Base, int64_t Begin, int64_t End) const;
-  bool runsEveryIteration(const BasicBlock *BB, const Loop &Of) const;
-  std::optional<unsigned> getTripsToWriteAll(ArrayRef<TableStore> Stores) const;
-  const SCEV *getBound(const SCEV *Address, bool IsUpper) const;
-  void addWrapChecks(const SCEV *Address, const BasicBlock *BB,
-                     AddressRange &R) const;
-  bool addRange(Instruction &Access,
-                SmallVectorImpl<AddressRange> &Ranges) const;
-
-  Loop &L;
-  const Machine &M;
-  const DominatorTree &DT;
-  ScalarEvolution &SE;
-  AAResults &AA;
-  const DataLayout &DL;
-  /// For each loop, the last block that every iteration reaches.
-  mutable SmallDenseMap<const Loop *, BasicBlock *> LastCertain;
-};
-
-} // namespace
-
-bool LoopAnalyzer::runsEveryIteration(const BasicBlock *BB,
-                                      const Loop &Of) const {
-  BasicBlock *&Last = LastCertain[&Of];
-  if (!Last) {
-    SmallVector<BasicBlock *> Ends;
-    Of.getExitingBlocks(Ends);
-    Of.getLoopLatches(Ends);
-    for (BasicBlock *End : Ends)
-      Last = Last ? DT.findNearestCommonDominator(Last, End) : End;
-  }
-  return DT.dominates(BB, Last);
 }
 
 /// \p V's low byte as that of another value plus a constant.
@@ -139,14 +55,15 @@ static std::pair<Value *, uint8_t> decomposeByte(Value *V) {
 
 /// Only entries that the source wrote may be written back. That is all of them
 /// once a counter modulo 256, which indexes stores, has come full circle.
-std::optional<unsigned>
-LoopAnalyzer::getTripsToWriteAll(ArrayRef<TableStore> Stores) const {
+static std::optional<unsigned> getTripsToWriteAll(ArrayRef<TableStore> Stores,
+                                                  const Loop &L,
+                                                  const LoopRanges &Ranges) {
   SmallDenseMap<Value *, std::bitset<256>> Residues;
   for (const TableStore &S : Stores) {
     auto [Counter, Offset] = decomposeByte(S.Index.Word);
     auto *Phi = dyn_cast<PHINode>(Counter);
     if (S.Index.Shift || !Phi || Phi->getParent() != L.getHeader() ||
-        !L.getLoopLatch() || !runsEveryIteration(S.Store->getParent(), L))
+        !L.getLoopLatch() || !Ranges.runsEveryIteration(S.Store->getParent()))
       continue;
     auto [Previous, Step] =
         decomposeByte(Phi->getIncomingValueForBlock(L.getLoopLatch()));
@@ -157,123 +74,15 @@ LoopAnalyzer::getTripsToWriteAll(ArrayRef<TableStore> Stores) const {
   return std::nullopt;
 }
 
-/// The lowest or highest value that \p Address has in the loop.
-const SCEV *LoopAnalyzer::getBound(const SCEV *Address, bool IsUpper) const {
-  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Address);
-  if (!Walk || !L.contains(Walk->getLoop()))
-    return canExpandBefore(Address, L, SE) ? Address : nullptr;
-  const auto *Step = dyn_cast<SCEVConstant>(Walk->getStepRecurrence(SE));
-  const SCEV *Repeats = SE.getBackedgeTakenCount(Walk->getLoop());
-  if (!Step || !canExpandBefore(Repeats, L, SE))
-    return nullptr;
-  return getBound(Step->getAPInt().isNegative() == IsUpper
-                      ? Walk->getStart()
-                      : Walk->evaluateAtIteration(Repeats, SE),
-                  IsUpper);
-}
-
-/// Each loop may move \p Address half as far as the one inside it, so that all
-/// together cannot take it round more than once.
-void LoopAnalyzer::addWrapChecks(const SCEV *Address, const BasicBlock *BB,
-                                 AddressRange &R) const {
-  R.MayWrap |= !runsEveryIteration(BB, L);
-  uint64_t Distance = maxUIntN(M.XLen) / 2;
-  for (const SCEVAddRecExpr *Walk; (Walk = dyn_cast<SCEVAddRecExpr>(Address)) &&
-                                   L.contains(Walk->getLoop());
-       Address = Walk->getStart()) {
-    if (runsEveryIteration(BB, *Walk->getLoop()))
-      continue;
-    R.MayWrap = true;
-    const SCEV *Repeats = SE.getBackedgeTakenCount(Walk->getLoop());
-    APInt Step = cast<SCEVConstant>(Walk->getStepRecurrence(SE))->getAPInt();
-    uint64_t Limit = (Distance /= 2) / Step.abs().getZExtValue();
-    if (SE.getUnsignedRangeMax(Repeats).ugt(Limit))
-      R.Limits.insert({Repeats, Limit});
-  }
-}
-
-bool LoopAnalyzer::addRange(Instruction &Access,
-                            SmallVectorImpl<AddressRange> &Ranges) const {
-  const SCEV *Address = SE.getSCEV(getLoadStorePointerOperand(&Access));
-  const SCEV *Begin = getBound(Address, false), *Last = getBound(Address, true);
-  TypeSize Size = DL.getTypeStoreSize(getLoadStoreType(&Access));
-  if (!Begin || !Last || Size.isScalable() ||
-      getLoadStoreAddressSpace(&Access) != 0)
-    return false;
-  const SCEV *End = SE.getAddExpr(
-      Last, SE.getConstant(DL.getIndexType(Address->getType()), Size));
-
-  for (AddressRange &R : Ranges) {
-    const auto *Lower = dyn_cast<SCEVConstant>(SE.getMinusSCEV(Begin, R.Begin));
-    const auto *Higher = dyn_cast<SCEVConstant>(SE.getMinusSCEV(End, R.End));
-    if (!Lower || !Higher)
-      continue;
-    R.Begin = Lower->getAPInt().isNegative() ? Begin : R.Begin;
-    R.End = Higher->getAPInt().isNegative() ? R.End : End;
-    addWrapChecks(Address, Access.getParent(), R);
-    return true;
-  }
-  Ranges.push_back({Begin, End});
-  addWrapChecks(Address, Access.getParent(), Ranges.back());
-  return Ranges.size() <= MaxOverlapChecks;
-}
-
-AddressRange LoopAnalyzer::getRange(Value *Base, int64_t Begin,
-                                    int64_t End) const {
-  auto At = [&](int64_t Offset) {
-    return SE.getAddExpr(SE.getSCEV(Base),
-                         SE.getConstant(DL.getIndexType(Base->getType()),
-                                        Offset, /*isSigned=*/true));
-  };
-  return {At(Begin), At(End)};
-}
-
-LoopKeys LoopAnalyzer::findKeys() {
-  LoopKeys Keys;
-  Value *Base = nullptr;
-  int64_t Begin = INT64_MAX, End = INT64_MIN;
-  for (BasicBlock *BB : L.blocks()) {
-    if (!runsEveryIteration(BB, L))
-      continue;
-    for (Instruction &I : *BB) {
-      auto *Load = dyn_cast<LoadInst>(&I);
-      if (!Load || !Load->isSimple() || !M.isNative(Load->getType()) ||
-          Load->getPointerAddressSpace() != 0 ||
-          !L.hasLoopInvariantOperands(Load) || Keys.Loads.size() == MaxKeys)
-        continue;
-      int64_t Offset = 0;
-      Value *From = GetPointerBaseWithConstantOffset(Load->getPointerOperand(),
-                                                     Offset, DL);
-      if (Base && Base != From)
-        continue;
-      Base = From;
-      Begin = std::min(Begin, Offset);
-      End =
-          std::max<int64_t>(End, Offset + DL.getTypeStoreSize(Load->getType()));
-      Keys.Loads.push_back(Load);
-    }
-  }
-  if (Keys.Loads.size() < MinKeys)
-    return {};
-
-  Keys.Span = getRange(Base, Begin, End);
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I : *BB)
-      if (isa<StoreInst>(I) &&
-          !AA.isNoAlias(MemoryLocation::get(&I),
-                        MemoryLocation::getBeforeOrAfter(Base)) &&
-          !addRange(I, Keys.Others))
-        return {};
-  return Keys;
-}
-
-LoopKeys xcrypt::findLoopKeys(Loop &L, Function &F,
-                              FunctionAnalysisManager &FAM) {
-  return LoopAnalyzer(L, F, FAM).findKeys();
-}
-
 std::variant<LoopTables, StringRef>
-LoopAnalyzer::run(const TableAccesses &Accesses) {
+xcrypt::analyzeLoopTables(Loop &L, const TableAccesses &Accesses, Function &F,
+                          FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  AAResults &AA = FAM.getResult<AAManager>(F);
+  LoopRanges Ranges(L, F, FAM);
+
   for (BasicBlock *BB : L.blocks())
     if (BB->hasAddressTaken() ||
         any_of(*BB, [&](Instruction &I) { return isBarrier(I, M); }))
@@ -288,7 +97,7 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
   for (const Lookup &X : Accesses.Lookups) {
     if (X.From.isConstant() || !isPlainAccess(X.From, X.Index, *X.Load, M) ||
         (Base && Base != X.From.Base) || !Existing.add(X, [&] {
-          return runsEveryIteration(X.Load->getParent(), L);
+          return Ranges.runsEveryIteration(X.Load->getParent());
         }))
       continue;
     Base = X.From.Base;
@@ -313,7 +122,7 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
 
   bool IsWritten = !Found.Stores.empty();
   if (IsWritten) {
-    std::optional<unsigned> Trips = getTripsToWriteAll(Found.Stores);
+    std::optional<unsigned> Trips = getTripsToWriteAll(Found.Stores, L, Ranges);
     if (!Trips || Existing.size() != 1 ||
         any_of(Found.Lookups, [](auto &X) { return X.Index.Bits != 8; }) ||
         any_of(Found.Stores, [](auto &S) { return S.Index.Bits != 8; }))
@@ -321,7 +130,7 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
     Found.MinTrips = *Trips;
   }
 
-  Found.Tables = getRange(Base, Begin, End);
+  Found.Tables = Ranges.getRange(Base, Begin, End);
   auto Where = MemoryLocation::getBeforeOrAfter(Base);
   for (BasicBlock *BB : L.blocks()) {
     for (Instruction &I : *BB) {
@@ -331,17 +140,11 @@ LoopAnalyzer::run(const TableAccesses &Accesses) {
         return "the table does not outlive an iteration";
       if ((isa<StoreInst>(I) || (IsWritten && isa<LoadInst>(I))) &&
           !Own.contains(&I) && !AA.isNoAlias(MemoryLocation::get(&I), Where) &&
-          !addRange(I, Found.Others))
+          !Ranges.addRange(I, Found.Others))
         return "the loop may reach the table through another pointer";
     }
   }
   return Found;
-}
-
-std::variant<LoopTables, StringRef>
-xcrypt::analyzeLoopTables(Loop &L, const TableAccesses &Accesses, Function &F,
-                          FunctionAnalysisManager &FAM) {
-  return LoopAnalyzer(L, F, FAM).run(Accesses);
 }
 
 void xcrypt::forEachLoopWithTables(

@@ -15,25 +15,11 @@
 #define XCRYPT_ANALYSIS_LOOPTABLES_H
 
 #include "XCrypt/Analysis/Lookups.h"
+#include "XCrypt/Analysis/LoopRanges.h"
 #include "XCrypt/Analysis/Machine.h"
 #include <variant>
 
-namespace llvm {
-class Loop;
-class SCEV;
-class ScalarEvolution;
-
-namespace xcrypt {
-
-/// The bytes from Begin up to End.
-struct AddressRange {
-  const SCEV *Begin, *End;
-  /// An access that the loop can skip need not be valid in every iteration, so
-  /// its address may wrap around. The range then holds only if Begin <= End,
-  /// and no count of repeats in Limits is above the number beside it.
-  bool MayWrap = false;
-  SmallSetVector<std::pair<const SCEV *, uint64_t>, 2> Limits = {};
-};
+namespace llvm::xcrypt {
 
 struct LoopTables {
   Loop *L;
@@ -49,17 +35,6 @@ struct LoopTables {
   unsigned MinTrips = 1;
 };
 
-/// Loads that are the same in every iteration unless a store reaches them.
-struct LoopKeys {
-  SmallVector<LoadInst *, 0> Loads;
-  /// The loads, and what must not overlap them.
-  AddressRange Span{};
-  SmallVector<AddressRange, 2> Others;
-};
-
-/// As many of \p L's keys as there may be registers for. \p L has no barrier.
-LoopKeys findLoopKeys(Loop &L, Function &F, FunctionAnalysisManager &FAM);
-
 /// Describes \p L's writable tables, or says why they have to stay in memory.
 /// \p Accesses are those in \p L.
 std::variant<LoopTables, StringRef>
@@ -72,25 +47,10 @@ void forEachLoopWithTables(
     Function &F, FunctionAnalysisManager &FAM,
     function_ref<bool(Loop &, const TableAccesses &)> Try);
 
-/// Whether \p S can be computed on the way into \p L.
-bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE);
-
-/// \p L's count of repeats, if that can be computed before it.
-const SCEV *getRepeats(const Loop &L, ScalarEvolution &SE);
-
-/// Whether a loop with that count of repeats might make \p Trips trips.
-bool canRunFor(const SCEV *Repeats, double Trips, ScalarEvolution &SE);
-
-/// How often \p BB runs each time that \p Top, its dominator, does. A loop of
-/// unknown length counts once, so that a gain is not overstated.
-double getFrequency(const BasicBlock *BB, const BasicBlock *Top, Function &F,
-                    FunctionAnalysisManager &FAM);
-
 /// Whether \p Access moves one whole entry that the on-chip tables could hold.
 bool isPlainAccess(const Table &T, const Field &Index, Instruction &Access,
                    const Machine &M);
 
-} // namespace xcrypt
-} // namespace llvm
+} // namespace llvm::xcrypt
 
 #endif // XCRYPT_ANALYSIS_LOOPTABLES_H

@@ -16,8 +16,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "XCrypt/Transforms/LoopGate.h"
 #include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/Utils/LoopGate.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"

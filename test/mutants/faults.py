@@ -32,7 +32,7 @@ class Fault:
 
     @property
     def path(self):
-        (path,) = (ROOT / "passes").glob(f"*/{self.file}.cpp")
+        (path,) = (ROOT / "passes").glob(f"[AT]*/**/{self.file}.cpp")
         return path
 
     def span(self):
@@ -64,6 +64,8 @@ FOR_THE_FUZZER = [
     Fault("EmitChipPlan", "keys are paired in the wrong order",
           "$isLoadPair(L, V, M)$", "isLoadPair(L, V, M) || isLoadPair(V, L, M)", ON_CHIP),
     Fault("EmitChipPlan", "lanes are folded a bit short", "B.CreateLShr(Lanes, $32$)", "31", PAX),
+    Fault("EmitVectorRounds", "lanes step backwards",
+          "Step.Lanes[0], $Step.getLaneStep()$}", "-Step.getLaneStep() % 4", VECTORS),
     Fault("GatherRecipes", "holes in an xbox are not masked", "$Holes && !Zeros$", "false", NARROW),
     Fault("GatherRecipes", "a rotate is not masked",
           "return $Clear$ ? B.CreateAnd(V, ~Clear", "0", NARROW),
@@ -73,15 +75,13 @@ FOR_THE_FUZZER = [
           "return; branchUnless($IsDisjoint$", "IRBuilder<>(Enter).getTrue()", ON_CHIP, "hazards"),
     Fault("LoopsOnChip", "the table is not written back",
           "if ($!C.Found.Stores.empty()$) State.emitWriteBack", "false", ON_CHIP),
-    Fault("MergeBytes", "a load sinks past a store",
-          ": $isModSet(Effect)$", "false", WIDE, "hazards"),
-    Fault("MergeBytes", "a store sinks past a load",
-          "$isModOrRefSet(Effect)$", "isModSet(Effect)", WIDE, "hazards"),
+    Fault("MergeBytes", "a word is a byte out of turn", "B.rotateLeft(Word, $Left$)", "Left ^ 8"),
     Fault("PackRounds", "lanes step backwards",
           "($High->first - Low.first$) % 8", "Low.first - High->first", PAX, "hazards"),
     Fault("PackWords", "a byte swap is lost", "/*Swap=*/$true$", "false", VECTORS),
     Fault("PackWords", "an access sinks past a store",
-          "$isModSet(Effect)$", "false", VECTORS, "hazards"),
+          "$canSink(Run, getLatest(Accesses), AA, MaxDistance) == Sinking::Legal$", "true",
+          VECTORS, "hazards"),
     Fault("PairKeyLoads", "the lower key is used twice", "{Both, Other}, {$32$}", "0"),
     Fault("RebuildXorTrees", "rotations add up",
           "($A.Rotation - B.Rotation$) % Width", "A.Rotation + B.Rotation"),
@@ -112,14 +112,18 @@ FOR_THE_FUZZER = [
           "ConstantInt::get(B.XLenTy, $2$)", "1", ON_CHIP, "hazards"),
     Fault("Sums", "an image turns the other way", "$X.rotl(*C)$", "X.rotr(*C)", ON_CHIP),
     Fault("TableLayout", "half a table is repeated", "I % ($1 << Bits$)", "1 << (Bits - 1)"),
-    Fault("VectorRounds", "lanes step backwards",
-          "Step.Lanes[0], $getLaneStep(Step)$}", "-getLaneStep(Step) % 4", VECTORS),
+    Fault("VectorRounds", "a byte feeds the next lane",
+          "Step.Lanes[T.Byte] = $Lane$", "(Lane + 1) % 4", VECTORS),
     Fault("Versioning", "only one exit is seen",
           "if ($Blocks.contains(To)$) continue", "Blocks.contains(To) || !Exits.empty()",
           CONSTANT_TIME),
     Fault("Extent", "a bare pointer is filled from",
           "$isAccessedBeyond(T.Base, T.Offset + Size, At, DT)$", "true", CONSTANT_TIME),
-    Fault("Loads", "a load moves past anything",
+    Fault("Accesses", "a load sinks past a store",
+          ": $isModSet(Effect)$", "false", WIDE, "hazards"),
+    Fault("Accesses", "a store sinks past a load",
+          "$isModOrRefSet(Effect)$", "isModSet(Effect)", WIDE, "hazards"),
+    Fault("Accesses", "a load moves past anything",
           "$!I->mayHaveSideEffects()$", "true", WIDE, "edges"),
     Fault("Lookups", "a narrow word's register is clean",
           "Above = $std::min(Above, Width - Shift - Bits)$", "Above"),

@@ -27,7 +27,7 @@ CHANGE_NO_CODE = {"CheckConstantTime", "ChipRemarks", "Passes"}
 
 
 def test_every_transform_has_a_fault():
-    transforms = {path.stem for path in ROOT.glob("passes/Transforms/*.cpp")}
+    transforms = {path.stem for path in ROOT.glob("passes/Transforms/**/*.cpp")}
     assert transforms - {fault.file for fault in FOR_THE_FUZZER} == CHANGE_NO_CODE
 
 

@@ -46,7 +46,7 @@ def test_assertions_change_no_class_that_the_passes_share_with_llvm(tmp_path):
     words = next(shlex.split(e["command"]) for e in entries if e["file"].endswith("/BitFlow.cpp"))
     compiler = words[: words.index("-o")]
     assert "-UNDEBUG" in compiler
-    sources = [*ROOT.glob("passes/Analysis/*"), *ROOT.glob("passes/Transforms/*")]
+    sources = [*ROOT.glob("passes/Analysis/*"), *ROOT.glob("passes/Transforms/**/*.*")]
     includes = re.findall(r'#include "llvm/.*"\n', "".join(path.read_text() for path in sources))
     everything = tmp_path / "everything.cpp"
     everything.write_text("".join(sorted(set(includes))))

@@ -7,8 +7,8 @@
 //
 // Where a word cannot be loaded whole, packs assemble it from its bytes:
 //
-//   b0 | b1 << 8 | b2 << 16 | b3 << 24   =>   packw (packh b0, b1), (packh b2,
-//   b3)
+//   b0 | b1 << 8 | b2 << 16 | b3 << 24
+//     =>   packw (packh b0, b1), (packh b2, b3)
 //
 // The generic combiner flattens that tree, so it is built last, from machine
 // nodes. Legality: the bytes are disjoint, so or-ing them is concatenating

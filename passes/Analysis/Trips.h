@@ -1,0 +1,43 @@
+//===- Trips.h - How often a loop runs --------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Trip counts that are known on the way into a loop, and the frequencies that
+// follow from constant ones.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_ANALYSIS_TRIPS_H
+#define XCRYPT_ANALYSIS_TRIPS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class BasicBlock;
+class Loop;
+class SCEV;
+class ScalarEvolution;
+} // namespace llvm
+
+namespace llvm::xcrypt {
+
+/// Whether \p S can be computed on the way into \p L.
+bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE);
+
+/// \p L's count of repeats, if that can be computed before it.
+const SCEV *getRepeats(const Loop &L, ScalarEvolution &SE);
+
+/// Whether a loop with that count of repeats might make \p Trips trips.
+bool canRunFor(const SCEV *Repeats, double Trips, ScalarEvolution &SE);
+
+/// How often \p BB runs each time that \p Top, its dominator, does. A loop of
+/// unknown length counts once, so that a gain is not overstated.
+double getFrequency(const BasicBlock *BB, const BasicBlock *Top, Function &F,
+                    FunctionAnalysisManager &FAM);
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_ANALYSIS_TRIPS_H

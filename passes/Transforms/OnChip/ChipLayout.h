@@ -1,0 +1,93 @@
+//===- ChipLayout.h - What the on-chip tables hold --------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An image is a function from a byte to a 32-bit word. Each on-chip table holds
+// one in the low half of its entries and, on RV64, another in the high half.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRANSFORMS_ONCHIP_CHIPLAYOUT_H
+#define XCRYPT_TRANSFORMS_ONCHIP_CHIPLAYOUT_H
+
+#include "XCrypt/Analysis/Lookups.h"
+#include "llvm/TargetParser/RISCVXCrypt.h"
+#include <deque>
+#include <map>
+
+namespace llvm::xcrypt {
+
+struct Image {
+  using Words = std::array<uint32_t, 256>;
+
+  /// Known at compile time, unless Source is set.
+  Words Entries{};
+  /// A table that has to be read at run time. It has 2^Bits entries, and of
+  /// 8-byte ones this is half number Half.
+  std::optional<Table> Source;
+  unsigned Bits = 8;
+  unsigned Half = 0;
+  Align Alignment;
+};
+
+/// Gives equal images equal numbers.
+class ImageSet {
+public:
+  /// Anything will do.
+  static constexpr int Any = -1;
+  static constexpr int Zero = 0;
+
+  ImageSet() { add(Image::Words{}); }
+
+  int add(const Image::Words &Entries);
+  int add(const Table &Source, unsigned Bits, unsigned Half, Align Alignment);
+  const Image &operator[](int Id) const { return Images[Id]; }
+
+private:
+  std::deque<Image> Images;
+  std::map<Image::Words, int> Constants;
+  DenseMap<std::tuple<decltype(Table().key()), unsigned, unsigned>, int> Tables;
+};
+
+/// The images in the halves of an entry.
+struct Contents {
+  int Low = ImageSet::Any;
+  int High = ImageSet::Any;
+
+  bool isEmpty() const { return Low == ImageSet::Any && High == ImageSet::Any; }
+};
+
+class ChipLayout {
+public:
+  static constexpr unsigned NumTables = RISCVXCrypt::NumTables;
+
+  const Contents &operator[](unsigned Index) const { return Tables[Index]; }
+  unsigned getNumUsed() const;
+
+  bool canHold(unsigned Index, Contents Wanted) const;
+  void hold(unsigned Index, Contents Wanted);
+
+  /// Puts \p Wanted in adjacent tables, taking as few empty ones as possible,
+  /// and returns the first.
+  std::optional<unsigned> place(ArrayRef<Contents> Wanted);
+
+  /// A constant image that is a rotated and masked half of a table's entry.
+  struct Derivation {
+    unsigned Table;
+    bool FromHigh;
+    unsigned Left;
+    uint32_t Mask;
+  };
+  /// Checked on every entry.
+  std::optional<Derivation> derive(int Wanted, const ImageSet &Images) const;
+
+private:
+  std::array<Contents, NumTables> Tables;
+};
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_TRANSFORMS_ONCHIP_CHIPLAYOUT_H

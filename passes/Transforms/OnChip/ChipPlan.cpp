@@ -1,0 +1,347 @@
+//===- ChipPlan.cpp - How a region uses the on-chip tables ----------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Covers sums greedily, the hottest first and the instructions that are
+// fussiest about their tables first:
+//
+//   ptlux   byte i must index table i; any number of one word's terms
+//   ptlu    adjacent bytes and tables, side by side; or any one lookup
+//   ptlus   one table, side by side
+//
+// A term that finds no table, and cannot be derived from one, stays in memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/OnChip/ChipPlan.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+namespace {
+
+/// A sum and those of its terms that are not covered yet.
+struct Work {
+  ChipTarget Target;
+  SmallVector<const SumTerm *, 8> Open;
+};
+
+enum class Packing { None, Pairs, Vectors };
+
+class ChipPlanner {
+public:
+  ChipPlanner(const ChipProblem &Problem, SumShape Shape)
+      : Problem(Problem), M(Problem.M), Shape(Shape) {}
+
+  ChipPlan run(Packing Pack);
+
+private:
+  using Group = SmallVector<const SumTerm *, 8>;
+
+  SmallVector<Group, 4> groupByWord(const Work &W) const;
+  void coverWithXor(Work &W, ArrayRef<const SumTerm *> Terms);
+  void mergeHalves(ChipTarget &Target) const;
+  void coverWithByteLanes(Work &W, Group Terms);
+  void coverWithWordLanes(Work &W);
+  void coverSingly(Work &W);
+  double estimateGain(const ChipTarget &Target) const;
+  double getFrequency(const Sum *S) const {
+    return Problem.GetFrequency(S->Root->getParent());
+  }
+
+  const ChipProblem &Problem;
+  const Machine &M;
+  SumShape Shape;
+  ChipPlan Plan;
+  /// How many sums each word feeds.
+  DenseMap<Value *, unsigned> FanOut;
+};
+
+} // namespace
+
+/// The open terms of each word, in the order of their bytes.
+SmallVector<ChipPlanner::Group, 4>
+ChipPlanner::groupByWord(const Work &W) const {
+  SmallMapVector<IndexWord, Group, 4> ByWord;
+  for (const SumTerm *T : W.Open)
+    ByWord[T->Word].push_back(T);
+  SmallVector<Group, 4> Groups(make_second_range(ByWord));
+  for (Group &G : Groups)
+    stable_sort(G, [](auto *A, auto *B) { return A->Byte < B->Byte; });
+  return Groups;
+}
+
+/// A word can be rotated, or moved to the upper half, to meet its tables.
+void ChipPlanner::coverWithXor(Work &W, ArrayRef<const SumTerm *> Terms) {
+  const Sum &S = *W.Target.Low;
+  if (S.Terms.size() + S.Others.size() == 1)
+    return;
+
+  struct Option {
+    IndexRegister Indices;
+    ChipLayout Layout;
+    Group Covered;
+    unsigned Mask = 0;
+    int Score = 0;
+  } Best;
+  bool IsMovable = M.HasRotate && Terms.back()->Byte < 4;
+  for (unsigned Base = 0; Base != (IsMovable ? M.XLen / 8 : 4); Base += 4) {
+    for (unsigned Left = 0; Left != (IsMovable ? 4 : 1); ++Left) {
+      Option O{{}, Plan.Layout, {}};
+      (Base ? O.Indices.High : O.Indices.Low) = {Terms[0]->Word, Left};
+      for (const SumTerm *T : Terms) {
+        unsigned Table = IsMovable ? Base + (T->Byte + Left) % 4 : T->Byte;
+        if (O.Mask >> Table & 1 || !O.Layout.canHold(Table, T->Images))
+          continue;
+        O.Layout.hold(Table, T->Images);
+        O.Mask |= 1 << Table;
+        O.Covered.push_back(T);
+      }
+      // Instructions saved over a lookup and an xor each; then tables spared.
+      int Saved = 2 * int(O.Covered.size()) - 1 - (Base != 0) - (Left != 0);
+      O.Score = Saved <= 0 ? 0 : 16 * Saved - int(O.Layout.getNumUsed());
+      if (O.Score > Best.Score)
+        Best = O;
+    }
+  }
+  if (!Best.Mask)
+    return;
+  Plan.Layout = Best.Layout;
+  W.Target.Steps.push_back({Intrinsic::xcrypt_ptlux,
+                            Best.Indices,
+                            {Best.Mask},
+                            unsigned(Best.Covered.size())});
+  erase_if(W.Open, [&](auto *T) { return is_contained(Best.Covered, T); });
+}
+
+/// A pack costs no more than the shift to the upper half, and saves a ptlux.
+void ChipPlanner::mergeHalves(ChipTarget &Target) const {
+  auto &Steps = Target.Steps;
+  ChipStep *Lower = find_if(Steps, [](auto &S) { return S.Imms[0] < 16; });
+  ChipStep *Upper =
+      find_if(Steps, [](auto &S) { return !S.Indices.Low.Word.first; });
+  if (!M.HasPack || Lower == Steps.end() || Upper == Steps.end())
+    return;
+  Lower->Indices.High = Upper->Indices.High;
+  Lower->Imms[0] |= Upper->Imms[0];
+  Lower->NumTerms += Upper->NumTerms;
+  Steps.erase(Upper);
+}
+
+/// Four bytes substituted in place: S[x & 255] | S[x >> 8 & 255] << 8 | ...
+void ChipPlanner::coverWithByteLanes(Work &W, Group Terms) {
+  if (Terms.size() != 4 || !W.Target.Low->Root->getType()->isIntegerTy(32))
+    return;
+  SmallVector<Contents, 4> Bytes;
+  for (unsigned Lane = 0; Lane != 4; ++Lane) {
+    Image Shifted = Problem.Images[Terms[Lane]->Images.Low];
+    if (Shifted.Source || Terms[Lane]->Byte != Terms[0]->Byte + Lane)
+      return;
+    for (uint32_t &Entry : Shifted.Entries) {
+      if (Entry & ~(0xffu << 8 * Lane))
+        return;
+      Entry >>= 8 * Lane;
+    }
+    Bytes.push_back({Problem.Images.add(Shifted.Entries)});
+  }
+
+  bool IsOneTable =
+      all_of(Bytes, [&](Contents C) { return C.Low == Bytes[0].Low; });
+  std::optional<unsigned> Table =
+      Plan.Layout.place(ArrayRef(Bytes).take_front(IsOneTable ? 1 : 4));
+  if (!Table)
+    return;
+  IndexRegister Indices{{Terms[0]->Word}, {}};
+  unsigned First = Terms[0]->Byte;
+  W.Target.Steps.push_back(
+      IsOneTable
+          ? ChipStep{Intrinsic::xcrypt_ptlus, Indices, {1, *Table, First, 1}, 4}
+          : ChipStep{
+                Intrinsic::xcrypt_ptlu, Indices, {4, 1, First, *Table}, 4});
+  erase_if(W.Open, [&](auto *T) { return is_contained(Terms, T); });
+}
+
+/// Two lookups at a time, with the lanes of their xor folded together last.
+void ChipPlanner::coverWithWordLanes(Work &W) {
+  if (M.XLen != 64 || !W.Target.Low->Root->getType()->isIntegerTy(32))
+    return;
+  ChipLayout Layout = Plan.Layout;
+  SmallVector<ChipStep, 4> Steps;
+  Group Covered;
+  for (const Group &G : groupByWord(W)) {
+    for (unsigned I = 0; I + 1 < G.size(); ++I) {
+      std::optional<unsigned> Table;
+      if (G[I + 1]->Byte != G[I]->Byte + 1 ||
+          !(Table = Layout.place({G[I]->Images, G[I + 1]->Images})))
+        continue;
+      Steps.push_back({Intrinsic::xcrypt_ptlu,
+                       {{G[I]->Word}, {}},
+                       {2, 4, G[I]->Byte, *Table},
+                       2,
+                       /*IsFolded=*/true});
+      Covered.append({G[I], G[I + 1]});
+      ++I;
+    }
+  }
+  // The fold uses up what the first pair saves.
+  if (Steps.size() < 2)
+    return;
+  Plan.Layout = Layout;
+  W.Target.Steps.append(Steps);
+  erase_if(W.Open, [&](auto *T) { return is_contained(Covered, T); });
+}
+
+void ChipPlanner::coverSingly(Work &W) {
+  bool MustMove = M.ConstantTime || Problem.IsWritten;
+  for (const SumTerm *T : std::exchange(W.Open, {})) {
+    ChipStep Step{Intrinsic::xcrypt_ptlu, {{T->Word}, {}}, {}};
+    unsigned Size =
+        PowerOf2Ceil(divideCeil(T->Result->getType()->getIntegerBitWidth(), 8));
+    std::optional<unsigned> Table = Plan.Layout.place(T->Images);
+    if (!Table && Size <= 4 && (MustMove || !M.HasSBox) &&
+        (Step.Adjust = Plan.Layout.derive(T->Images.Low, Problem.Images))) {
+      Table = Step.Adjust->Table;
+      Size = Step.Adjust->FromHigh ? 8 : 4;
+    }
+    if (!Table) {
+      W.Target.InMemory.push_back(T);
+      continue;
+    }
+    Step.Imms = {1, Size, T->Byte, *Table};
+    W.Target.Steps.push_back(Step);
+  }
+}
+
+double xcrypt::getCostInMemory(const SumTerm &T, const Machine &M) {
+  return (M.HasSBox ? 1 : M.HasShiftAdd ? 3.5 : 4) + T.NumFolded + 1;
+}
+
+double ChipPlanner::estimateGain(const ChipTarget &Target) const {
+  if (Target.Steps.empty())
+    return 0;
+  // Count an xor with every operand, before and after.
+  double Old = 0, New = 0, Moved = 0;
+  for (const Sum *S : {Target.Low, Target.High})
+    for (const SumTerm &T : S ? ArrayRef(S->Terms) : std::nullopt)
+      if (!is_contained(Target.InMemory, &T)) {
+        Old += getCostInMemory(T, M);
+        ++Moved;
+      }
+  for (const ChipStep &S : Target.Steps) {
+    New += S.ID == Intrinsic::xcrypt_ptlux ? 1 : 2;
+    if (!Target.High)
+      New += (S.Indices.Low.Left != 0) + (S.Indices.High.Left != 0) +
+             (S.Indices.High.Word.first != nullptr);
+    if (S.Adjust)
+      New +=
+          S.Adjust->FromHigh + (S.Adjust->Left != 0) + (S.Adjust->Mask != ~0u);
+  }
+  New += 2 * any_of(Target.Steps, [](const ChipStep &S) { return S.IsFolded; });
+  // Without other operands there was one xor fewer, which ptlux does not save.
+  if (Target.Low->Others.empty() &&
+      Target.Steps[0].ID == Intrinsic::xcrypt_ptlux)
+    ++New;
+  if (Target.High)
+    for (auto [L, H] : zip(Target.Low->Others, Target.High->Others))
+      Old += isLoadPair(L, H, M) ? 2 : 0;
+  if (M.IssueWidth == 1)
+    return Old - New;
+
+  // There is one table unit. Weigh throughput and latency alike; sums that
+  // share a word overlap each other's latency.
+  double Steps = Target.Steps.size(), Ports = M.Timings[Op::Load].PerCycle;
+  double Throughput = std::max(Old / M.IssueWidth, Moved / Ports) -
+                      std::max(New / M.IssueWidth, Steps);
+  double Lookup =
+      M.HasSBox ? M.getLatency(Op::SBox) : M.getLatency(Op::Load) + 3;
+  double Latency = Lookup + (Moved - 1) / Ports + Log2_32(Moved) - Steps;
+  // Lone lookups may all be ready at once, and sbox has more ports for them.
+  if (M.HasSBox && Moved == Steps)
+    Latency = std::min(Latency, 0.0);
+  return (Throughput +
+          Latency / FanOut.lookup(Target.Low->Terms[0].Word.first)) /
+         2;
+}
+
+ChipPlan ChipPlanner::run(Packing Pack) {
+  Plan.Sums = findSums(Problem.Lookups, Shape, Problem.Images, M);
+  for (const Sum &S : Plan.Sums) {
+    SmallPtrSet<Value *, 4> Seen;
+    for (const SumTerm &T : S.Terms)
+      FanOut[T.Word.first] += Seen.insert(T.Word.first).second;
+  }
+  if (Pack == Packing::Pairs)
+    packRounds(Plan, M);
+  else if (Pack == Packing::Vectors)
+    packVectors(Plan, M);
+
+  SmallPtrSet<const Sum *, 32> Packed;
+  for (const ChipTarget &Target : Plan.Targets)
+    Packed.insert({Target.Low, Target.High});
+  for (const VectorTarget &Target : Plan.Vectors) {
+    Packed.insert(Target.Sums.begin(), Target.Sums.end());
+    Plan.Gain += Target.Gain * getFrequency(Target.Sums[0]);
+  }
+  SmallVector<Work, 0> Rest;
+  for (const Sum &S : Plan.Sums)
+    if (!Packed.contains(&S))
+      Rest.push_back({{&S}, to_vector<8>(make_pointer_range(S.Terms))});
+  stable_sort(Rest, [&](const Work &A, const Work &B) {
+    return getFrequency(A.Target.Low) > getFrequency(B.Target.Low);
+  });
+
+  for (Work &W : Rest) {
+    if (M.HasPTLUX) {
+      for (const Group &G : groupByWord(W))
+        coverWithXor(W, G);
+      mergeHalves(W.Target);
+    }
+    for (const Group &G : groupByWord(W))
+      coverWithByteLanes(W, G);
+    coverWithWordLanes(W);
+  }
+  for (Work &W : Rest) {
+    ChipLayout Before = Plan.Layout;
+    coverSingly(W);
+    if (M.ConstantTime || Problem.IsWritten || estimateGain(W.Target) > 0) {
+      Plan.NumInMemory += W.Target.InMemory.size();
+      if (!W.Target.Steps.empty())
+        Plan.Targets.push_back(W.Target);
+      continue;
+    }
+    Plan.Layout = Before;
+    Plan.NumInMemory += W.Target.Low->Terms.size();
+  }
+
+  for (const ChipTarget &Target : Plan.Targets)
+    Plan.Gain += estimateGain(Target) * getFrequency(Target.Low);
+  return std::move(Plan);
+}
+
+ChipPlan xcrypt::planChip(const ChipProblem &Problem) {
+  const Machine &M = Problem.M;
+  if (Problem.IsWritten)
+    return ChipPlanner(Problem, SumShape::Bare).run(Packing::None);
+
+  ChipPlan Best = ChipPlanner(Problem, SumShape::Fused).run(Packing::None);
+  auto Consider = [&](ChipPlan Other) {
+    bool IsBetter = M.ConstantTime && Other.NumInMemory != Best.NumInMemory
+                        ? Other.NumInMemory < Best.NumInMemory
+                        : Other.Gain > Best.Gain;
+    if (IsBetter)
+      Best = std::move(Other);
+  };
+  if (M.XLen == 64)
+    Consider(ChipPlanner(Problem, SumShape::Fused).run(Packing::Pairs));
+  // No wider core has a model of vectors.
+  if (M.HasVectorPTLU && M.IssueWidth == 1)
+    Consider(ChipPlanner(Problem, SumShape::Fused).run(Packing::Vectors));
+  if (Best.NumInMemory)
+    Consider(ChipPlanner(Problem, SumShape::Bare).run(Packing::None));
+  return Best;
+}

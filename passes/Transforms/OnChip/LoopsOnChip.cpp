@@ -1,0 +1,224 @@
+//===- LoopsOnChip.cpp - Writable tables on chip around a loop ------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A key-dependent or written table cannot stay on chip between calls, so it
+// moves there around a loop that repays the move:
+//
+//   if (many trips, no overlap, and the program does not own the tables) {
+//     fill;  the loop, with on-chip lookups;  write back, if it stores;  wipe;
+//   } else the loop as it was;
+//
+// LoopTables.h argues that the on-chip copy is as good as the original.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/Trips.h"
+#include "XCrypt/Transforms/OnChip/ChipRemarks.h"
+#include "XCrypt/Transforms/OnChip/ChipState.h"
+#include "XCrypt/Transforms/OnChip/StreamWords.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/Utils/LoopGate.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// The gain is an estimate, so it has to cover the cost with room to spare.
+static constexpr double Margin = 1.25;
+static constexpr double MinGainPerTrip = 2;
+
+namespace {
+
+struct Candidate {
+  LoopTables Found;
+  ChipPlan Plan;
+  uint64_t MinTrips;
+  std::optional<LoopGate> Gate = std::nullopt;
+  StreamWords Stream = {};
+};
+
+} // namespace
+
+/// A loop whose length is kept in memory and that produces no stream of output
+/// goes over a key's rounds, not a message. Testing its length would be wasted.
+static bool looksLikeRounds(const LoopTables &Found) {
+  auto IsLoaded = [](const SCEV *S) {
+    return isa<SCEVUnknown>(S) &&
+           isa<LoadInst>(cast<SCEVUnknown>(S)->getValue());
+  };
+  auto IsOutput = [&](Instruction &I) {
+    return isa<StoreInst>(I) &&
+           !Found.L->isLoopInvariant(getLoadStorePointerOperand(&I));
+  };
+  return SCEVExprContains(Found.Repeats, IsLoaded) &&
+         none_of(Found.L->blocks(),
+                 [&](BasicBlock *BB) { return any_of(*BB, IsOutput); });
+}
+
+static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
+                                         ImageSet &Images, Function &F,
+                                         FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  auto Refuse = [&](StringRef Reason, StringRef Advice) {
+    if (L.isOutermost())
+      reportNotOnChip(ORE,
+                      *find_if(Accesses.Lookups,
+                               [](auto &X) { return !X.From.isConstant(); }),
+                      Reason, Advice);
+    return std::nullopt;
+  };
+
+  auto Result = analyzeLoopTables(L, Accesses, F, FAM);
+  auto *Found = std::get_if<LoopTables>(&Result);
+  if (!Found)
+    return Refuse(
+        std::get<StringRef>(Result),
+        "a writable table moves on chip around a counted loop without "
+        "calls, if it is a global or an array in a struct");
+
+  // The constant tables come too, since they lose their residency here.
+  std::vector<Lookup> Lookups = Found->Lookups;
+  copy_if(Accesses.Lookups, std::back_inserter(Lookups),
+          [&](const Lookup &X) { return hasConstantImage(X, M); });
+  bool IsWritten = !Found->Stores.empty();
+  auto GetFrequency = [&](const BasicBlock *BB) {
+    return getFrequency(BB, L.getHeader(), F, FAM);
+  };
+  ChipPlan Plan = planChip({Lookups, IsWritten, GetFrequency, Images, M});
+  ChipState State(Plan.Layout, Images, M);
+
+  double Gain = Plan.Gain, Cost = State.getFillCost() + ChipState::WipeCost;
+  if (IsWritten) {
+    // A store on chip needs no address, but every access now waits its turn at
+    // the one table unit.
+    double Accesses = 0, Instructions = 0;
+    for (const TableStore &S : Found->Stores) {
+      Accesses += GetFrequency(S.Store->getParent());
+      Gain += GetFrequency(S.Store->getParent()) * (M.HasSBox ? 2 : 0) /
+              M.IssueWidth;
+    }
+    for (const Lookup &X : Lookups)
+      Accesses += GetFrequency(X.Load->getParent());
+    for (BasicBlock *BB : L.blocks())
+      for (Instruction &I : *BB)
+        Instructions += M.getCost(I) * GetFrequency(BB);
+    Gain = std::min(Gain, Instructions / M.IssueWidth - Accesses);
+    Cost += State.getFillCost();
+  }
+  if (Plan.Targets.empty())
+    return Refuse("lookups would be no faster there on this core",
+                  "the gain is largest for a word's lookups joined by xor");
+  if (!State.isSecret() || (M.ConstantTime && Plan.NumInMemory))
+    return Refuse("other tables would gain more", "eight fit on chip");
+  if (M.ConstantTime)
+    return Candidate{*Found, std::move(Plan), 1};
+  if (Gain < MinGainPerTrip || looksLikeRounds(*Found) ||
+      !canRunFor(Found->Repeats, Margin * Cost / Gain,
+                 FAM.getResult<ScalarEvolutionAnalysis>(F)))
+    return Refuse("the loop would not repay filling and wiping it",
+                  "process many blocks in one loop");
+  return Candidate{*Found, std::move(Plan), uint64_t(Margin * Cost / Gain) + 1};
+}
+
+static void moveStores(const Candidate &C, const ImageSet &Images,
+                       const Machine &M,
+                       SmallVectorImpl<WeakTrackingVH> &Dead) {
+  assert(all_of(C.Plan.Targets,
+                [](const ChipTarget &Target) {
+                  return all_of(Target.InMemory, [](const SumTerm *T) {
+                    return T->From.From.isConstant();
+                  });
+                }) &&
+         "a lookup left in memory would miss the stores");
+  unsigned Table = 0;
+  while (C.Plan.Layout[Table].isEmpty() ||
+         !Images[C.Plan.Layout[Table].Low].Source)
+    ++Table;
+  for (const TableStore &S : C.Found.Stores) {
+    Emitter B(S.Store, M);
+    auto [Shift, Byte] = S.Index.locate(M.XLen);
+    B.call(Intrinsic::xcrypt_ptlw,
+           {Shift ? B.CreateLShr(S.Index.Word, Shift) : S.Index.Word,
+            S.Store->getValueOperand()},
+           {Table, unsigned(S.To.Stride), Byte});
+    Dead.emplace_back(S.Store->getPointerOperand());
+    S.Store->eraseFromParent();
+  }
+}
+
+static void rewrite(Candidate &C, const ImageSet &Images, const Machine &M) {
+  ChipState State(C.Plan.Layout, Images, M);
+  Region &Body = C.Gate->Body;
+  SmallVector<Instruction *, 4> Exits = Body.isolateExits();
+  auto [Enter, Other] = C.Gate->version();
+
+  Replacements Changes;
+  SmallVector<WeakTrackingVH> Dead;
+  emitChipPlan(
+      C.Plan, [&](BasicBlock *BB) { return Body.Blocks.contains(BB); }, M,
+      Changes);
+  if (!C.Found.Stores.empty())
+    moveStores(C, Images, M, Dead);
+
+  if (Value *CanMerge = C.Stream.getCondition()) {
+    branchUnless(CanMerge, Enter, Other);
+    C.Stream.merge(M, Dead);
+  }
+
+  Emitter B(Enter, M);
+  branchUnless(B.CreateIsNotNeg(State.emitCheck(B)), Enter, Other);
+  State.emitFill(Enter);
+  for (Instruction *Exit : Exits) {
+    if (!C.Found.Stores.empty())
+      State.emitWriteBack(Exit);
+    Emitter(Exit, M).call(Intrinsic::xcrypt_ptlclr, {});
+  }
+  Changes.apply();
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+}
+
+PreservedAnalyses LoopsOnChipPass::run(Function &F,
+                                       FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (!M.Enabled || !M.HasPTLU || M.OptForSize)
+    return PreservedAnalyses::all();
+
+  ImageSet Images;
+  std::deque<Candidate> Candidates;
+  forEachLoopWithTables(F, FAM, [&](Loop &L, const TableAccesses &Accesses) {
+    std::optional<Candidate> C = consider(L, Accesses, Images, F, FAM);
+    if (C)
+      Candidates.push_back(std::move(*C));
+    return C.has_value();
+  });
+  if (Candidates.empty())
+    return PreservedAnalyses::all();
+
+  for (Candidate &C : Candidates)
+    reportOnChip(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F), C.Plan,
+                 "when the loop runs " +
+                     Twine(std::max<uint64_t>(C.MinTrips, C.Found.MinTrips)) +
+                     " times or more");
+  for (Candidate &C : Candidates) {
+    C.Gate.emplace(C.Found, C.MinTrips, F, FAM);
+    if (!C.Found.Stores.empty() && !M.ConstantTime)
+      C.Stream = StreamWords(C.Found, C.Gate->Body.Guard->getTerminator(), M,
+                             FAM.getResult<ScalarEvolutionAnalysis>(F));
+  }
+  // Later loops first: versioning an earlier one then sees all uses of its
+  // values.
+  for (Candidate &C : reverse(Candidates))
+    rewrite(C, Images, M);
+  assertWellFormed(F);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,196 @@
+//===- ResidentTables.cpp - Constant tables that stay on chip -------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A library's block function sees one block per call, and a fill costs many
+// blocks. So constant tables stay on chip between calls, under a tag:
+//
+//   misses = ptlchk(tag);
+//   if (misses > 0 && (misses or trips have cost as much as a fill)) fill, tag;
+//   if the tables are there, the region with on-chip lookups; else as it was.
+//
+// In constant-time mode there is no second version. A miss always fills, tables
+// that the program owns are saved and restored, and writable ones are read on
+// every entry and wiped on every exit.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/OnChip/ChipRegions.h"
+#include "XCrypt/Transforms/OnChip/ChipRemarks.h"
+#include "XCrypt/Transforms/OnChip/ChipState.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/Utils/LoopGate.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// Instructions that a check which hits should save at least. One that misses
+/// costs about half as many.
+static constexpr double MinSaving = 16;
+static constexpr double MinGainPerTrip = 2;
+
+namespace {
+
+struct Resident {
+  const ChipPlan *Plan;
+  Region Body;
+  /// So many misses, or trips, cost as much as a fill.
+  uint64_t Patience = 0;
+  /// For a loop: whether it is worth a check, and worth a fill by itself.
+  Value *IsWorthCheck = nullptr, *IsWorthFill = nullptr;
+  KeyHoist Keys = {};
+};
+
+} // namespace
+
+static void enterOrFallBack(Resident &R, const ChipState &State,
+                            const Machine &M) {
+  R.Body.version([&](BasicBlock *Other) {
+    Instruction *Enter = R.Body.Guard->getTerminator();
+    if (R.IsWorthCheck)
+      branchUnless(R.IsWorthCheck, Enter, Other);
+    Emitter B(Enter, M);
+    Value *Misses = State.emitCheck(B);
+    MDBuilder Weights(B.getContext());
+    Instruction *OnMiss = SplitBlockAndInsertIfThen(
+        B.CreateIsNotNull(Misses), Enter, /*Unreachable=*/false,
+        Weights.createBranchWeights(1, 3));
+
+    // A negative count, for tables that the program owns, never reaches this.
+    B.SetInsertPoint(OnMiss);
+    Value *Limit = ConstantInt::get(B.XLenTy, R.Patience);
+    Value *IsDue = B.CreateICmpSGE(Misses, Limit);
+    if (R.IsWorthFill)
+      IsDue = B.CreateOr(IsDue,
+                         B.CreateAnd(R.IsWorthFill, B.CreateIsNotNeg(Misses)));
+    branchUnless(IsDue, OnMiss, Other, Weights.createUnlikelyBranchWeights());
+    State.emitFill(OnMiss);
+    R.Keys.apply(Enter, Other, R.Body);
+  });
+}
+
+static void enterAlways(Resident &R, const ChipState &State, Value *Storage,
+                        const Machine &M) {
+  SmallVector<Instruction *, 4> Exits = R.Body.isolateExits();
+  Instruction *Fill = R.Body.Guard->getTerminator();
+  Emitter B(Fill, M);
+  Value *Misses = State.emitCheck(B);
+  Value *IsOwned = B.CreateIsNeg(Misses);
+  MDNode *Rarely = MDBuilder(B.getContext()).createUnlikelyBranchWeights();
+  if (!State.isSecret())
+    Fill = SplitBlockAndInsertIfThen(B.CreateIsNotNull(Misses), Fill, false,
+                                     Rarely);
+  emitSaveChip(SplitBlockAndInsertIfThen(IsOwned, Fill, false, Rarely), Storage,
+               M);
+  State.emitFill(Fill);
+
+  for (Instruction *Exit : Exits) {
+    if (State.isSecret())
+      Emitter(Exit, M).call(Intrinsic::xcrypt_ptlclr, {});
+    emitRestoreChip(SplitBlockAndInsertIfThen(IsOwned, Exit, false, Rarely),
+                    Storage, M);
+  }
+}
+
+/// Decides whether \p Found pays and, if so, gives it a guard block.
+static std::optional<Resident> prepare(ChipRegion &Found,
+                                       const ImageSet &Images, Function &F,
+                                       FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  Resident R{&Found.Plan, {}};
+  double Gain = Found.Plan.Gain,
+         MinGain = MinSaving / std::min(M.IssueWidth, 4u);
+  if (!M.ConstantTime && Gain < (Found.Repeats ? MinGainPerTrip : MinGain)) {
+    reportNotOnChip(
+        ORE, Found.Lookups.front(),
+        "it would save too little to pay for a tag check",
+        "the gain is largest for many lookups joined by xor, with no "
+        "call between them");
+    return std::nullopt;
+  }
+  if (M.ConstantTime) {
+    reportOnChip(ORE, Found.Plan, "always");
+  } else {
+    R.Patience =
+        ChipState(Found.Plan.Layout, Images, M).getFillCost() / Gain + 1;
+    reportOnChip(ORE, Found.Plan,
+                 "once it has been used " + Twine(R.Patience) +
+                     " times running");
+  }
+
+  BasicBlock *Head = R.Body.Guard = Found.Blocks.front();
+  R.Body.Blocks.insert(SplitBlock(Head,
+                                  Found.startsAtTop() ? Head->getFirstNonPHI()
+                                                      : Head->getTerminator(),
+                                  &FAM.getResult<DominatorTreeAnalysis>(F),
+                                  &FAM.getResult<LoopAnalysis>(F)));
+  R.Body.Blocks.insert(std::next(Found.Blocks.begin()), Found.Blocks.end());
+  if (Found.Repeats) {
+    auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    Instruction *At = Head->getTerminator();
+    if (Gain < MinGain)
+      R.IsWorthCheck = emitIsLong(Found.Repeats, MinGain / Gain + 1, At, SE);
+    R.IsWorthFill = emitIsLong(Found.Repeats, R.Patience, At, SE);
+    if (R.Body.getEntry()->getSingleSuccessor())
+      R.Keys = KeyHoist(*Found.Outer, At, F, FAM);
+  }
+  return R;
+}
+
+PreservedAnalyses ResidentTablesPass::run(Function &F,
+                                          FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (!M.Enabled || !M.HasPTLU || (M.OptForSize && !M.ConstantTime))
+    return PreservedAnalyses::all();
+
+  ImageSet Images;
+  size_t NumBlocks = F.size();
+  std::deque<ChipRegion> Regions = findChipRegions(F, FAM, Images);
+  SmallVector<Resident, 0> Residents;
+  for (ChipRegion &Found : Regions)
+    if (std::optional<Resident> R = prepare(Found, Images, F, FAM))
+      Residents.push_back(std::move(*R));
+  if (F.size() == NumBlocks)
+    return PreservedAnalyses::all();
+
+  Value *Storage = nullptr;
+  if (M.ConstantTime && !Residents.empty()) {
+    Emitter B(&*F.getEntryBlock().getFirstInsertionPt(), M);
+    Storage =
+        B.CreateAlloca(ArrayType::get(B.XLenTy, getChipSize(M) * 8 / M.XLen),
+                       nullptr, "saved.tables");
+  }
+
+  // Later regions first: versioning an earlier one then sees all uses of its
+  // values. Nothing is deleted while a plan may still name it.
+  Replacements Changes;
+  for (Resident &R : reverse(Residents)) {
+    ChipState State(R.Plan->Layout, Images, M);
+    if (M.ConstantTime)
+      enterAlways(R, State, Storage, M);
+    else
+      enterOrFallBack(R, State, M);
+    emitChipPlan(
+        *R.Plan, [&](BasicBlock *BB) { return R.Body.Blocks.contains(BB); }, M,
+        Changes);
+  }
+  Changes.apply();
+
+  // Undo the splits that served no region.
+  for (BasicBlock &BB : make_early_inc_range(F))
+    MergeBlockIntoPredecessor(&BB);
+  assertWellFormed(F);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,275 @@
+//===- Sums.cpp - Lookups joined by xor -----------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An index of fewer than eight bits needs no mask on chip: the image repeats,
+// and there is no cache through which the other bits could leak.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/OnChip/Sums.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace llvm::xcrypt;
+
+static constexpr unsigned MaxFolded = 6;
+static constexpr unsigned MaxSumSize = 64;
+
+static uint64_t readEntry(const Lookup &L, unsigned Index) {
+  return cast<ConstantInt>(
+             ConstantFoldLoadFromConst(
+                 cast<GlobalVariable>(L.From.Base)->getInitializer(),
+                 L.Load->getType(),
+                 APInt(64, L.From.Offset + Index * L.From.Stride),
+                 L.Load->getDataLayout()))
+      ->getZExtValue();
+}
+
+/// Whether \p C is all integers of whole bytes: no addresses, and no undefined
+/// padding.
+static bool isPlainData(const Constant *C) {
+  if (isa<ConstantAggregate>(C))
+    return all_of(C->operand_values(), [](const Value *V) {
+      return isPlainData(cast<Constant>(V));
+    });
+  if (const auto *Array = dyn_cast<ConstantDataSequential>(C))
+    return Array->getElementType()->isIntegerTy();
+  if (const auto *Number = dyn_cast<ConstantInt>(C))
+    return Number->getType()->isIntegerTy() && Number->getBitWidth() % 8 == 0;
+  return isa<ConstantAggregateZero>(C);
+}
+
+bool xcrypt::hasConstantImage(const Lookup &L, const Machine &M) {
+  const DataLayout &DL = L.Load->getDataLayout();
+  uint64_t Size = DL.getTypeStoreSize(L.Load->getType());
+  return isa<GlobalVariable>(L.From.Base) && L.From.isConstant() &&
+         L.Load->isSimple() && L.Index.Bits <= 8 && Size <= M.XLen / 8 &&
+         L.Load->getType()->isIntegerTy(8 * Size) &&
+         L.From.getKnownSize(DL) >=
+             (L.From.Stride << L.Index.Bits) - L.From.Stride + Size &&
+         isPlainData(cast<GlobalVariable>(L.From.Base)->getInitializer());
+}
+
+/// \p I's value when its one variable operand is \p X. Flags are ignored, which
+/// only makes the result less often poison.
+static std::optional<APInt> fold(Instruction &I, const APInt &X) {
+  const APInt *C;
+  unsigned Width = I.getType()->getIntegerBitWidth();
+  Value *V = I.getOperand(0);
+  if (isa<ZExtInst, TruncInst>(I))
+    return X.zextOrTrunc(Width);
+  if (isa<SExtInst>(I))
+    return X.sext(Width);
+  if (match(&I, m_BSwap(m_Value())))
+    return X.byteSwap();
+  if (match(&I, m_FShl(m_Specific(V), m_Specific(V), m_APInt(C))))
+    return X.rotl(*C);
+  if (!match(&I, m_BinOp(m_Value(), m_APInt(C))))
+    return std::nullopt;
+  switch (I.getOpcode()) {
+  case Instruction::And:
+    return X & *C;
+  case Instruction::Or:
+    return X | *C;
+  case Instruction::Xor:
+    return X ^ *C;
+  case Instruction::Add:
+    return X + *C;
+  case Instruction::Mul:
+    return X * *C;
+  case Instruction::Shl:
+    return X.shl(*C);
+  case Instruction::LShr:
+    return X.lshr(*C);
+  case Instruction::AShr:
+    return X.ashr(*C);
+  default:
+    return std::nullopt;
+  }
+}
+
+namespace {
+
+class SumFinder {
+public:
+  SumFinder(SumShape Shape, ImageSet &Images, const Machine &M)
+      : Shape(Shape), Images(Images), M(M) {}
+
+  std::vector<Sum> run(ArrayRef<Lookup> Lookups);
+
+private:
+  /// \p V's only user, if \p V will not be needed once that is replaced.
+  Instruction *getOnlyUser(Instruction *V) const;
+  bool isJoin(const Value *V) const;
+  SumTerm makeTerm(const Lookup &L);
+  void foldIntoImage(SumTerm &T);
+
+  SumShape Shape;
+  ImageSet &Images;
+  const Machine &M;
+  SmallPtrSet<Value *, 32> IndexWords;
+  DenseMap<std::tuple<decltype(Table().key()), unsigned, Type *>,
+           std::vector<uint64_t>>
+      Entries;
+};
+
+} // namespace
+
+Instruction *SumFinder::getOnlyUser(Instruction *V) const {
+  if (Shape == SumShape::Bare || !V->hasOneUser() || IndexWords.contains(V) ||
+      V->user_back()->getParent() != V->getParent())
+    return nullptr;
+  return V->user_back();
+}
+
+bool SumFinder::isJoin(const Value *V) const {
+  Value *A, *B;
+  return M.isNative(V->getType()) &&
+         (match(V, m_Xor(m_Value(A), m_Value(B))) ||
+          match(V, m_DisjointOr(m_Value(A), m_Value(B)))) &&
+         A != B;
+}
+
+void SumFinder::foldIntoImage(SumTerm &T) {
+  const Lookup &L = T.From;
+  std::vector<uint64_t> &Raw =
+      Entries[{L.From.key(), L.Index.Bits, L.Load->getType()}];
+  for (unsigned I = Raw.size(); I != 1u << L.Index.Bits; ++I)
+    Raw.push_back(readEntry(L, I));
+  SmallVector<APInt, 0> Values;
+  for (uint64_t Entry : Raw)
+    Values.emplace_back(L.Load->getType()->getIntegerBitWidth(), Entry);
+
+  while (Instruction *User = getOnlyUser(T.Result)) {
+    if (T.NumFolded == MaxFolded || !User->getType()->isIntegerTy() ||
+        User->getType()->getIntegerBitWidth() > M.XLen ||
+        User->getOperand(0) != T.Result || !fold(*User, Values[0]))
+      break;
+    for (APInt &V : Values)
+      V = *fold(*User, V);
+    T.Result = User;
+    T.NumFolded += M.getCost(*User);
+  }
+
+  auto GetHalf = [&](unsigned Shift) {
+    Image::Words Words;
+    for (auto [I, Word] : enumerate(Words))
+      Word = Values[I % Values.size()].getZExtValue() >> Shift;
+    return Images.add(Words);
+  };
+  T.Images = {GetHalf(0),
+              Values[0].getBitWidth() > 32 ? GetHalf(32) : ImageSet::Any};
+}
+
+SumTerm SumFinder::makeTerm(const Lookup &L) {
+  auto [Shift, Byte] = L.Index.locate(M.XLen);
+  SumTerm T{L, L.Load, 0, {}, {L.Index.Word, Shift}, Byte};
+  if (hasConstantImage(L, M)) {
+    foldIntoImage(T);
+    return T;
+  }
+  auto GetHalf = [&](unsigned Half) {
+    return Images.add(L.From, L.Index.Bits, Half, L.Load->getAlign());
+  };
+  T.Images = {GetHalf(0), L.From.Stride == 8 ? GetHalf(1) : ImageSet::Any};
+  return T;
+}
+
+std::vector<Sum> SumFinder::run(ArrayRef<Lookup> Lookups) {
+  for (const Lookup &L : Lookups)
+    IndexWords.insert(L.Index.Word);
+
+  MapVector<Instruction *, Sum> Sums;
+  SmallPtrSet<Value *, 32> Inside;
+  for (const Lookup &L : Lookups) {
+    SumTerm T = makeTerm(L);
+    Inside.insert(T.Result);
+    Instruction *Root = T.Result;
+    SmallVector<Instruction *, 8> Path;
+    for (Instruction *User; Path.size() != MaxSumSize &&
+                            (User = getOnlyUser(Root)) && isJoin(User);)
+      Path.push_back(Root = User);
+    // In so long a chain the terms would not all find the same root.
+    if (Path.size() == MaxSumSize) {
+      Inside.erase(T.Result);
+      Root = T.Result;
+      Path.clear();
+    }
+    Inside.insert(Path.begin(), Path.end());
+    Sum &S = Sums[Root];
+    S.Root = Root;
+    S.Terms.push_back(T);
+  }
+
+  std::vector<Sum> Found;
+  for (Sum &S : make_second_range(Sums)) {
+    SmallVector<Value *> Worklist{S.Root};
+    while (!Worklist.empty()) {
+      Value *V = Worklist.pop_back_val();
+      if (any_of(S.Terms, [=](const SumTerm &T) { return T.Result == V; }))
+        continue;
+      if (V == S.Root ||
+          (Inside.contains(V) && !Sums.contains(cast<Instruction>(V))))
+        append_range(Worklist, cast<Instruction>(V)->operand_values());
+      else
+        S.Others.push_back(V);
+    }
+    Found.push_back(std::move(S));
+  }
+  return Found;
+}
+
+std::vector<Sum> xcrypt::findSums(ArrayRef<Lookup> Lookups, SumShape Shape,
+                                  ImageSet &Images, const Machine &M) {
+  return SumFinder(Shape, Images, M).run(Lookups);
+}
+
+std::vector<Round> xcrypt::findRounds(ArrayRef<Sum> Sums) {
+  std::vector<Round> Rounds;
+  std::map<std::pair<BasicBlock *, SmallVector<Value *, 4>>, unsigned>
+      Positions;
+  for (const Sum &S : Sums) {
+    SmallSetVector<Value *, 4> Words;
+    for (const SumTerm &T : S.Terms)
+      Words.insert(T.Word.first);
+    if (!S.Root->getType()->isIntegerTy(32) ||
+        (Words.size() != 2 && Words.size() != 4) ||
+        !all_of(S.Terms, [&](const SumTerm &T) {
+          return !T.Word.second && T.Word.first->getType()->isIntegerTy(32) &&
+                 isa<GlobalVariable>(T.From.From.Base) &&
+                 T.From.From.isConstant();
+        }))
+      continue;
+    SmallVector<Value *, 4> Sorted(Words.begin(), Words.end());
+    sort(Sorted);
+    auto [It, IsNew] =
+        Positions.try_emplace({S.Root->getParent(), Sorted}, Rounds.size());
+    if (IsNew)
+      Rounds.push_back({Words.takeVector(), {}});
+    Rounds[It->second].Sums.push_back(&S);
+  }
+  erase_if(Rounds, [](const Round &R) {
+    return R.Sums.size() != 2 && R.Sums.size() != 4;
+  });
+  return Rounds;
+}
+
+bool xcrypt::canComputeTogether(const Sum &First, const Sum &Second) {
+  Instruction *A = First.Root, *B = Second.Root;
+  if (B->comesBefore(A))
+    std::swap(A, B);
+  return all_of(A->users(), [=](User *U) {
+    auto *I = cast<Instruction>(U);
+    return I->getParent() != B->getParent() || isa<PHINode>(I) ||
+           B->comesBefore(I);
+  });
+}
