@@ -11,10 +11,14 @@ function(tablegen output input)
   cmake_path(GET input PARENT_PATH input_dir)
   cmake_path(GET output PARENT_PATH output_dir)
   file(MAKE_DIRECTORY ${output_dir})
+  # TableGen does not quote the names in its dependency file, and the checkout's may have a space.
+  file(RELATIVE_PATH input_dir ${CMAKE_CURRENT_BINARY_DIR} ${input_dir})
+  file(RELATIVE_PATH overlay ${CMAKE_CURRENT_BINARY_DIR} ${LLVM_OVERLAY})
+  file(RELATIVE_PATH target ${CMAKE_CURRENT_BINARY_DIR} ${output})
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${arg_TOOL} ${arg_UNPARSED_ARGUMENTS} -I${input_dir} -I${LLVM_OVERLAY}/llvm/include
-            -I${LLVM_OVERLAY}/clang/include ${input} -o ${output} -d ${output}.d --write-if-changed
+    COMMAND ${arg_TOOL} ${arg_UNPARSED_ARGUMENTS} -I${input_dir} -I${overlay}/llvm/include
+            -I${overlay}/clang/include ${input} -o ${target} -d ${target}.d --write-if-changed
     DEPENDS ${input}
     DEPFILE ${output}.d
     VERBATIM)

@@ -1,8 +1,9 @@
-set(riscv_dir ${LLVM_OVERLAY}/llvm/lib/Target/RISCV)
+# Relative, as in tablegen().
+file(RELATIVE_PATH overlay ${CMAKE_CURRENT_BINARY_DIR} ${LLVM_OVERLAY})
 
 add_custom_command(
   OUTPUT Encodings.json
-  COMMAND ${LLVM_TABLEGEN} --dump-json -I ${riscv_dir} -I ${LLVM_OVERLAY}/llvm/include
+  COMMAND ${LLVM_TABLEGEN} --dump-json -I ${overlay}/llvm/lib/Target/RISCV -I ${overlay}/llvm/include
           ${CMAKE_CURRENT_SOURCE_DIR}/Encodings.td -o Encodings.json -d Encodings.d
   DEPENDS Encodings.td
   DEPFILE ${CMAKE_CURRENT_BINARY_DIR}/Encodings.d
