@@ -36,11 +36,6 @@ refuse_files(sanitizer "only the libraries of -fsanitize=address and =undefined 
 refuse_files(shared "the sanitizers' libraries are only static: leave out -shared-libsan"
              ${rt}.asan.so ${rt}.asan-preinit.a ${rt}.ubsan_standalone.so)
 
-# The driver accepts this flag, and its pass then crashes. Before that, the driver reads this file
-# and quotes the first line that is no rule.
-file(CONFIGURE OUTPUT ${CLANG_RESOURCE_DIR}/share/msan_ignorelist.txt
-     CONTENT "LLVM 19 has no -fsanitize=memory for RISC-V\n")
-
 # RV32
 
 refuse_files(cxx "Debian has no C++ library for RV32: use -nostdlib++ -fno-exceptions -fno-rtti"
@@ -59,7 +54,4 @@ refuse_symbols(sanitizer "RV32 has no sanitizer libraries: build for RV64"
                __asan_init __tsan_init __sanitizer_cov_8bit_counters_init)
 refuse_symbols(coverage "RV32 has no library for coverage or profiles: build for RV64"
                llvm_gcov_init __llvm_profile_runtime)
-# The driver drops -shared for this target, so the start-up code asks for main.
-refuse_symbols(main "undefined symbol: main (RV32 has only static programs, and ignores -shared)"
-               main)
 file(CONFIGURE OUTPUT ${rv32}/unsupported.ld CONTENT "${script}")
