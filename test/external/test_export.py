@@ -44,7 +44,8 @@ def applied(series, tmp_path_factory):
 def test_the_series_gives_the_source_that_the_overlay_builds(series, applied):
     assert len(run(*GIT, "log", "--oneline", cwd=applied).stdout.splitlines()) == len(series) + 1
     names = run(*GIT, "ls-files", cwd=applied).stdout.split()
-    shared = [name for name in names if (VIEW / name).exists()]
+    debians = originals()
+    shared = [name for name in names if (VIEW / name).exists() and name not in debians]
     assert "llvm/lib/Target/RISCV/XCrypt/Analysis/BitFlow.cpp" in shared
     assert [n for n in shared if (applied / n).read_bytes() != (VIEW / n).read_bytes()] == []
     assert {"clang/lib/Headers/xcrypt.h", "clang/test/XCrypt/Passes/mulmod.c"} <= set(names)

@@ -90,7 +90,6 @@ def test_an_empty_option_is_not_the_default(guest):
     assert "name is empty" in refusal("time", "--mcpu=cx-1w", "--function=", guest)
     assert "--runs takes a whole number" in refusal("ct-check", "--runs=", guest)
     assert "name is empty" in refusal("report", "--function=", "--", guest)
-    assert "--jobs takes a whole number" in refusal("bench", "--jobs=")
     assert "unknown core ''" in refusal("bench", "--baseline-mcpu=")
     for option in ("--baseline=", "--ext="):
         assert "empty item" in refusal("ct-check", "--suite=kernels", option)

@@ -61,7 +61,7 @@ int main(int Argc, char **Argv) {
   std::optional<Decoder> MC;
   auto Read = [&](StringRef Path) {
     sys::fs::file_t File = Check(sys::fs::openNativeFileForRead(Path));
-    auto Close = make_scope_exit([&] { sys::fs::closeFile(File); });
+    auto Close = make_scope_exit([&] { (void)sys::fs::closeFile(File); });
     TraceReader Reader = Check(TraceReader::open(File));
     if (!MC)
       MC.emplace(Reader.getXLen());

@@ -77,7 +77,7 @@ def add_jobs(parser: argparse._ActionsContainer) -> argparse.Action:
 
 
 def workers(args: argparse.Namespace) -> int:
-    return processors() if args.jobs is None else whole_number("--jobs", args.jobs, 1024)
+    return whole_number("--jobs", args.jobs, 1024) if args.jobs else processors()
 
 
 def word_sizes(args: argparse.Namespace) -> list[int]:
