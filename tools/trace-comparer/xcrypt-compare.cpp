@@ -18,7 +18,6 @@
 
 #include "Differences.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
 
@@ -61,11 +60,12 @@ int main(int Argc, char **Argv) {
   std::optional<Decoder> MC;
   auto Read = [&](StringRef Path) {
     sys::fs::file_t File = Check(sys::fs::openNativeFileForRead(Path));
-    auto Close = make_scope_exit([&] { (void)sys::fs::closeFile(File); });
     TraceReader Reader = Check(TraceReader::open(File));
     if (!MC)
       MC.emplace(Reader.getXLen());
-    return Check(observe(Reader, *MC));
+    Observation Result = Check(observe(Reader, *MC));
+    Check(errorCodeToError(sys::fs::closeFile(File)));
+    return Result;
   };
 
   Observation First = Read(Paths[0]);
