@@ -17,3 +17,5 @@ config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), "/usr/lib/llvm-19/bin", os.environ["PATH"]]
 )
+# lit expands these without quotes, and the checkout's path may have a space.
+config.substitutions += [(name, f"'{name}'") for name in ("%s", "%S", "%t")]

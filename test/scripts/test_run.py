@@ -1,5 +1,6 @@
 """./run itself, and the total that ./run test prints."""
 
+import shutil
 import sys
 
 import pytest
@@ -41,3 +42,12 @@ def test_only_a_clean_report_passes(report, status, total, capsys):
 
 def test_a_missing_runner_is_a_failure(tmp_path):
     assert len(run_all.run_suite("a", [str(tmp_path / "missing")], "out").failed) == 1
+
+
+def test_the_lit_tests_pass_under_a_path_with_a_space(tmp_path):
+    copy = tmp_path / "my code"
+    shutil.copytree(ROOT / "test", copy / "test")
+    (copy / "build").mkdir()
+    for name in ("build/bin", "build/lib", "build/generated", "docs"):
+        (copy / name).symlink_to(ROOT / name)
+    run(sys.executable, run_all.LIT, "--succinct", "--verbose", copy / "test")
