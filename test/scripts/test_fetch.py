@@ -27,6 +27,7 @@ def fetch(tmp_path):
     """Runs the fetcher with nothing on its path but a mock of apt."""
     write(tmp_path / "bin/apt-get", APT_GET).chmod(0o755)
     write(tmp_path / "bin/apt-cache", APT_CACHE).chmod(0o755)
+    write(tmp_path / "bin/dpkg-source", "").chmod(0o755)
     environment = {
         "PATH": str(tmp_path / "bin"),
         "PYTHONPATH": str(ROOT / "tools/crypto-ext"),

@@ -1,8 +1,10 @@
 import os
 import sys
 
+import pytest
+
 from command import COMMAND, crypto_ext
-from toolchain import run
+from toolchain import ROOT, run
 
 
 def test_names_a_missing_package_and_how_to_get_it():
@@ -30,3 +32,25 @@ def test_names_what_is_wrong_with_the_environment(tmp_path):
     assert done.returncode == 1
     assert "If LD_LIBRARY_PATH leads to another LLVM" in done.stdout
     assert "Not a directory; set XDG_CACHE_HOME" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("package", "command"),
+    [
+        ("dpkg-dev", "bench --suite=libtomcrypt"),
+        ("picolibc-riscv64-unknown-elf", "bench --suite=kernels --xlen=32"),
+        ("python3-matplotlib", "bench --chart=chart.svg"),
+        ("python3-jinja2", "report"),
+    ],
+)
+def test_a_command_names_the_optional_package_that_it_lacks(package, command, tmp_path):
+    without = (
+        "import sys; from crypto_ext import cli, needs;"
+        f"need = next(need for need in needs.NEEDS if need.package == {package!r});"
+        "object.__setattr__(need, 'present', lambda: False); sys.exit(cli.main())"
+    )
+    variables = {"PYTHONPATH": str(ROOT / "tools/crypto-ext"), "XDG_CACHE_HOME": str(tmp_path)}
+    argv = [sys.executable, "-c", without, *command.split()]
+    done = run(*argv, cwd=tmp_path, env=os.environ | variables, check=False)
+    assert done.returncode == 1
+    assert done.stderr.count(f"package {package} is needed") == 1

@@ -1,7 +1,7 @@
 """What the built toolchain needs from the system, and the Debian package that has each.
 
 ``crypto-ext doctor`` looks for them. The .deb takes its fields from ``python3 -m crypto_ext.needs
-FIELD``, so this imports nothing but the standard library.
+FIELD``, so this imports no third-party module.
 """
 
 import ctypes
@@ -12,6 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
+
+from .errors import Error
 
 
 class Field(Enum):
@@ -99,6 +101,14 @@ NEEDS = (
     Need(GDB, Field.SUGGESTS, "run --gdb", _program(GDB)),
 )
 # fmt: on
+
+
+def require(*packages: str) -> None:
+    """Names an optional package that is missing, before work that would fail without it."""
+    needs = {need.package: need for need in NEEDS}
+    for package in packages:
+        if not needs[package].present():
+            raise Error(f"Debian's package {package} is needed for {needs[package].purpose}")
 
 
 def control_field(field: Field) -> str:

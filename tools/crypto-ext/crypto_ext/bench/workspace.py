@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 
 from ..errors import Error
+from ..needs import PICOLIBC, require
 from ..support.cache import make_once
 from ..support.debian import fetch
 from ..toolchain import ROOT, call
@@ -35,6 +36,8 @@ class Workspace:
 
 
 def prepare(suite: Suite, xlen: int) -> Workspace:
+    if xlen == 32:
+        require(PICOLIBC.package)
     variables = {"root": str(ROOT), "suite": str(suite.directory), "xlen": str(xlen)}
     if suite.package:
         variables["source"] = str(fetch(suite.package))

@@ -20,6 +20,7 @@ from ..bench import chart
 from ..bench.measure import measure
 from ..bench.plan import make_plan
 from ..bench.text import as_table
+from ..needs import require
 from ..support.files import write_whole
 from ..target import VECTOR_BITS, require_known
 from .shared.kernels import add_selection, selection, word_sizes, workers
@@ -79,3 +80,4 @@ def _check_outputs(args: argparse.Namespace) -> None:
     check_row_formats(args)
     if args.chart:
         check_writable(args.chart)
+        require("python3-matplotlib")

@@ -17,6 +17,7 @@ import tempfile
 from pathlib import Path
 
 from ..errors import Error, print_error
+from ..needs import require
 from ..report.build import PAGE, measure_sections, render
 from ..report.lab import Lab, Own, Program
 from ..report.studies import OWN, STUDIES, Study
@@ -69,6 +70,7 @@ def execute(args: argparse.Namespace) -> int:
     studies = _studies(args.section or ["all"], own)
     jobs = workers(args)
     _check_output(args.output)
+    require("python3-jinja2", "python3-matplotlib")
 
     with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
         sections = measure_sections(studies, Lab(own, Path(scratch), jobs))

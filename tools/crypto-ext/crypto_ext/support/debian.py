@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import Error
+from ..needs import require
 from .cache import cache_dir, make_once
 
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
@@ -37,6 +38,7 @@ def fetch(package: SourcePackage) -> Path:
 def _download(package: SourcePackage, scratch: Path) -> Path:
     print(f"Fetching the Debian source package {package.name}", file=sys.stderr, flush=True)
     apt = _private_apt(scratch / "apt", package.suite)
+    require("dpkg-dev")
     _run(["apt-get", *apt, "update", "--error-on=any"], scratch)
     failures = []
     for version in _versions(package, apt, scratch):
