@@ -37,6 +37,8 @@ REF __attribute__((no_stack_protector)) Cipher *resolve(void) {
   return early[0] ? resident : plain;
 }
 u32 dispatched(u32 x, u32 rounds) __attribute__((ifunc("resolve")));
+// LLVM 19's LTO crashes if the address of an ifunc is taken.
+REF u32 call_dispatched(u32 x, u32 rounds) { return dispatched(x, rounds); }
 
 REF u32 chain_reference(void) {
   Model m;
@@ -51,6 +53,6 @@ int main(void) {
   CHECK(early[0], expected(9, 1, ROUNDS));
   CHECK(early[1], expected(1, 1, ROUNDS));
   CHECK(early[2], chain_reference());
-  CHECK(errors(dispatched, 9), 0);
+  CHECK(errors(call_dispatched, 9), 0);
   return PASS();
 }
