@@ -1,9 +1,12 @@
 """The compiler options of the two sides of a comparison."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from .errors import Error
+from .isa import Isa, enabled_by, is_xcrypt
+from .support.response_files import expand_response_files
 
 BASELINES = {"base": (), "rotates": ("zbkb",), "bitmanip": ("zba", "zbb", "zbs", "zbkb")}
 PROFILES = ("none", "burke", "pax", "full")
@@ -14,6 +17,15 @@ VECTOR_BITS = 128
 
 _TRIPLE = {32: "riscv32-unknown-elf", 64: "riscv64-linux-gnu"}
 _BASE_ISA = {32: "rv32imc", 64: "rv64gc"}
+# The options that every figure depends on, each with those that take its place.
+_DEFAULTS = {
+    "-O2": re.compile(r"-O(\d*|[gsz]|fast)"),
+    "-mno-scalar-strict-align": re.compile(r"-m(no-)?(scalar-)?strict-align"),
+}
+_CONSTANT_TIME = re.compile(r"-m(no-)?crypto-ext-constant-time")
+_ENABLES_XCRYPT = re.compile(r"-mcrypto-ext(=.*|-constant-time)?")
+# The word after one of these is meant for another program.
+_FORWARDERS = ("-Xclang", "-Xassembler", "-Xlinker", "-Xpreprocessor", "-mllvm")
 
 
 @dataclass(frozen=True)
@@ -23,32 +35,109 @@ class Target:
     core: str
     # The value of -mcrypto-ext=, or None to leave the flag out.
     ext: str | None = None
-    # Standard extensions on top of the baseline's.
+    # Standard extensions that are measured in place of the flag.
     extensions: tuple[str, ...] = ()
     # Whether to keep the two halves of a product adjacent, for a two-result multiplier.
     mul_pairs: bool = False
     # Whether the flag adds the vector forms to `ext`.
     vectors: bool = False
+    # Standard extensions that both sides have on top of the baseline's.
+    requires: tuple[str, ...] = ()
 
     @property
     def word_size(self) -> int:
         return VECTOR_BITS if self.vectors else self.xlen
 
-    def untimed_flags(self) -> tuple[str, ...]:
-        """For code whose speed does not matter, so that one object serves every build."""
-        return (f"--target={_TRIPLE[self.xlen]}", f"-march={_BASE_ISA[self.xlen]}", "-O1")
+    @property
+    def is_baseline(self) -> bool:
+        return not (self.ext or self.extensions)
 
-    def flags(self) -> tuple[str, ...]:
-        extensions = dict.fromkeys([*BASELINES[self.baseline], *self.extensions])
+    def untimed_flags(self, more: Iterable[str] = ()) -> tuple[str, ...]:
+        """For code whose speed does not matter, so that one object serves every build."""
+        march, rest = self._split(more)
+        return (f"--target={_TRIPLE[self.xlen]}", f"-march={march}", "-O1", *rest)
+
+    def flags(self, more: Iterable[str] = ()) -> tuple[str, ...]:
+        """With a suite's or a user's flags, as far as they are for this side.
+
+        Their -march takes the place of rv64gc or rv32imc, and so gains the baseline's extensions.
+        Whatever would enable cx instructions is left out of a baseline.
+        """
+        march, rest = self._split(more)
+        triple = f"--target={_TRIPLE[self.xlen]}"
+        wanted = dict.fromkeys([*BASELINES[self.baseline], *self.extensions, *self.requires])
+        if march != _BASE_ISA[self.xlen]:
+            # clang refuses an extension that is named twice.
+            present = enabled_by((triple, f"-march={march}")).extensions
+            wanted = {name: None for name in wanted if name not in present}
         return (
-            f"--target={_TRIPLE[self.xlen]}",
-            f"-march={'_'.join([_BASE_ISA[self.xlen], *extensions])}",
+            triple,
+            f"-march={'_'.join([march, *wanted])}",
             f"-mtune={self.core}",
             *(["-mcrypto-ext-mul-pairs"] * self.mul_pairs),
-            "-mno-scalar-strict-align",
-            "-O2",
             *([f"-mcrypto-ext={self.ext}{',vptlu' * self.vectors}"] if self.ext else []),
+            *with_defaults(rest),
         )
+
+    def _split(self, flags: Iterable[str]) -> tuple[str, list[str]]:
+        """The value for -march, and the other flags that this side takes."""
+        march, rest = _BASE_ISA[self.xlen], []
+        for option, *value in _options(expand_response_files(flags)):
+            if option.startswith("-march="):
+                march = option.removeprefix("-march=")
+            elif not (self.is_baseline and _ENABLES_XCRYPT.fullmatch(option)):
+                rest += [option, *value]
+        if self.is_baseline:
+            march = "_".join(part for part in march.split("_") if not is_xcrypt(part))
+        return march, rest
+
+
+def _options(flags: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    words = iter(flags)
+    for word in words:
+        yield (word, next(words, "")) if word in _FORWARDERS else (word,)
+
+
+def with_defaults(flags: Sequence[str]) -> tuple[str, ...]:
+    """The flags after those defaults that they do not override: what a title has to name."""
+    given = [option for option, *_ in _options(flags)]
+    kept = (flag for flag, rivals in _DEFAULTS.items() if not any(map(rivals.fullmatch, given)))
+    return (*kept, *flags)
+
+
+def comparison_flags(target: Target, more: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """The flags of the baseline and of `target`, or an Error if they are no fair pair."""
+    plain = replace(target, ext=None, extensions=(), vectors=False)
+    baseline, extended = plain.flags(more), target.flags(more)
+    require_fair(plain, enabled_by(baseline), target, enabled_by(extended), extended)
+    return baseline, extended
+
+
+def require_fair(
+    plain: Target, before: Isa, target: Target, after: Isa, flags: Sequence[str]
+) -> None:
+    """Checks that two builds differ in their ISAs by what `target` names, and by nothing else.
+
+    `before` is the ISA that `plain` came to, and `after` that of `target` with `flags`.
+    """
+    for isa in (before, after):
+        if isa.xlen != target.xlen:
+            raise Error(f"the flags build for RV{isa.xlen}, not RV{target.xlen}; use --xlen")
+    if plain.is_baseline and (found := list(filter(is_xcrypt, before.extensions))):
+        raise Error(f"the baseline would have {', '.join(found)}; choose those with --ext alone")
+    expected = enabled_by(target.flags([before.march, *filter(_CONSTANT_TIME.fullmatch, flags)]))
+    for verb, names in (("have", after.beyond(expected)), ("lack", expected.beyond(after))):
+        if own := list(filter(is_xcrypt, names)):
+            label = target.ext or ",".join(target.extensions)
+            raise Error(
+                f"the build for {label} would {verb} {', '.join(own)}; "
+                "choose those with --ext alone"
+            )
+        if names:
+            raise Error(
+                f"the builds differ in their base ISA: the extended one would {verb} "
+                f"{', '.join(names)}; use --baseline, or 'requires' or 'extensions' in a suite"
+            )
 
 
 def require_known(what: str, name: str, valid: Sequence[str]) -> str:
