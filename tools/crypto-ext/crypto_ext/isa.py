@@ -1,7 +1,6 @@
 """An instruction set as a value, read from an ISA string or asked of the compiler."""
 
 import functools
-import os
 import re
 from dataclasses import dataclass
 
@@ -36,8 +35,6 @@ def is_xcrypt(extension: str) -> bool:
 @functools.cache
 def enabled_by(flags: tuple[str, ...]) -> Isa:
     """What clang makes of the flags, however they are spelt."""
-    if os.environ.get("CCC_OVERRIDE_OPTIONS"):
-        raise Error("CCC_OVERRIDE_OPTIONS would change the flags unseen; unset it and use --cflags")
     query = ["-menable-experimental-extensions", "-w", "--print-enabled-extensions"]
     try:
         listing = call([built(BIN / "clang"), *flags, *query], "cannot compile with these flags")

@@ -1,5 +1,6 @@
 """The compiler options of the two sides of a comparison."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -63,13 +64,16 @@ class Target:
         Their -march takes the place of rv64gc or rv32imc, and so gains the baseline's extensions.
         Whatever would enable cx instructions is left out of a baseline.
         """
+        if os.environ.get("CCC_OVERRIDE_OPTIONS"):
+            raise Error("CCC_OVERRIDE_OPTIONS would change the flags unseen; use --cflags instead")
         march, rest = self._split(more)
         triple = f"--target={_TRIPLE[self.xlen]}"
         wanted = dict.fromkeys([*BASELINES[self.baseline], *self.extensions, *self.requires])
         if march != _BASE_ISA[self.xlen]:
+            given = enabled_by((triple, f"-march={march}"))
+            self.require_word_size(given)
             # clang refuses an extension that is named twice.
-            present = enabled_by((triple, f"-march={march}")).extensions
-            wanted = {name: None for name in wanted if name not in present}
+            wanted = {name: None for name in wanted if name not in given.extensions}
         return (
             triple,
             f"-march={'_'.join([march, *wanted])}",
@@ -78,6 +82,10 @@ class Target:
             *([f"-mcrypto-ext={self.ext}{',vptlu' * self.vectors}"] if self.ext else []),
             *with_defaults(rest),
         )
+
+    def require_word_size(self, isa: Isa) -> None:
+        if isa.xlen != self.xlen:
+            raise Error(f"the flags build for RV{isa.xlen}, not RV{self.xlen}; use --xlen")
 
     def _split(self, flags: Iterable[str]) -> tuple[str, list[str]]:
         """The value for -march, and the other flags that this side takes."""
@@ -120,9 +128,8 @@ def require_fair(
 
     `before` is the ISA that `plain` came to, and `after` that of `target` with `flags`.
     """
-    for isa in (before, after):
-        if isa.xlen != target.xlen:
-            raise Error(f"the flags build for RV{isa.xlen}, not RV{target.xlen}; use --xlen")
+    plain.require_word_size(before)
+    target.require_word_size(after)
     if plain.is_baseline and (found := list(filter(is_xcrypt, before.extensions))):
         raise Error(f"the baseline would have {', '.join(found)}; choose those with --ext alone")
     expected = enabled_by(target.flags([before.march, *filter(_CONSTANT_TIME.fullmatch, flags)]))

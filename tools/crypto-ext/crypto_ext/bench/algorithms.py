@@ -23,6 +23,14 @@ class Kind(StrEnum):
     OPERATION = "operation"
 
 
+_ANSWER_KEYS = {
+    Kind.BLOCK: ("key", "input", "output"),
+    Kind.STREAM: ("key", "iv", "output"),
+    Kind.HASH: ("input", "output"),
+    Kind.OPERATION: ("key", "input", "output"),
+}
+
+
 @dataclass(frozen=True)
 class Answer:
     key: bytes
@@ -93,22 +101,19 @@ def _size(table: Table, key: str, least: int, default: int | None = None) -> int
 
 
 def _answer(table: Table, kind: Kind, iv_size: int, block_size: int) -> Answer:
+    table.allow(*_ANSWER_KEYS[kind])
     output = _hex(table, "output")
     if not output or len(output) % block_size:
         raise table.error("output", f"must be one or more blocks of {block_size} bytes")
     match kind:
         case Kind.BLOCK:
-            table.allow("key", "input", "output")
             return Answer(_hex(table, "key"), b"", _hex(table, "input", len(output)), output)
         case Kind.STREAM:
-            table.allow("key", "iv", "output")
             iv = _hex(table, "iv", iv_size) if iv_size or "iv" in table.values else b""
             return Answer(_hex(table, "key"), iv, b"", output)
         case Kind.HASH:
-            table.allow("input", "output")
             return Answer(b"", b"", _hex(table, "input"), output)
         case Kind.OPERATION:
-            table.allow("key", "input", "output")
             return Answer(_hex(table, "key"), b"", _hex(table, "input"), output)
 
 

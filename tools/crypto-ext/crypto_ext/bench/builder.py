@@ -1,28 +1,46 @@
-"""Compiles and links the programs of a plan. ccache keeps the objects between runs."""
+"""Compiles and links the programs of a plan."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import Error
 from ..support.parallel import run_all
-from ..toolchain import BIN, CXX_SUFFIXES, LIB, built, call
+from ..support.response_files import expand_response_files
+from ..toolchain import BIN, CXX_SUFFIXES, built, call
 from . import mlir
 from .algorithms import HARNESS
 from .plan import Build
-from .store import digest, stamp, store_dir
+from .store import compiler_stamp, digest, store_dir
+from .suite import Suite
 from .workspace import Workspace, prepare
+
+# The flags that are known to bring in no file.
+_SELF_CONTAINED = re.compile(r"-([DUO].*|std=.*|m[\w-]+(=\S+)?|(?!fprofile)[fgW][\w-]*)")
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    # With which the kernel was compiled, but for include paths, and the suite's share of them.
+    flags: tuple[str, ...]
+    suite_flags: tuple[str, ...]
+    library: str
+    # Whether it is known to read nothing but its input.
+    cacheable: bool
 
 
 @dataclass(frozen=True)
 class _Object:
     source: Path
     flags: tuple[str, ...]
+    cacheable: bool
 
 
 @dataclass(frozen=True)
-class _Program:
+class _Link:
     objects: tuple[_Object, ...]
     flags: tuple[str, ...]
 
@@ -30,39 +48,60 @@ class _Program:
 def build_programs(
     builds: Iterable[Build], cflags: Sequence[str], scratch: Path, workers: int
 ) -> dict[Build, Path | Error]:
-    """Leaves the programs in `scratch`; `cflags` go to every compile and link."""
+    programs = build_described(builds, cflags, scratch, workers)
+    return {
+        build: each if isinstance(each, Error) else each.path for build, each in programs.items()
+    }
+
+
+def build_described(
+    builds: Iterable[Build], cflags: Sequence[str], scratch: Path, workers: int
+) -> dict[Build, Program | Error]:
+    """Leaves the programs in `scratch`; `cflags` go to every compile and link that they suit."""
     builds = list(dict.fromkeys(builds))
+
+    def prepare_suite(job: tuple[Suite, int]) -> Workspace:
+        return prepare(*job, None if job[0].is_shipped else scratch)
+
     suites = [(build.suite, build.target.xlen) for build in builds]
-    workspaces = run_all("Preparing suites", lambda job: prepare(*job), suites, workers)
-    programs = {}
+    workspaces = run_all("Preparing suites", prepare_suite, suites, workers)
+    links, programs = {}, {}
     for build in builds:
         workspace = workspaces[build.suite, build.target.xlen]
         if isinstance(workspace, Error):
             raise workspace
-        programs[build] = _describe(build, workspace, cflags)
+        links[build], programs[build] = _describe(build, workspace, cflags, scratch)
 
     environment = _ccache_environment(scratch)
     objects = run_all(
         "Compiling",
         lambda job: _compile(job, scratch / f"{digest(repr(job))}.o", environment),
-        (job for program in programs.values() for job in program.objects),
+        (job for link in links.values() for job in link.objects),
         workers,
     )
     linked = run_all(
-        "Linking",
-        lambda job: _link(job, objects, scratch / digest(repr(job))),
-        programs.values(),
-        workers,
+        "Linking", lambda job: _link(job, objects, _path(job, scratch)), links.values(), workers
     )
-    return {build: linked[program] for build, program in programs.items()}
+    return {
+        build: error if isinstance(error := linked[link], Error) else programs[build]
+        for build, link in links.items()
+    }
 
 
-def _describe(build: Build, workspace: Workspace, cflags: Sequence[str]) -> _Program:
+def _path(link: _Link, scratch: Path) -> Path:
+    return scratch / digest(repr(link))
+
+
+def _describe(
+    build: Build, workspace: Workspace, cflags: Sequence[str], scratch: Path
+) -> tuple[_Link, Program]:
     suite, kernel = build.suite, build.suite.kernels[build.kernel]
-    target = replace(build.target, extensions=(*build.target.extensions, *suite.requires)).flags()
-    untimed = build.target.untimed_flags()
-    own = (*workspace.include_flags(), *workspace.expand(suite.flags), *cflags)
-    flags = (*target, *own)
+    target = replace(build.target, requires=(*build.target.requires, *suite.requires))
+    # No key could cover all that a user's assembly, flags and driver may read.
+    cacheable = suite.is_shipped and all(map(_SELF_CONTAINED.fullmatch, cflags))
+    suite_flags = tuple(expand_response_files(workspace.expand(suite.flags)))
+    own = (*workspace.include_flags(), *suite_flags, *cflags)
+    flags, untimed = target.flags(own), target.untimed_flags(own)
     defines = [
         f"-DBENCH_BLOCK_SIZE={kernel.algorithm.block_size}",
         f"-DBENCH_IV_SIZE={kernel.algorithm.iv_size}",
@@ -70,26 +109,32 @@ def _describe(build: Build, workspace: Workspace, cflags: Sequence[str]) -> _Pro
     ]
     (driver,) = workspace.paths([kernel.driver])
     sources = dict.fromkeys(workspace.paths([*kernel.sources, *suite.sources]))
-    objects = [
-        _Object(driver, (*flags, f"-I{HARNESS}", *defines)),
-        *(_Object(source, flags) for source in sources),
+    objects = (
+        _Object(driver, (*flags, f"-I{HARNESS}", *defines), cacheable),
+        *(_Object(source, flags, cacheable) for source in sources),
         # Last, because the linker keeps the first copy of a C++ inline function.
-        *(_Object(source, (*untimed, *own)) for source in workspace.paths(suite.untimed_sources)),
-        _Object(HARNESS / "main.c", untimed),
-    ]
-    link_flags = (*target, "-static", *workspace.expand(suite.link_flags), *cflags)
-    return _Program(tuple(objects), link_flags)
+        *(_Object(source, untimed, cacheable) for source in workspace.paths(suite.untimed_sources)),
+        _Object(HARNESS / "main.c", target.untimed_flags(), cacheable),
+    )
+    link = _Link(objects, target.flags(["-static", *workspace.expand(suite.link_flags), *cflags]))
+    return link, Program(
+        _path(link, scratch),
+        workspace.abbreviate(target.flags([*suite_flags, *cflags])),
+        workspace.abbreviate(suite_flags),
+        workspace.library,
+        cacheable,
+    )
 
 
 def _ccache_environment(scratch: Path) -> dict[str, str]:
-    # Most of the compiler is in its shared libraries, which ccache does not look at.
-    compiler = [built(BIN / "clang"), *BIN.glob("*.cfg")]
-    compiler += [*LIB.glob("libLLVM*.so*"), *LIB.glob("libclang-cpp.so*")]
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("CCACHE_")}
     return inherited | {
+        # No other configuration file is then read.
+        "CCACHE_CONFIGPATH": os.devnull,
         "CCACHE_DIR": str(store_dir() / "objects"),
-        "CCACHE_COMPILERCHECK": f"string:{stamp(*sorted(compiler))}",
-        "CCACHE_DEPEND": "1",
+        "CCACHE_COMPILERCHECK": f"string:{compiler_stamp()}",
+        # Only the preprocessor notices a new header that shadows another.
+        "CCACHE_NODIRECT": "1",
         "CCACHE_MAXSIZE": "1G",
         "CCACHE_TEMPDIR": str(scratch),
         "TMPDIR": str(scratch),
@@ -102,14 +147,14 @@ def _compile(job: _Object, output: Path, environment: dict[str, str]) -> Path:
         source, flags = output.with_suffix(".ll"), (*flags, "-Qunused-arguments")
         mlir.translate(job.source, flags, source)
     call(
-        ["ccache", BIN / "clang", *flags, "-MD", "-c", source, "-o", output],
+        [*["ccache"] * job.cacheable, built(BIN / "clang"), *flags, "-c", source, "-o", output],
         f"cannot compile {job.source}",
         env=environment,
     )
     return output
 
 
-def _link(program: _Program, objects: dict[_Object, Path | Error], output: Path) -> Path:
+def _link(program: _Link, objects: dict[_Object, Path | Error], output: Path) -> Path:
     inputs = []
     for job in program.objects:
         if isinstance(result := objects[job], Error):

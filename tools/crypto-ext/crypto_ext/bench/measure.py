@@ -4,7 +4,7 @@ import functools
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -12,12 +12,17 @@ from ..cores.cores import Core
 from ..errors import Error
 from ..support.files import write_whole
 from ..support.parallel import run_all
+from ..support.response_files import expand_response_files
 from .algorithms import Kind
-from .builder import build_programs
+from .audit import read_contents, require_as_titled
+from .builder import Program, build_described
 from .plan import Build, Comparison
-from .sampler import Sample, Sampler
+from .provenance import Provenance, compiler, provenance
+from .sampler import Sample, Sampler, sample_afresh
 from .session import Script, make_script
 from .store import digest
+
+_RECORDED = ("core", "library", "flags")
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,9 @@ class Row:
     # Each count is a field of its own in the output.
     baseline_events: dict[str, int] = field(default_factory=dict, hash=False)
     events: dict[str, int] = field(default_factory=dict, hash=False)
+    # Likewise the parts of these that are recorded.
+    baseline_provenance: Provenance | None = None
+    provenance: Provenance | None = None
 
     @property
     def speedup(self) -> float:
@@ -48,8 +56,13 @@ class Row:
     def as_record(self) -> dict[str, object]:
         record = asdict(self)
         del record["baseline_events"], record["events"]
+        before, after = record.pop("baseline_provenance"), record.pop("provenance")
+        made_by = {}
+        if before and after:
+            made_by = {"compiler": compiler(), **{name: after[name] for name in _RECORDED}}
+            made_by |= {f"baseline_{n}": before[n] for n in ("suite", "kernel", *_RECORDED)}
         baseline = {f"baseline_{name}": count for name, count in self.baseline_events.items()}
-        return record | baseline | self.events
+        return record | baseline | self.events | made_by
 
 
 @dataclass(frozen=True)
@@ -69,17 +82,24 @@ def measure(
     comparisons: Sequence[Comparison], cflags: Sequence[str], workers: int, keep: Path | None
 ) -> Results:
     """`keep` gets a copy of every program, with the input that it was run on."""
+    cflags = list(expand_response_files(cflags))
     script_for = functools.cache(make_script)
     scripts = {c: script_for(c.algorithm, c.size, c.decrypt) for c in comparisons}
-    runs = [(build, scripts[c]) for c in comparisons for build in (c.baseline, c.extended)]
+    failures: dict[str, list[str]] = defaultdict(list)
     with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
-        programs = build_programs((build for build, _ in runs), cflags, Path(scratch), workers)
+        built = build_described(_builds(comparisons), cflags, Path(scratch), workers)
+        programs = {build: each for build, each in built.items() if isinstance(each, Program)}
         if keep:
             _keep(scripts, programs, keep)
+        faults = _faults(scripts, built, workers)
+        for build, error in faults.values():
+            failures[str(error)].append(build.name)
+        scripts = {c: script for c, script in scripts.items() if c not in faults}
+        runs = [(build, scripts[c]) for c in scripts for build in (c.baseline, c.extended)]
         samples = _sample(runs, programs, workers)
 
     rows = []
-    failures: dict[str, list[str]] = defaultdict(list)
+    made_by = {build: provenance(build, program, cflags) for build, program in programs.items()}
     for comparison, script in scripts.items():
         baseline = samples[comparison.baseline, script]
         extended = samples[comparison.extended, script]
@@ -91,46 +111,79 @@ def measure(
             reason = "wrong output: the session differs from the baseline's"
             failures[reason].append(comparison.extended.name)
         else:
-            rows.append(_row(comparison, baseline, extended))
+            rows.append(_row(comparison, baseline, extended, made_by))
     return Results(rows, {reason: list(dict.fromkeys(names)) for reason, names in failures.items()})
 
 
+def _builds(comparisons: Iterable[Comparison]) -> list[Build]:
+    return list(dict.fromkeys(build for c in comparisons for build in (c.baseline, c.extended)))
+
+
+def _faults(
+    comparisons: Iterable[Comparison], programs: dict[Build, Program | Error], workers: int
+) -> dict[Comparison, tuple[Build, Error]]:
+    """The comparisons that did not build or would be unfair, each with the build to name."""
+    paths = [program.path for program in programs.values() if isinstance(program, Program)]
+    contents = run_all("Checking", read_contents, paths, workers)
+    faults = {}
+    for comparison in comparisons:
+        sides = []
+        try:
+            for build in (comparison.baseline, comparison.extended):
+                if isinstance(program := programs[build], Error):
+                    raise program
+                if isinstance(found := contents[program.path], Error):
+                    raise found
+                sides.append((found, program.flags))
+            (before, _), (after, flags) = sides
+            require_as_titled(comparison, before, after, flags)
+        except Error as error:
+            faults[comparison] = build, error
+    return faults
+
+
 def _sample(
-    runs: Sequence[tuple[Build, Script]], programs: dict[Build, Path | Error], workers: int
+    runs: Sequence[tuple[Build, Script]], programs: dict[Build, Program], workers: int
 ) -> dict[tuple[Build, Script], Sample | Error]:
     """Builds whose programs came out identical share one trace."""
-    samples: dict[tuple[Build, Script], Sample | Error] = {}
     first_copy: dict[str, Path] = {}
     sharers: dict[tuple[Path, Script], list[Build]] = defaultdict(list)
     for build, script in dict.fromkeys(runs):
-        if isinstance(program := programs[build], Error):
-            samples[build, script] = program
-        else:
-            program = first_copy.setdefault(digest(program.read_bytes()), program)
-            sharers[program, script].append(build)
+        path = programs[build].path
+        sharers[first_copy.setdefault(digest(path.read_bytes()), path), script].append(build)
 
     sampler = Sampler()
 
     def trace(job: tuple[Path, Script]) -> dict[Core, Sample]:
-        return sampler.sample(*job, list(dict.fromkeys(build.core for build in sharers[job])))
+        cacheable = all(programs[build].cacheable for build in sharers[job])
+        cores = list(dict.fromkeys(build.core for build in sharers[job]))
+        return (sampler.sample if cacheable else sample_afresh)(*job, cores)
 
-    for job, result in run_all("Timing", trace, sharers, workers).items():
-        for build in sharers[job]:
-            sample = result if isinstance(result, Error) else result[build.core]
-            samples[build, job[1]] = sample
-    return samples
+    return {
+        (build, job[1]): result if isinstance(result, Error) else result[build.core]
+        for job, result in run_all("Timing", trace, sharers, workers).items()
+        for build in sharers[job]
+    }
+
+
+def kept_names(comparisons: Sequence[Comparison]) -> list[str]:
+    """The files that `measure` writes in `keep`."""
+    names = [*(build.name for build in _builds(comparisons)), *map(_input_name, comparisons)]
+    return list(dict.fromkeys(names))
 
 
 def _keep(
-    scripts: dict[Comparison, Script], programs: dict[Build, Path | Error], directory: Path
+    scripts: dict[Comparison, Script], programs: dict[Build, Program], directory: Path
 ) -> None:
     for build, program in programs.items():
-        if isinstance(program, Path):
-            write_whole(directory / build.name, program.read_bytes())
-            shutil.copymode(program, directory / build.name)
+        write_whole(directory / build.name, program.path.read_bytes())
+        shutil.copymode(program.path, directory / build.name)
     for comparison, script in scripts.items():
-        name = f"{comparison.extended.kernel}.{_direction(comparison)}.{comparison.size}.input"
-        write_whole(directory / name, script.steps)
+        write_whole(directory / _input_name(comparison), script.steps)
+
+
+def _input_name(comparison: Comparison) -> str:
+    return f"{comparison.extended.kernel}.{_direction(comparison)}.{comparison.size}.input"
 
 
 def _direction(comparison: Comparison) -> str:
@@ -139,7 +192,9 @@ def _direction(comparison: Comparison) -> str:
     return "decrypt" if comparison.decrypt else "encrypt"
 
 
-def _row(comparison: Comparison, baseline: Sample, extended: Sample) -> Row:
+def _row(
+    comparison: Comparison, baseline: Sample, extended: Sample, made_by: dict[Build, Provenance]
+) -> Row:
     build = comparison.extended
     return Row(
         suite=build.suite.name,
@@ -157,4 +212,6 @@ def _row(comparison: Comparison, baseline: Sample, extended: Sample) -> Row:
         direction=_direction(comparison),
         baseline_events=baseline.events,
         events=extended.events,
+        baseline_provenance=made_by[comparison.baseline],
+        provenance=made_by[build],
     )

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..cores.cores import Core, load
+from ..cores.cores import Core, load, word_sizes
 from ..errors import Error
 from ..target import VECTOR_BITS, Target
 from .algorithms import Algorithm, Kind
@@ -21,6 +21,7 @@ class Selection:
     # None takes whatever each suite has.
     kernels: Sequence[str] | None
     cores: Sequence[str | Core]
+    # If empty, each core takes its own word size, or 64.
     xlens: Sequence[int]
     baselines: Sequence[str]
     exts: Sequence[str]
@@ -69,8 +70,8 @@ class Plan:
     omissions: list[str]
 
 
-def _target(xlen: int, baseline: str, core: Core) -> Target:
-    return Target(xlen, baseline, core.base, mul_pairs=core.multiply_pairs)
+def _target(xlen: int, baseline: str, core: Core, requires: tuple[str, ...]) -> Target:
+    return Target(xlen, baseline, core.base, mul_pairs=core.multiply_pairs, requires=requires)
 
 
 def _without_vectors(core: Core, ext: str, suite: Suite) -> str | None:
@@ -87,14 +88,18 @@ def _without_vectors(core: Core, ext: str, suite: Suite) -> str | None:
 def make_plan(selection: Selection) -> Plan:
     comparisons, omissions = [], []
     baseline_core = load(selection.baseline_core) if selection.baseline_core else None
+    cores = [load(core) for core in selection.cores]
+    sizes_of = {core: word_sizes(selection.xlens, core, baseline_core or core) for core in cores}
     for bits, baseline, ext, size, chosen, suite in itertools.product(
-        selection.xlens,
+        dict.fromkeys(itertools.chain(*sizes_of.values())),
         selection.baselines,
         selection.exts,
         selection.sizes,
-        map(load, selection.cores),
+        cores,
         selection.suites,
     ):
+        if bits not in sizes_of[chosen]:
+            continue
         vectors = bits == VECTOR_BITS
         xlen = 64 if vectors else bits
         core = load(_VECTOR_CORE) if vectors and chosen.name == _SCALAR_TWIN else chosen
@@ -109,9 +114,10 @@ def make_plan(selection: Selection) -> Plan:
         if missing := [name for name in wanted if name not in suite.kernels]:
             omissions.append(f"{suite.name} has no {', '.join(missing)}")
         plain_core = baseline_core or core
-        plain = _target(xlen, baseline, plain_core)
+        requires = tuple(dict.fromkeys([*reference.requires, *suite.requires]))
+        plain = _target(xlen, baseline, plain_core, requires)
         extended = replace(
-            _target(xlen, baseline, core),
+            _target(xlen, baseline, core, requires),
             ext=None if suite.extensions else ext,
             extensions=suite.extensions,
             vectors=vectors,
@@ -126,7 +132,8 @@ def make_plan(selection: Selection) -> Plan:
             if selection.decrypt and algorithm.kind is Kind.OPERATION:
                 omissions.append("--decrypt is for ciphers; each operation is a kernel of its own")
                 continue
-            builds = Build(reference, name, plain, plain_core), Build(suite, name, extended, core)
+            rival = suite.kernels[name].baseline or reference.kernels[name].baseline or name
+            builds = Build(reference, rival, plain, plain_core), Build(suite, name, extended, core)
             comparisons.append(Comparison(*builds, algorithm.session_size(size), selection.decrypt))
     omissions = list(dict.fromkeys(omissions))
     if not comparisons:

@@ -1,7 +1,6 @@
 """Runs one program through its script, checks it and times it, unless that was done before."""
 
 import json
-import signal
 import subprocess
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -10,12 +9,14 @@ from pathlib import Path
 from ..cores.cores import Core
 from ..errors import Error
 from ..running import timing
-from ..running.emulator import qemu_command
-from ..support.files import file_of, write_whole
-from .session import TIMED_FUNCTION, WARMUP_CALLS, Script
-from .store import digest, store_dir
+from ..running.guest import run_guest
+from ..support.files import file_of
+from .recheck import check_session
+from .session import TIMED_FUNCTION, WARMUP_CALLS, Script, require_size
+from .store import digest, load_entry, save_entry, store_dir
 
-_SECONDS_UNTIL_HUNG = 120
+# A driver that prints no more than this is told by how much its output is too long.
+_SPARE_OUTPUT_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,12 @@ class Sampler:
 
     def sample(self, program: Path, script: Script, cores: Sequence[Core]) -> dict[Core, Sample]:
         """One trace serves all the cores that have no stored sample."""
-        key = digest(self._instruments, program.read_bytes(), script.steps, repr(script.answers))
+        key = digest(self._instruments, program.read_bytes(), repr(script))
         entries = {core: store_dir() / "samples" / f"{key}.{_key(core)}.json" for core in cores}
         samples = {core: sample for core, path in entries.items() if (sample := _load(path))}
         if missing := [core for core in cores if core not in samples]:
-            for core, sample in _measure(program, script, missing).items():
-                entries[core].parent.mkdir(parents=True, exist_ok=True)
-                write_whole(entries[core], json.dumps(asdict(sample)).encode())
+            for core, sample in sample_afresh(program, script, missing).items():
+                save_entry(entries[core], asdict(sample))
                 samples[core] = sample
         return samples
 
@@ -50,14 +50,24 @@ def _key(core: Core) -> str:
 
 def _load(entry: Path) -> Sample | None:
     try:
-        return Sample(**json.loads(entry.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
+        return Sample(**load_entry(entry) or {})
+    except TypeError:
         return None
 
 
-def _measure(program: Path, script: Script, cores: Sequence[Core]) -> dict[Core, Sample]:
+def sample_afresh(program: Path, script: Script, cores: Sequence[Core]) -> dict[Core, Sample]:
+    """For a program that may depend on more than its bytes and its script."""
+
+    def run_untimed(steps: bytes, size: int) -> bytes:
+        written = run_guest(program, steps, size + _SPARE_OUTPUT_BYTES).stdout
+        require_size(written, size)
+        return written
+
     # Untraced first: it takes a moment, and a program that crashes or hangs says so plainly.
-    output = script.check(_run(program, script))
+    written = run_untimed(script.steps, script.output_size)
+    output = script.check(written)
+    if script.session:
+        check_session(script.session, written, run_untimed)
     with file_of(script.steps) as steps:
         run = timing.time_program(
             program,
@@ -65,6 +75,7 @@ def _measure(program: Path, script: Script, cores: Sequence[Core]) -> dict[Core,
             cores,
             TIMED_FUNCTION,
             warmup_calls=WARMUP_CALLS,
+            isolated=True,
             stdin=steps,
             stdout=subprocess.PIPE,
         )
@@ -72,21 +83,3 @@ def _measure(program: Path, script: Script, cores: Sequence[Core]) -> dict[Core,
         raise Error("wrong output: it differs from one run to the next")
     timings = {core: run.timings[core.name] for core in cores}
     return {core: Sample(t.instructions, t.cycles, output, t.events) for core, t in timings.items()}
-
-
-def _run(program: Path, script: Script) -> bytes:
-    try:
-        done = subprocess.run(
-            qemu_command(program, []),
-            input=script.steps,
-            capture_output=True,
-            timeout=_SECONDS_UNTIL_HUNG,
-            cwd=program.parent,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise Error(f"the program did not finish in {_SECONDS_UNTIL_HUNG} seconds") from None
-    if (status := done.returncode) != 0:
-        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        raise Error(f"the program failed ({cause})\n{done.stderr.decode(errors='replace')}".strip())
-    return done.stdout

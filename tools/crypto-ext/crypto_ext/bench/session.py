@@ -13,6 +13,7 @@ from .store import digest
 TIMED_FUNCTION = "bench_session"
 # The harness runs two sessions, of which the first is not counted.
 WARMUP_CALLS = 1
+SESSIONS = WARMUP_CALLS + 1
 
 # Tables move on chip after some number of calls or of bytes, so the warm-up has plenty of both.
 SHORT_CALLS = 256
@@ -29,6 +30,22 @@ class _Operation(IntEnum):
 
 
 @dataclass(frozen=True)
+class Session:
+    """The end of a script, whose output is not known in advance."""
+
+    algorithm: Algorithm
+    key: bytes
+    iv: bytes
+    decrypt: bool
+    warm_up: tuple[bytes, ...]
+    data: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.data)
+
+
+@dataclass(frozen=True)
 class Script:
     """The harness's standard input, and what is known of its standard output."""
 
@@ -36,14 +53,11 @@ class Script:
     # The output starts with these, each under a name for the error message.
     answers: tuple[tuple[str, bytes], ...]
     output_size: int
+    session: Session | None = None
 
     def check(self, output: bytes) -> str:
         """Compares the known answers, and returns a digest of the whole output."""
-        if len(output) != self.output_size:
-            raise Error(
-                f"wrong output: {len(output)} bytes instead of {self.output_size}; "
-                "a driver must not print to standard output"
-            )
+        require_size(output, self.output_size)
         position = 0
         for name, expected in self.answers:
             actual = output[position : position + len(expected)]
@@ -51,6 +65,14 @@ class Script:
                 raise Error(f"wrong output for {name}: {actual.hex()}, not {expected.hex()}")
             position += len(expected)
         return digest(output)
+
+
+def require_size(output: bytes, size: int) -> None:
+    if len(output) != size:
+        raise Error(
+            f"wrong output: {len(output)} bytes instead of {size}; "
+            "a driver must not print to standard output"
+        )
 
 
 def make_script(algorithm: Algorithm, size: int, decrypt: bool) -> Script:
@@ -62,19 +84,20 @@ def make_script(algorithm: Algorithm, size: int, decrypt: bool) -> Script:
         for name, setup, calls in _trials(algorithm, answer):
             steps.append(setup)
             for data, expected in calls:
-                steps.append(_step(_Operation.PROCESS, data, len(expected)))
+                steps.append(process_step(data, len(expected)))
                 answers.append((f"known answer {number} ({name})", expected))
     output_size = sum(len(expected) for _, expected in answers)
 
     key, iv = _noise("key", algorithm.key_size), _noise("iv", algorithm.iv_size)
-    steps.append(_setup(key, iv, decrypt))
     short = algorithm.whole_blocks(_SHORT_CALL_BYTES)
-    for call in range(SHORT_CALLS):
-        steps.append(_step(_Operation.PROCESS, _noise(call, short), algorithm.output_size(short)))
-    steps.append(_step(_Operation.SESSIONS, _noise("session", size), algorithm.output_size(size)))
+    warm_up = tuple(_noise(call, short) for call in range(SHORT_CALLS))
+    session = Session(algorithm, key, iv, decrypt, warm_up, _noise("session", size))
+    steps.append(setup_step(key, iv, decrypt))
+    steps += [process_step(data, algorithm.output_size(short)) for data in warm_up]
+    steps.append(_step(_Operation.SESSIONS, session.data, algorithm.output_size(size)))
     output_size += SHORT_CALLS * algorithm.output_size(short)
-    output_size += (WARMUP_CALLS + 1) * algorithm.output_size(size)
-    return Script(b"".join(steps), tuple(answers), output_size)
+    output_size += SESSIONS * algorithm.output_size(size)
+    return Script(b"".join(steps), tuple(answers), output_size, session)
 
 
 def operation_script(answers: Sequence[Answer], timed: bool = True) -> Script:
@@ -84,7 +107,7 @@ def operation_script(answers: Sequence[Answer], timed: bool = True) -> Script:
         session = timed and number == 1
         operation = _Operation.SESSIONS if session else _Operation.PROCESS
         steps += [
-            _setup(answer.key, b"", False),
+            setup_step(answer.key, b"", False),
             _step(operation, answer.input, len(answer.output)),
         ]
         expected += [(f"known answer {number}", answer.output)] * (1 + session * WARMUP_CALLS)
@@ -95,10 +118,10 @@ def secret_steps(
     algorithm: Algorithm, size: int, decrypt: bool, secret: Callable[[int], bytes]
 ) -> bytes:
     """Key setup, and unless `size` is 0 short calls and a long one, all on `secret` bytes."""
-    steps = [_setup(secret(algorithm.key_size), secret(algorithm.iv_size), decrypt)]
+    steps = [setup_step(secret(algorithm.key_size), secret(algorithm.iv_size), decrypt)]
     for length in [*[_SHORT_CALL_BYTES] * SHORT_CALLS, size] if size else []:
         data = secret(algorithm.whole_blocks(length))
-        steps.append(_step(_Operation.PROCESS, data, algorithm.output_size(len(data))))
+        steps.append(process_step(data, algorithm.output_size(len(data))))
     return b"".join(steps)
 
 
@@ -107,7 +130,7 @@ def _trials(
 ) -> Iterator[tuple[str, bytes, list[tuple[bytes, bytes]]]]:
     """Turns a published vector into runs of calls: (name, setup, [(input, output)])."""
     if algorithm.kind is Kind.HASH:
-        yield "digest", _setup(b"", b"", False), [(answer.input, answer.output)] * 2
+        yield "digest", setup_step(b"", b"", False), [(answer.input, answer.output)] * 2
         return
     if algorithm.kind is Kind.BLOCK:
         # The vector says E(P) = C. In CBC mode the plaintext P ^ IV, P ^ C, P ^ C therefore
@@ -115,19 +138,29 @@ def _trials(
         iv = _noise("iv", algorithm.block_size)
         cipher = answer.output * 3
         plain = _xor(answer.input * 3, (iv + cipher)[: len(cipher)])
-        split = 2 * len(answer.output)
     else:
         iv = answer.iv
         plain = _noise("plain", len(answer.output))
         cipher = _xor(plain, answer.output)
-        split = algorithm.whole_blocks(len(plain) // 2)
+    split = split_point(algorithm, answer)
     calls = [(plain[part], cipher[part]) for part in (slice(split), slice(split, None))]
     calls = [call for call in calls if call[0]]
-    yield "encryption", _setup(answer.key, iv, False), calls
-    yield "decryption", _setup(answer.key, iv, True), [(c, p) for p, c in calls]
+    yield "encryption", setup_step(answer.key, iv, False), calls
+    yield "decryption", setup_step(answer.key, iv, True), [(c, p) for p, c in calls]
 
 
-def _setup(key: bytes, iv: bytes, decrypt: bool) -> bytes:
+def split_point(algorithm: Algorithm, answer: Answer) -> int:
+    """The length of the first of the two calls that check a cipher's known answer."""
+    if algorithm.kind is Kind.BLOCK:
+        return 2 * len(answer.output)
+    return algorithm.whole_blocks(len(answer.output) // 2)
+
+
+def process_step(data: bytes, output_size: int) -> bytes:
+    return _step(_Operation.PROCESS, data, output_size)
+
+
+def setup_step(key: bytes, iv: bytes, decrypt: bool) -> bytes:
     operation = _Operation.SET_UP_DECRYPTION if decrypt else _Operation.SET_UP_ENCRYPTION
     return _step(operation, key + iv, len(key))
 

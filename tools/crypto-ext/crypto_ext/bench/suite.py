@@ -24,6 +24,8 @@ class Kernel:
     driver: str
     defines: tuple[str, ...]
     sources: tuple[str, ...]
+    # The kernel that is built without the flag in its place, if not itself.
+    baseline: str | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Suite:
     @property
     def name(self) -> str:
         return self.directory.name
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.directory.parent == SUITES
 
 
 def shipped_suites() -> list[str]:
@@ -112,11 +118,12 @@ def _package(top: Table) -> SourcePackage | None:
     if "package" not in top.values:
         return None
     table = top.table("package")
-    table.allow("name", "version")
+    table.allow("name", "version", "fallback")
     for key in ("name", "version"):
         if not re.fullmatch(r"[a-z0-9][A-Za-z0-9.+~:-]*", table.get(key, str)):
             raise table.error(key, f"not a Debian package {key}")
-    return SourcePackage(table.get("name", str), table.get("version", str))
+    fallback = table.get("fallback", str, "") or None
+    return SourcePackage(table.get("name", str), table.get("version", str), fallback=fallback)
 
 
 def _commands(generate: Table, variables: list[str]) -> tuple[tuple[str, ...], ...]:
@@ -151,8 +158,9 @@ def _kernels(top: Table, baseline: Suite | None, variables: list[str]) -> dict[s
     algorithms = standard_algorithms() | own
 
     kernels, places = {}, {}
-    for name, table in top.named_tables("kernels").items():
-        table.allow("driver", "defines", "sources", "algorithm")
+    tables = top.named_tables("kernels")
+    for name, table in tables.items():
+        table.allow("driver", "defines", "sources", "algorithm", "baseline")
         algorithm = table.get("algorithm", str, name)
         if algorithm != name and name in algorithms:
             raise table.error("algorithm", f"cannot be another, since {name} is one itself")
@@ -162,7 +170,7 @@ def _kernels(top: Table, baseline: Suite | None, variables: list[str]) -> dict[s
                 f"add [algorithms.{algorithm}] with its sizes and known answers, "
                 f"or use one of {', '.join(algorithms)}",
             )
-        if baseline and name not in baseline.kernels:
+        if baseline and name not in baseline.kernels and "baseline" not in table.values:
             raise top.error(f"kernels.{name}", f"the baseline suite {baseline.name} lacks it")
         owner = top if "driver" in top.values and "driver" not in table.values else table
         driver = _template(owner, "driver", owner.get("driver", str), variables)
@@ -172,7 +180,15 @@ def _kernels(top: Table, baseline: Suite | None, variables: list[str]) -> dict[s
             driver,
             _templates(table, "defines", variables),
             _templates(table, "sources", variables),
+            table.get("baseline", str) if "baseline" in table.values else None,
         )
+    rivals = baseline.kernels if baseline else kernels
+    for name, kernel in kernels.items():
+        if kernel.baseline is not None:
+            same = [other for other in rivals if rivals[other].algorithm == kernel.algorithm]
+            if kernel.baseline not in same:
+                problem = f"must be a kernel of the same algorithm: {', '.join(same)}"
+                raise tables[name].error("baseline", problem)
     if not kernels:
         raise top.error("kernels", "missing; add a [kernels.NAME] table")
     return {name: kernels[name] for name in sorted(kernels, key=places.__getitem__)}

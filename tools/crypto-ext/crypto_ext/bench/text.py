@@ -1,12 +1,13 @@
 """Lays measured rows out for a terminal."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
 
 from ..support.columns import format_columns
 from ..target import PROFILES, SUB_EXTENSIONS, VECTOR_BITS
 from .measure import Row
+from .provenance import compiler
 
 _HEADINGS = [
     ["", "", *["instructions"] * 2, *["cycles"] * 2, *["B/kcycle"] * 2, ""],
@@ -43,7 +44,37 @@ def setting(row: Row, ext: str, show_baseline_core: bool) -> str:
     if row.direction == "operation":
         work = "one operation"
     words = f"RV64 with {row.xlen}-bit vectors" if row.xlen == VECTOR_BITS else f"RV{row.xlen}"
-    return f"{words}: {ext} against {row.baseline}{other_core}, {work}"
+    flags = f", {title_flags([row])}" if row.provenance else ""
+    return f"{words}: {ext} against {row.baseline}{other_core}, {work}{flags}"
+
+
+def title_flags(rows: Sequence[Row]) -> str:
+    return " or ".join(dict.fromkeys(row.provenance.title_flags for row in rows if row.provenance))
+
+
+def notes(rows: Sequence[Row]) -> list[str]:
+    """What else the figures of some rows depend on, which their title does not say."""
+    return list(dict.fromkeys(note for row in rows for note in _notes(row)))
+
+
+def _notes(row: Row) -> Iterator[str]:
+    before, after = row.baseline_provenance, row.provenance
+    if not (before and after):
+        return
+    for side in (after, before):
+        # The project's own kernels need no introduction.
+        if side.library and not compiler().startswith(side.library):
+            yield f"{side.suite} is {side.library}."
+        if side.suite_flags:
+            yield f"{side.suite} is also compiled with {side.suite_flags}."
+    if after.requires:
+        yield f"Both builds of {row.suite} have {', '.join(after.requires)}."
+    if before.suite != after.suite:
+        yield f"The baseline of {row.suite} is that of {before.suite}."
+    if before.kernel != after.kernel:
+        yield f"The baseline of {row.kernel} is {before.kernel}."
+    if row.baseline == "base" and _has_flag(row):
+        yield "The flag also brings Zbkb, with its rotates, which base lacks."
 
 
 def mean_speedup(rows: Sequence[Row]) -> float:
@@ -62,7 +93,8 @@ def as_table(rows: Sequence[Row]) -> str:
             # Bytes a cycle say nothing of these.
             cells = [[*line[:6], line[-1]] for line in cells]
         align = "<<".ljust(len(cells[0]), ">")
-        sections.append("\n".join([title, *format_columns(cells, align), ""]))
+        below = notes([row for members in suites.values() for row in members])
+        sections.append("\n".join([title, *format_columns(cells, align), *below, ""]))
     return "\n".join(sections)
 
 

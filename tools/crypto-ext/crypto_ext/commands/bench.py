@@ -1,9 +1,9 @@
 """Build ciphers with and without -mcrypto-ext, check their output, and print the speedups.
 
-Both builds have the same source, -O2, -mtune and misaligned loads. The work is one session (CBC
-for block ciphers) in steady state, key setup apart. A row whose output is wrong is reported as an
-error, and the exit status is then 1. With no option: the eight ciphers of Burke's paper, from the
-suites kernels and libtomcrypt, on cx-1w and cx-4w.
+Both builds have the same source, -mtune, -O2 and -mno-scalar-strict-align. The work is one session
+(CBC for block ciphers) in steady state, key setup apart. A row whose output is wrong is reported as
+an error, and the exit status is then 1. With no option: the eight ciphers of Burke's paper, from
+the suites kernels and libtomcrypt, on cx-1w and cx-4w.
 
 Lists are comma-separated, and 'all' stands for every value.
 
@@ -17,18 +17,16 @@ import argparse
 from pathlib import Path
 
 from ..bench import chart
-from ..bench.measure import measure
-from ..bench.plan import make_plan
+from ..bench.measure import kept_names, measure
+from ..bench.plan import Plan, make_plan
 from ..bench.text import as_table
 from ..needs import require
-from ..support.files import write_whole
 from ..target import VECTOR_BITS, require_known
 from .shared.kernels import add_selection, selection, word_sizes, workers
 from .shared.options import cflags, choose_cores
 from .shared.rows import (
     add_row_formats,
     check_row_formats,
-    check_writable,
     output_rows,
     report_problems,
 )
@@ -58,13 +56,14 @@ def execute(args: argparse.Namespace) -> int:
     default_cores = "cx-1w" if word_sizes(args) == [VECTOR_BITS] else "cx-1w,cx-4w"
     plan = make_plan(selection(args, choose_cores(args.mcpu or [default_cores]), _DEFAULT_SUITES))
     jobs = workers(args)
-    _check_outputs(args)
+    _check_outputs(args, plan)
 
     results = measure(plan.comparisons, cflags(args), jobs, args.keep)
 
+    charts = {}
     if results.rows and args.chart:
-        write_whole(args.chart, chart.as_chart(results.rows, _format_of(args.chart)))
-    output_rows(args, [row.as_record() for row in results.rows], as_table(results.rows))
+        charts[args.chart] = chart.as_chart(results.rows, _format_of(args.chart))
+    output_rows(args, [row.as_record() for row in results.rows], as_table(results.rows), charts)
     return report_problems(plan, results)
 
 
@@ -72,12 +71,13 @@ def _format_of(path: Path) -> str:
     return require_known("chart format", path.suffix[1:].lower(), chart.FORMATS)
 
 
-def _check_outputs(args: argparse.Namespace) -> None:
+def _check_outputs(args: argparse.Namespace, plan: Plan) -> None:
+    others = []
     if args.chart:
         _format_of(args.chart)
+        require("python3-matplotlib")
+        others.append(("--chart", args.chart))
     if args.keep:
         args.keep.mkdir(parents=True, exist_ok=True)
-    check_row_formats(args)
-    if args.chart:
-        check_writable(args.chart)
-        require("python3-matplotlib")
+        others += [("--keep", args.keep / name) for name in kept_names(plan.comparisons)]
+    check_row_formats(args, others)

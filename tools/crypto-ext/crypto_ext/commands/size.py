@@ -18,6 +18,7 @@ from ..bench.algorithms import MAX_BYTES, Kind
 from ..bench.measure import measure
 from ..bench.plan import Comparison, Selection, make_plan
 from ..bench.suite import Suite, load_suite
+from ..bench.text import notes, title_flags
 from ..cores import cores
 from ..errors import Error
 from ..size import sizing
@@ -59,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     machine = parser.add_argument_group("the machine")
     add = machine.add_argument
     add("--mcpu", default="cx-1w", metavar="C", help="a core or a core file (default: cx-1w)")
-    add("--xlen", default="64", metavar="N", help="32, 64 or 128, as in bench (default: 64)")
+    add("--xlen", metavar="N", help="32, 64 or 128, as in bench (default: the core's, or 64)")
     add("--baseline", default="rotates", metavar="B", help=f"the ISA: {', '.join(BASELINES)}")
     add("--ext", default="full", metavar="E", help=EXT_HELP)
     add_cflags(machine)
@@ -73,7 +74,8 @@ def execute(args: argparse.Namespace) -> int:
     if args.client_auth:
         handshake = handshake.with_client_authentication()
     core = cores.load(args.mcpu)
-    xlen = int(require_known("--xlen", args.xlen, WORD_SIZES))
+    given = [] if args.xlen is None else [int(require_known("--xlen", args.xlen, WORD_SIZES))]
+    (xlen,) = cores.word_sizes(given, core)
     baseline = require_known("baseline", args.baseline, list(BASELINES))
     ext = choose_ext(args.ext)
     size = whole_number("--bytes", args.bytes, MAX_BYTES)
@@ -99,10 +101,11 @@ def execute(args: argparse.Namespace) -> int:
         result = {"version": _JSON_VERSION, **setting}
         result["costs"] = [line.as_record() for line in costs.values()]
         result["answers"] = [line.as_record() for line in answers]
+        result["rows"] = [row.as_record() for row in rows]
         print(json.dumps(result, indent=2))
     else:
-        print(f"{mcpu}, {xlen}-bit words: {ext} against {baseline}")
-        print(_table([*costs.values()], answers))
+        print(f"{mcpu}, {xlen}-bit words: {ext} against {baseline}, {title_flags(rows)}")
+        print(*notes(rows), _table([*costs.values()], answers), sep="\n")
     return 0
 
 

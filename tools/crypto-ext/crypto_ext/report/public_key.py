@@ -1,14 +1,12 @@
 """What the public-key studies measure: cycles with Zbkc, and counts of limb operations."""
 
-import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..bench.session import Script, operation_script
 from ..bench.suite import load_suite
 from ..cores.cores import Core, load
-from ..errors import Error
-from ..running.emulator import qemu_command
+from ..running.guest import run_guest
 from ..size.sizing import PUBLIC_KEY_SUITE, public_key_comparisons
 from ..target import Target
 from .lab import Lab
@@ -59,10 +57,8 @@ def limb_operations(lab: Lab, kernels: Sequence[str], bits: int) -> dict[str, in
     programs = lab.programs(PUBLIC_KEY_SUITE, kernels, Target(64, "base", "cx-1w"), flags)
 
     def count(kernel: str) -> int:
-        script, command = one_operation(kernel), qemu_command(programs[kernel], [])
-        done = subprocess.run(command, input=script.steps, capture_output=True, check=False)
-        if done.returncode != 0:
-            raise Error(f"{kernel} with {bits}-bit limbs exited with status {done.returncode}")
+        script = one_operation(kernel)
+        done = run_guest(programs[kernel], script.steps, script.output_size)
         script.check(done.stdout)
         return int(done.stderr)
 

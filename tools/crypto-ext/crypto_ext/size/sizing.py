@@ -12,7 +12,6 @@ from ..bench.suite import load_suite
 from ..cores.cores import Core
 
 PUBLIC_KEY_SUITE = "public-key"
-_WITHOUT_CLMUL = "-comb"
 
 
 @dataclass(frozen=True)
@@ -62,18 +61,9 @@ def public_key_comparisons(
     baseline: str = "rotates",
     ext: str = "full",
 ) -> list[Comparison]:
-    """As bench's, except that the baseline is the comb method where the suite has one.
-
-    Nobody would multiply bit by bit on a core without clmul.
-    """
     suite = load_suite(PUBLIC_KEY_SUITE)
-    plan = make_plan(Selection([suite], list(kernels), cores, xlens, [baseline], [ext], [1]))
-    return [
-        replace(each, baseline=replace(each.baseline, kernel=comb))
-        if (comb := each.baseline.kernel + _WITHOUT_CLMUL) in suite.kernels
-        else each
-        for each in plan.comparisons
-    ]
+    selection = Selection([suite], list(kernels), cores, xlens, [baseline], [ext], [1])
+    return make_plan(selection).comparisons
 
 
 def handshakes_a_second(cycles: float, clock: float) -> float:

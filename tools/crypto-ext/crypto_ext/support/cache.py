@@ -9,7 +9,9 @@ from pathlib import Path
 
 def cache_dir() -> Path:
     """Where downloads and other things worth keeping between builds live."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "crypto-ext"
+    home = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    # The XDG specification says to ignore a relative path.
+    return (home if home.is_absolute() else Path.home() / ".cache") / "crypto-ext"
 
 
 def make_once(entry: Path, make: Callable[[Path], Path]) -> Path:

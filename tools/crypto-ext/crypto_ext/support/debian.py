@@ -4,12 +4,15 @@ The build uses it as ``python3 -m crypto_ext.support.debian PACKAGE``, which pri
 """
 
 import argparse
+import fnmatch
+import re
+import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import Error
+from ..errors import Error, print_note
 from ..needs import require
 from .cache import cache_dir, make_once
 
@@ -21,18 +24,61 @@ class SourcePackage:
     """A source package, by default from this machine's own Debian release."""
 
     name: str
-    # Tried first. Debian drops superseded versions, so another is taken unless `exact`.
+    # This one and no other; None takes the newest.
     version: str | None = None
-    exact: bool = False
     suite: str | None = None
+    # Debian drops superseded versions. This pattern says which ones may then stand in.
+    fallback: str | None = None
+
+
+class _NotListedError(Error):
+    def __init__(self, package: SourcePackage, listed: list[str]) -> None:
+        others = f", only {', '.join(listed)}" if listed else ""
+        super().__init__(_cannot_fetch(package, f"the mirror does not list it{others}"))
+        self.listed = listed
 
 
 def fetch(package: SourcePackage) -> Path:
     """Returns the unpacked source, with Debian's patches applied. Treat it as read-only."""
+    entry = _entry(package)
+    if package.version and version_of(entry) not in (None, package.version):
+        shutil.rmtree(entry)
+    return make_once(entry, lambda scratch: _download(package, scratch))
+
+
+def fetch_or_fall_back(package: SourcePackage) -> tuple[Path, SourcePackage]:
+    """Also returns the package that it is. A stand-in is stored under its own version."""
+    at_hand = (version_of(path) for path in _entry(package).parent.glob(f"{package.name}_*"))
+    offered = sorted(filter(None, at_hand), reverse=True)
+    if package.version in offered or not _stand_in(package, offered):
+        try:
+            return fetch(package), package
+        except _NotListedError as error:
+            if not _stand_in(package, offered := error.listed):
+                raise
+    other = replace(package, version=_stand_in(package, offered))
+    print_note(f"{package.name} {package.version} is not available; using {other.version}")
+    return fetch(other), other
+
+
+def version_of(source: Path) -> str | None:
+    """What an unpacked package says of itself."""
+    changelog = source / "debian" / "changelog"
+    if not changelog.is_file():
+        return None
+    with changelog.open(errors="replace") as lines:
+        found = re.match(r"\S+ \((\S+)\)", lines.readline())
+    return found[1] if found else None
+
+
+def _stand_in(package: SourcePackage, versions: list[str]) -> str | None:
+    return next(iter(fnmatch.filter(versions, package.fallback or "")), None)
+
+
+def _entry(package: SourcePackage) -> Path:
     # Make, Meson and search paths all give a colon a meaning of its own.
     label = (package.version or package.suite or "current").replace(":", "_")
-    entry = cache_dir() / "sources" / f"{package.name}_{label}"
-    return make_once(entry, lambda scratch: _download(package, scratch))
+    return cache_dir() / "sources" / f"{package.name}_{label}"
 
 
 def _download(package: SourcePackage, scratch: Path) -> Path:
@@ -40,30 +86,24 @@ def _download(package: SourcePackage, scratch: Path) -> Path:
     apt = _private_apt(scratch / "apt", package.suite)
     require("dpkg-dev")
     _run(["apt-get", *apt, "update", "--error-on=any"], scratch)
+    rows = _run(["apt-cache", *apt, "madison", package.name], scratch).splitlines()
+    listed = [*dict.fromkeys(row.split("|")[1].strip() for row in rows if row.endswith("Sources"))]
     failures = []
-    for version in _versions(package, apt, scratch):
+    for version in [version for version in listed if package.version in (None, version)]:
         try:
             _run(["apt-get", *apt, "source", "--only-source", f"{package.name}={version}"], scratch)
         except Error as error:
             failures.append(str(error))
-            continue
-        if package.version not in (None, version):
-            print(
-                f"{package.name} {package.version} is not available; using {version}",
-                file=sys.stderr,
-            )
-        return next(path.parent for path in scratch.glob("*/debian"))
-    reason = failures[0] if failures else "the mirror does not list it"
+        else:
+            return next(path.parent for path in scratch.glob("*/debian"))
+    if failures:
+        raise Error(_cannot_fetch(package, failures[0]))
+    raise _NotListedError(package, listed)
+
+
+def _cannot_fetch(package: SourcePackage, reason: str) -> str:
     wanted = f"{package.name} {package.version}" if package.version else package.name
-    raise Error(f"cannot fetch the Debian source package {wanted}: {reason}")
-
-
-def _versions(package: SourcePackage, apt: list[str], scratch: Path) -> list[str]:
-    """The versions on offer that would do, best first."""
-    rows = _run(["apt-cache", *apt, "madison", package.name], scratch).splitlines()
-    listed = dict.fromkeys(row.split("|")[1].strip() for row in rows if row.endswith("Sources"))
-    wanted = [version for version in listed if version == package.version]
-    return wanted if package.exact else list(dict.fromkeys([*wanted, *listed]))
+    return f"cannot fetch the Debian source package {wanted}: {reason}"
 
 
 def _private_apt(directory: Path, suite: str | None) -> list[str]:
@@ -108,7 +148,7 @@ def main() -> None:
     parser.add_argument("--suite")
     args = parser.parse_args()
     try:
-        print(fetch(SourcePackage(args.name, args.version, bool(args.version), args.suite)))
+        print(fetch(SourcePackage(args.name, args.version, args.suite)))
     except (Error, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:

@@ -1,15 +1,13 @@
 """Typed access to a versioned TOML file, with errors that name the file, line and key."""
 
-import bisect
-import contextlib
 import re
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import Error
+from .toml_lines import key_lines
 
 VERSION = 1
 _MAX_CHARACTERS = 1 << 20
@@ -72,29 +70,10 @@ class Table:
         return value
 
 
-def _names(name: str, value: object) -> Iterator[str]:
-    yield name
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _names(f"{name}.{key}", item)
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from _names(f"{name}[{index}]", item)
-
-
 def _line_of(key: str, text: str) -> int | None:
-    """tomllib keeps no positions, so this finds the shortest start of `text` that has the key."""
-    lines = text.split("\n")
-    starts = [n for n, line in enumerate(lines) if "=" in line or line.lstrip().startswith("[")]
-
-    def is_set_by(index: int) -> bool:
-        for end in [*starts[index + 1 :], len(lines)]:
-            with contextlib.suppress(tomllib.TOMLDecodeError):  # A value may span lines.
-                return f".{key}" in _names("", tomllib.loads("\n".join(lines[:end])))
-        return False
-
-    index = bisect.bisect_left(range(len(starts)), True, key=is_set_by)
-    return starts[index] + 1 if index < len(starts) else None
+    """A key that is missing has the line of the table that lacks it."""
+    lines, name = key_lines(text), f".{key}"
+    return lines.get(name) or lines.get(name.rpartition(".")[0])
 
 
 def read_manifest(path: Path) -> Table:

@@ -20,6 +20,7 @@ from .options import (
     split_list,
     split_paths,
     whole_number,
+    whole_numbers,
 )
 
 WORD_SIZES = [str(bits) for bits in (*XLENS, VECTOR_BITS)]
@@ -42,7 +43,11 @@ def add_selection(what: argparse._ActionsContainer) -> list[argparse.Action]:
         f"{', '.join(standard_algorithms())}, or burke for that paper's eight "
         "(default: all that --suite has)",
     )
-    add_list("--xlen", "N", "32, 64, or 128 for the vector forms on cx-1w-128 (default: 64)")
+    add_list(
+        "--xlen",
+        "N",
+        "32, 64, or 128 for the vector forms on cx-1w-128 (default: the core's, or 64)",
+    )
     add_list(
         "--baseline", "B", f"the ISA of both builds: {', '.join(BASELINES)} (default: rotates)"
     )
@@ -64,7 +69,7 @@ def selection(
         xlens=word_sizes(args),
         baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
         exts=[ext for value in args.ext or ["full"] for ext in choose_exts(value)],
-        sizes=[whole_number("--bytes", n, MAX_BYTES) for n in split_list(args.bytes or ["4096"])],
+        sizes=whole_numbers("--bytes", args.bytes or ["4096"], MAX_BYTES),
         baseline_core=None if args.baseline_mcpu is None else cores.load(args.baseline_mcpu),
         decrypt=args.decrypt,
     )
@@ -81,7 +86,7 @@ def workers(args: argparse.Namespace) -> int:
 
 
 def word_sizes(args: argparse.Namespace) -> list[int]:
-    return [int(n) for n in choose("--xlen", args.xlen or ["64"], WORD_SIZES)]
+    return [int(n) for n in choose("--xlen", args.xlen or [], WORD_SIZES)]
 
 
 def choose_suites(values: list[str]) -> list[Suite]:

@@ -1,12 +1,14 @@
 """Reads the values of options: numbers, lists, cores, extensions and compiler flags."""
 
 import argparse
+import itertools
 import os
+import re
 import shlex
 from collections.abc import Sequence
 
 from ...cores import cores
-from ...errors import Error
+from ...errors import Error, print_note
 from ...target import PROFILES, SUB_EXTENSIONS, require_known
 
 EXT_HELP = (
@@ -19,6 +21,31 @@ def whole_number(option: str, text: str, most: int) -> int:
     if not (text.isdecimal() and len(text) <= len(str(most)) and 1 <= int(text) <= most):
         raise Error(f"{option} takes a whole number from 1 to {most}, not '{text}'")
     return int(text)
+
+
+def whole_numbers(option: str, values: Sequence[str], most: int) -> list[int]:
+    for value in values:
+        _check_digit_groups(option, value)
+    return [whole_number(option, word, most) for word in split_list(values)]
+
+
+def _check_digit_groups(option: str, value: str) -> None:
+    """Refuses a list that is more likely to hold one number, as 1,024 and 16,384 do."""
+    words = split_list([value])
+    for first, group in itertools.pairwise(words):
+        if not re.fullmatch(r"[0-9]{1,3},[0-9]{3}", f"{first},{group}"):
+            continue
+        # Lists of powers of two are the usual ones, and nobody means 64,512 bytes.
+        if group[0] != "0" and int(first).bit_count() == int(group).bit_count() == 1:
+            continue
+        alone = len(words) == 2
+        if group[0] == "0" or int(first + group) % 1024 == 0 or (alone and len(first) == 1):
+            raise Error(
+                f"{option} {value}: a comma separates the items of a list; "
+                f"write a number without it, or repeat {option} for each item"
+            )
+        if alone:
+            print_note(f"{option} {value} is taken as two values, not as {first}{group}")
 
 
 def split_list(values: Sequence[str]) -> list[str]:
@@ -72,7 +99,8 @@ def add_cflags(parser: argparse._ActionsContainer) -> argparse.Action:
         "--cflags",
         default="",
         metavar="FLAGS",
-        help="more compiler flags for both builds, as in --cflags='-O3 -DSMALL'",
+        help="more compiler flags, as in --cflags='-O3 -DSMALL'; the baseline gets all but "
+        "those that enable cx instructions",
     )
 
 

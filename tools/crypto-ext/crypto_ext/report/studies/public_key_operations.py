@@ -1,5 +1,7 @@
 """Public-key operations and the carry-less multiplier (2004 table 8)"""
 
+from dataclasses import replace
+
 from ...cores.cores import load
 from ...size.sizing import PUBLIC_KEY_SUITE, public_key_comparisons
 from ...target import Target
@@ -83,8 +85,11 @@ def _shares(lab: Lab, totals: dict[str, int]) -> Table:
 
 
 def _clmul(lab: Lab) -> Table:
-    comb = lab.compare(public_key_comparisons(["ecdh"], [_CORE], [32, 64]))
-    serial = lab.bench([PUBLIC_KEY_SUITE], ["ecdh"], [_CORE], [32, 64])
+    comparisons = public_key_comparisons(["ecdh"], [_CORE], [32, 64])
+    comb = lab.compare(comparisons)
+    serial = lab.compare(
+        replace(c, baseline=replace(c.baseline, kernel="ecdh")) for c in comparisons
+    )
     return Table(
         "clmul-speedup",
         f"ECDH's speedup from Zbkc on {_CORE}",

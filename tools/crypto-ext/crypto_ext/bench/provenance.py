@@ -1,0 +1,54 @@
+"""What made a row, so that it can be told from others and measured again."""
+
+import functools
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..cores.cores import Core, as_text
+from ..target import with_defaults
+from ..toolchain import versions
+from .builder import Program
+from .plan import Build
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Of one of a row's two builds."""
+
+    suite: str
+    kernel: str
+    # The built-in core, and each parameter that differs from its own.
+    core: str
+    library: str
+    flags: str
+    # The parts of `flags` that a table names: in its title, and in a note on the suite.
+    title_flags: str
+    suite_flags: str
+    requires: tuple[str, ...]
+
+
+@functools.cache
+def compiler() -> str:
+    project, llvm, *_ = versions().splitlines()
+    return f"{project}, {llvm}"
+
+
+def provenance(build: Build, program: Program, cflags: Sequence[str]) -> Provenance:
+    own = program.suite_flags
+    # Where a suite sets what a title names, its rows get a title of their own.
+    overrides = [flag for flag in own if flag.startswith(("-O", "-m")) and flag != "-mllvm"]
+    return Provenance(
+        suite=build.suite.name,
+        kernel=build.kernel,
+        core=_describe(build.core),
+        library=program.library,
+        flags=shlex.join(program.flags),
+        title_flags=shlex.join(with_defaults([*overrides, *cflags])),
+        suite_flags=shlex.join(flag for flag in own if flag not in overrides),
+        requires=build.target.requires,
+    )
+
+
+def _describe(core: Core) -> str:
+    return " ".join([core.base, *(f"{key}={as_text(value)}" for key, value in core.changes)])
