@@ -2,13 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from crypto_ext.target import BASELINES, SUB_EXTENSIONS, XLENS, Target
 
 T = TypeVar("T")
 
+CONSTANT_TIME = "-mcrypto-ext-constant-time"
+
+_LEVELS = ("-O1", "-O2", "-O2", "-O3", "-O3", "-Os", "-Oz")
 _SCALAR_EXTENSIONS = [name for name in SUB_EXTENSIONS if name != "vptlu"]
 # What a second file adds to the flags of the first.
 OTHER_FILE = (
@@ -33,12 +36,17 @@ def _target(number: int) -> Target:
     )
 
 
-def _flags(number: int, target: Target) -> list[str]:
-    constant_time = target.ext in ("full", "pax") and _deal(number, "mode", [True, False, False])
+def _flags(
+    number: int,
+    target: Target,
+    modes: Sequence[bool] = (True, False, False),
+    levels: Sequence[str] = _LEVELS,
+) -> list[str]:
+    constant_time = target.ext in ("full", "pax") and _deal(number, "mode", modes)
     return [
-        *(["-mcrypto-ext-constant-time"] if constant_time else []),
+        *([CONSTANT_TIME] if constant_time else []),
         *(flag for flag in target.flags() if flag not in ("-O2", "-mno-scalar-strict-align")),
-        _deal(number, "level", ["-O1", "-O2", "-O2", "-O3", "-O3", "-Os", "-Oz"]),
+        _deal(number, "level", levels),
         _deal(number, "alignment", ["-mscalar-strict-align", "-mno-scalar-strict-align"]),
         _deal(number, "lto", ["-fno-lto", "-fno-lto", "-fno-lto", "-flto", "-flto=thin"]),
         _deal(number, "debug", ["-g0", "-g0", "-g0", "-g"]),
@@ -85,3 +93,31 @@ def mixed_flags_for(number: int) -> list[str]:
 def hosted_flags_for(number: int) -> list[str]:
     """The same on RV64 only, which has a C++ library."""
     return _mixed_flags(number, replace(_target(number), xlen=64))
+
+
+@dataclass(frozen=True)
+class Focus:
+    """For programs that are about one rewrite: the profiles and cores with which it is made."""
+
+    machines: Sequence[tuple[str, str]]
+    # Whether to use constant-time mode, where the profile has it.
+    modes: Sequence[bool] = (True, False, False)
+
+    def flags_for(self, number: int) -> list[str]:
+        ext, core = _deal(number, "machine", self.machines)
+        target = replace(_target(number), ext=ext, core=core, vectors=core == "cx-1w-128")
+        return _flags(number, target, self.modes, ("-O1", *["-O2", "-O3"] * 4, "-Os"))
+
+
+_VECTORS = [("full", "cx-1w-128"), ("pax", "cx-1w-128")]
+_ON_CHIP = [("full", "cx-1w"), ("pax", "cx-1w")]
+_ALIGNING = [("burke", "cx-4w"), ("burke", "cx-4w-plus")]
+
+VECTOR_ROUNDS = Focus(_VECTORS, (True, *[False] * 4))
+ON_CHIP = Focus([*_ON_CHIP * 3, ("full", "cx-4w"), *_VECTORS])
+MOSTLY_CONSTANT_TIME = Focus([*_ON_CHIP * 2, *_VECTORS, ("full", "cx-4w")], (True, True, False))
+# A loop's tables move on chip, or to the stack.
+PRIVATE_TABLES = Focus([*_ON_CHIP, ("full", "cx-4w"), _ALIGNING[0]])
+ALIGNED_TABLES = Focus(_ALIGNING)
+SBOXES = Focus([*_ALIGNING, ("burke", "cx-1w"), ("full", "cx-1w")], (False,))
+SBOX_CACHES = Focus([("burke", "cx-4w-plus"), ("full", "cx-4w-plus")], (False,))

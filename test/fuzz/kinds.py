@@ -1,84 +1,30 @@
-"""The kinds of program. In all but Csmith's, Inputs/driver.c calls and names each function."""
+"""The kinds of program."""
 
 import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from crypto_ext.toolchain import BIN, call
-
 from . import configuration
 from .csmith import CsmithProgram
-from .generators import carryless, cxx, edges, hazards, linkage, subjects, vectors
-from .generators.writer import Writer
-from .program import DIFFERS, INPUTS, Difference, Program, emulate
-
-_BRIEF = ("brief",)
-_CONSTANT_TIME = "-mcrypto-ext-constant-time"
-# Another compiler, which also checks that the generator keeps its promise of defined behaviour.
-_REFERENCE = (
-    *("gcc", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
-    "--param=asan-instrumentation-with-call-threshold=0",  # Quicker to compile.
+from .driven import CProgram, MachineProgram
+from .generators import (
+    carryless,
+    cxx,
+    edges,
+    events,
+    hazards,
+    linkage,
+    mappings,
+    mixed_globals,
+    own_tables,
+    syncs,
+    vector_states,
+    vectors,
 )
-
-
-class CProgram(Program):
-    kind = "c"
-    suffix: ClassVar[str] = ".c"
-    writer: ClassVar[type[Writer]] = Writer
-    subject = staticmethod(subjects.any_subject)
-    # What both compilers need after the files.
-    language: ClassVar[tuple[str, ...]] = ()
-
-    def __init__(self, seed: int, functions: Sequence[int], folder: Path) -> None:
-        super().__init__(seed, functions, folder)
-        texts = subjects.generate(seed, functions, self.subject, self.writer)
-        self.sources = [
-            folder / f"{name}{self.suffix}" for name in ("program", "other")[: len(texts)]
-        ]
-        for source, text in zip(self.sources, texts, strict=True):
-            source.write_text(text)
-        native, failure = folder / "program.native", f"seed {seed}: the generator is wrong"
-        inputs = [*self.sources, self._driver(_REFERENCE, "native")]
-        call([*_REFERENCE, f"-I{INPUTS}", *inputs, *self.language, "-o", native], failure)
-        self._expected = {
-            args: call([native, *args], failure, env={"ASAN_OPTIONS": "detect_leaks=0"})
-            for args in ((), _BRIEF)
-        }
-
-    def _driver(self, compiler: Sequence[str | Path], name: str) -> Path:
-        """Built once, without the rewrites, and hidden from LTO."""
-        driver = self.folder / f"driver-{name}.o"
-        if not driver.exists():
-            call([*compiler, "-O2", "-c", INPUTS / "driver.c", "-o", driver], "the driver is wrong")
-        return driver
-
-    def link(self, output: Path, flags: Sequence[str], *inputs: str | Path) -> None:
-        target = [flag for flag in flags if flag.startswith("--target=")]
-        driver = self._driver(
-            [BIN / "clang", *target, "-mcrypto-ext", "-fno-crypto-idioms"],
-            "".join(target).partition("=")[2],
-        )
-        self.clang(output, *flags, *inputs, driver, *self.language)
-
-    def build(self, output: Path, flags: Sequence[str]) -> None:
-        self.link(output, flags, "-static", *self.sources)
-
-    def differences(self, program: Path, flags: Sequence[str]) -> list[Difference]:
-        args = _BRIEF if _CONSTANT_TIME in flags else ()
-        output, problem = emulate(program, args)
-        lines = output.splitlines()
-        found: list[Difference] = []
-        for number, expected in enumerate(self._expected[args].splitlines()):
-            functions = tuple(expected.partition(":")[0].split(","))
-            if lines[number : number + 1] == [expected]:
-                continue
-            if number + 1 >= len(lines) and problem:
-                return [*found, (functions, problem)]
-            # A function that is wrong alone says nothing new in a pair.
-            if not any(earlier[0] in functions for earlier, _ in found):
-                found.append((functions, DIFFERS))
-        return found or ([((), problem)] if problem else [])
+from .generators.writer import Writer
+from .inspected import AssemblyProgram, GrowthProgram, OptOutProgram, StackProgram
+from .program import Program
 
 
 class CarrylessProgram(CProgram):
@@ -114,7 +60,7 @@ class LinkedProgram(CProgram):
     def build(self, output: Path, flags: Sequence[str]) -> None:
         choose = random.Random(f"{self.seed}/{flags}").choice
         first, second = self.sources
-        other_flags = [flag for flag in flags if flag != _CONSTANT_TIME]
+        other_flags = [flag for flag in flags if flag != configuration.CONSTANT_TIME]
         other_flags += choose(configuration.OTHER_FILE).split()
 
         def compile_other(*more: str) -> Path:
@@ -151,6 +97,54 @@ class CxxProgram(LinkedProgram):
     flags_for = staticmethod(configuration.hosted_flags_for)
 
 
+class VectorStateProgram(MachineProgram):
+    kind = "vector-states"
+    subject = staticmethod(vector_states.subject)
+    flags_for = staticmethod(configuration.VECTOR_ROUNDS.flags_for)
+
+
+class MixedGlobalProgram(MachineProgram):
+    kind = "mixed-globals"
+    subject = staticmethod(mixed_globals.subject)
+    flags_for = staticmethod(configuration.MOSTLY_CONSTANT_TIME.flags_for)
+
+
+class MappingProgram(MachineProgram):
+    kind = "mappings"
+    subject = staticmethod(mappings.subject)
+    flags_for = staticmethod(configuration.PRIVATE_TABLES.flags_for)
+
+
+class OwnTableProgram(MachineProgram):
+    kind = "own-tables"
+    subject = staticmethod(own_tables.subject)
+    flags_for = staticmethod(configuration.ON_CHIP.flags_for)
+
+
+class SyncProgram(MachineProgram):
+    kind = "syncs"
+    subject = staticmethod(syncs.subject)
+    flags_for = staticmethod(configuration.SBOXES.flags_for)
+
+
+class FiberProgram(MachineProgram):
+    kind = "fibers"
+    subject = staticmethod(events.fiber)
+    flags_for = staticmethod(configuration.SBOX_CACHES.flags_for)
+
+
+class InterruptProgram(MachineProgram):
+    kind = "interrupts"
+    subject = staticmethod(events.interrupt)
+    flags_for = staticmethod(configuration.ON_CHIP.flags_for)
+
+
+class SignalProgram(MachineProgram):
+    kind = "signals"
+    subject = staticmethod(events.abandoned)
+    flags_for = staticmethod(configuration.ON_CHIP.flags_for)
+
+
 KINDS: dict[str, type[Program]] = {
     each.kind: each
     for each in (
@@ -161,6 +155,18 @@ KINDS: dict[str, type[Program]] = {
         HazardProgram,
         CarrylessProgram,
         VectorProgram,
+        VectorStateProgram,
+        MixedGlobalProgram,
+        MappingProgram,
+        OwnTableProgram,
+        SyncProgram,
+        FiberProgram,
+        InterruptProgram,
+        SignalProgram,
+        AssemblyProgram,
+        StackProgram,
+        GrowthProgram,
+        OptOutProgram,
         CsmithProgram,
     )
 }

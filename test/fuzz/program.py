@@ -22,8 +22,6 @@ DIFFERS = "the result differs from the native build's"
 
 _TIME_LIMIT = 300
 _NOISE = re.compile(r"\s|$|#\d|bb\.|; |.*warning: ")
-# One program holds the tables of many real ones.
-_TABLE_BUDGET = "-xcrypt-table-budget=1000000"
 # Stock LLVM 19 calls outlined code with an instruction that it wrongly marks as a barrier.
 _OUTLINER_FAULT = re.compile(r"After Machine Outliner.*but ends with a barrier", re.DOTALL)
 
@@ -77,6 +75,8 @@ class Program(ABC):
     # How many sets of flags each seed is given, and the set with a number.
     builds: ClassVar[int] = 2
     flags_for = staticmethod(flags_for)
+    # One program holds the tables of many real ones.
+    table_budget = 1_000_000
 
     def __init__(self, seed: int, functions: Sequence[int], folder: Path) -> None:
         self.seed, self.functions, self.folder = seed, functions, folder
@@ -106,7 +106,7 @@ class Program(ABC):
             f"-foptimization-record-file={output}.remarks",
             *("-Xclang", f"-stats-file={output}.stats"),
             *("-Xlinker", f"--plugin-opt=stats-file={output}.lto.stats"),
-            *_backend_option(_TABLE_BUDGET),
+            *_backend_option(f"-xcrypt-table-budget={self.table_budget}"),
             *_backend_option("-xcrypt-widen-tables"),
         ]
         _, problem = _execute([*command, *_backend_option("-verify-machineinstrs")])

@@ -1,10 +1,11 @@
 // Calls each generated function on inputs that depend only on its name, and
-// prints a hash of all that it returned and wrote.
+// prints a hash of all that it returned and wrote. A complaint follows a "!",
+// and measurements a "#".
 //
 // With an argument it makes few and short calls. That is for constant-time
 // mode, which may refill the on-chip tables for every lookup.
 
-#include "fuzz.h"
+#include "fuzz-machine.h"
 
 #include <setjmp.h>
 #include <stddef.h>
@@ -26,7 +27,8 @@ typedef u32 __attribute__((may_alias)) AnyWord;
 static struct Context Context;
 static u32 Input[BufferSize / 4], Output[BufferSize / 4], OutputWords[256];
 static u32 State, Hash;
-static int IsBrief;
+static int IsBrief, OwnsTables;
+static const char *Complaint;
 
 const struct Trailing *Edge;
 struct Context *Absent;
@@ -146,28 +148,44 @@ static void call(const struct Subject *S, int IsLast) {
   absorbAll(Output, 16 * Count + 2 * Slack);
 }
 
+void complain(const char *Reason) {
+  if (!Complaint)
+    Complaint = Reason;
+}
+
+int driverOwnsTables(void) { return OwnsTables; }
+
 #ifdef __riscv_xcryptptlu
 static void ownTables(void) {
+  OwnsTables = 1;
   for (unsigned I = 0; I != 256; ++I) {
-    __builtin_riscv_cx_ptlw(I, ~I, 0, 4, 0);
-    __builtin_riscv_cx_ptlw(I, I, 7, 4, 0);
+    cx_ptlw(I, ~I, 0, 4, 0);
+    cx_ptlw(I, I, 7, 4, 0);
   }
 }
 
 // Automatic code must leave a user's tables alone, and tag or wipe its own.
-static void checkTables(int AreOwned) {
-  int AreWrong = (__builtin_riscv_cx_ptlchk(0) < 0) != AreOwned;
-  for (unsigned I = 0; AreOwned && I != 256; ++I)
-    AreWrong |= (u32)__builtin_riscv_cx_ptlu(I, 1, 4, 0, 0) != ~I ||
-                (u32)__builtin_riscv_cx_ptlu(I, 1, 4, 0, 7) != I;
-  Hash += AreWrong;
-  if (AreOwned || AreWrong)
-    __builtin_riscv_cx_ptlclr();
+static void checkTables(void) {
+  int AreWrong = (cx_ptlchk(0) < 0) != OwnsTables;
+  for (unsigned I = 0; OwnsTables && I != 256; ++I)
+    AreWrong |=
+        (u32)cx_ptlu(I, 1, 4, 0, 0) != ~I || (u32)cx_ptlu(I, 1, 4, 0, 7) != I;
+  if (AreWrong)
+    complain(OwnsTables ? "the program's tables did not survive"
+                        : "the tables were left as the program's");
+  if (OwnsTables || AreWrong)
+    cx_ptlclr();
+  OwnsTables = 0;
 }
 #else
 static void ownTables(void) {}
-static void checkTables(int AreOwned) {}
+static void checkTables(void) {}
 #endif
+
+void releaseTables(void) {
+  if (OwnsTables)
+    checkTables();
+}
 
 // Calls First and Second in turns of `Burst` calls.
 static void run(const struct Subject *First, const struct Subject *Second,
@@ -192,13 +210,18 @@ static void run(const struct Subject *First, const struct Subject *Second,
   for (unsigned I = 1; I <= Calls; ++I) {
     call(I / Burst % 2 ? First : Second, I == Calls);
     if (I == OwnedCalls || I == Calls)
-      checkTables(I == OwnedCalls);
+      checkTables();
     if (I % 8 == 0 || I == Calls) {
       absorbAll(&Context, sizeof Context);
       absorbAll(OutputWords, sizeof OutputWords);
     }
   }
-  printf(" %08lx\n", (unsigned long)Hash);
+  printf(" %08lx", (unsigned long)Hash);
+  if (Complaint)
+    printf(" ! %s", Complaint);
+  Complaint = NULL;
+  printStackUse();
+  putchar('\n');
 }
 
 enum { Page = 4096, Slots = 3 };

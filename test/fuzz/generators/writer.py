@@ -122,6 +122,13 @@ class Writer:
         self._depth -= 1
         self.line(f"}}{tail}")
 
+    @contextmanager
+    def named(self, name: str) -> Iterator[None]:
+        """Lets a generator of whole functions write one that the driver does not call."""
+        own, self.name = self.name, name
+        yield
+        self.name = own
+
     def let(self, width: int, value: str) -> str:
         name = self.fresh("t")
         self.line(f"u{width} {name} = {value};")
