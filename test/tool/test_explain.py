@@ -1,8 +1,11 @@
 import re
 
+import pytest
+
 from command import INPUTS, crypto_ext, refusal
 from crypto_ext.explain.remarks import parse_record
 from crypto_ext.explain.text import format_remarks
+from toolchain import BIN, run
 
 LOOPS = INPUTS / "loops.c"
 
@@ -46,6 +49,18 @@ def test_shows_the_compilers_remarks_and_writes_nothing(tmp_path):
 
 def test_says_when_there_is_nothing_to_explain():
     assert "no cipher idiom was found" in crypto_ext("explain", LOOPS, "-O0").stdout
+
+
+@pytest.mark.parametrize(("name", "form"), [("x.ll", "-S"), ("x.bc", "-c")])
+def test_the_flags_take_the_place_of_a_modules_own(tmp_path, name, form):
+    module = tmp_path / name
+    run(BIN / "clang", "-O2", "-mtune=cx-4w", "-emit-llvm", form, LOOPS, "-o", module)
+    summaries = [
+        crypto_ext("explain", file, "-mtune=cx-1w").stdout.rpartition("\n\n")[2]
+        for file in (LOOPS, module)
+    ]
+    assert summaries[0] == summaries[1]
+    assert "are for RV32" in refusal("explain", module, "--target=riscv32-unknown-elf")
 
 
 def test_refuses_bad_input(tmp_path):

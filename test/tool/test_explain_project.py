@@ -1,5 +1,6 @@
 """explain -p, on databases as other compilers and build systems write them."""
 
+import argparse
 import json
 import shlex
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from command import crypto_ext, refusal
+from crypto_ext.commands import explain
 from crypto_ext.explain.compile_database import Entry, flags_for
 
 MIX = """#include "table.h"
@@ -104,11 +106,72 @@ def test_a_path_that_shares_a_part_with_the_working_directory_stays_whole(projec
         ("clang -mtune=cx-1w -mllvm -O2 -mllvm -xcrypt-a", "-mtune=cx-1w -mllvm -xcrypt-a"),
         ("sccache g++-12", "-xc++"),
         ("cc -x c-header", None),
+        ("gcc riscv_aes.c -mabi=ms --sysroot=/x86", ""),
+        ("env CC=riscv32-gcc gcc b.c++ -mabi=ms", ""),
+        ("gcc --define-macro A --undefine-macro=B --std c11", "-D A -U B -std=c11"),
+        ("gcc -isystem-after d --optimize=3 --output -DX", "-isystem-after d -O3"),
+        ("riscv64-unknown-elf-gcc -mabi=ilp32", "--target=riscv32-unknown-elf -mabi=ilp32"),
+        ("riscv64-elf-gcc -mcpu=sifive-e31", "--target=riscv32-unknown-elf -mcpu=sifive-e31"),
+        ("riscv64-linux-gnu-gcc -march=rv64gcv0p7_zbb_xtheadc", "-march=rv64g_c_zbb"),
     ],
 )
 def test_keeps_only_what_shapes_the_code(command, kept):
     flags = flags_for(Entry(Path("/a.c"), Path("/"), (*command.split(), "-c", "a.c")))
     assert (flags and " ".join(flag for flag in flags if flag[:2] not in ("-w", "-W"))) == kept
+
+
+def explain_command(project, command, *options):
+    """Explains a file that needs the C library's headers, and one of the project's."""
+    name = "riscv_mix.cpp" if "++" in command else "riscv_mix.c"
+    headers = "#include <setjmp.h>\n#include <stdint.h>\n#include <string.h>\n"
+    (project / name).write_text("#include <array>\n" * ("++" in command) + headers + MIX)
+    entry = {"directory": ".", "file": name, "command": command.format(name)}
+    (project / "compile_commands.json").write_text(json.dumps([entry]))
+    return crypto_ext("explain", "-p", project, "--json", *options)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "riscv64-unknown-elf-gcc -march=rv64imac -mabi=lp64 -Iinclude -c {}",
+        "riscv64-unknown-elf-g++ -march=rv64imac -mabi=lp64 -Iinclude -c {}",
+        "riscv64-linux-gnu-gcc -march=rv64imafc -mabi=lp64f -mcmodel=large -Iinclude -c {}",
+        "riscv-none-elf-gcc -march=rv32imacxw --specs=nano.specs -Iinclude -c {}",
+        "clang --target=riscv64-unknown-elf -Iinclude -c {}",
+        "clang --target riscv32-none-elf -march=rv32ec -mabi=ilp32e -Iinclude -c {}",
+        "clang --target=riscv64-linux-musl -Iinclude -c {}",
+        "gcc {} -mabi=sysv -march=x86-64 --include-directory=include",
+        "gcc --include-directory-after include {}",
+        "gcc -iprefix ./ -iwithprefix include {}",
+        "gcc --include-prefix=./ -iwithprefixbefore include {}",
+    ],
+)
+def test_compiles_another_compilers_command(project, command):
+    assert json.loads(explain_command(project, command).stdout)["selected"] == {"lookup": 1}
+
+
+def test_names_a_processor_that_it_leaves_out(project):
+    done = explain_command(project, "riscv64-linux-gnu-gcc -mcpu=thead-c906 -Iinclude -c {}")
+    assert json.loads(done.stdout)["selected"] == {"lookup": 1}
+    assert "note: compiled without thead-c906" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words", ["--jobs 3 -p out src", "-p out src -j3 -O2", "-p out --jobs=3 src -O2"]
+)
+def test_jobs_may_stand_anywhere(project, monkeypatch, words):
+    asked = []
+
+    def run_all(title, work, jobs, workers):
+        asked.append(workers)
+        return {}
+
+    monkeypatch.setattr("crypto_ext.explain.project.run_all", run_all)
+    monkeypatch.chdir(project)
+    parser = argparse.ArgumentParser()
+    explain.add_arguments(parser)
+    assert explain.execute(parser.parse_args(words.split())) == 0
+    assert asked == [3]
 
 
 @pytest.mark.parametrize(
@@ -134,6 +197,8 @@ def test_refuses_a_bad_command_line(project):
     assert "no command for it" in refusal("explain", "-p", "out", "include", cwd=project)
     assert "give a source file" in refusal("explain", "-p")
     assert "give a source file" in refusal("explain")
+    assert "--jobs takes a whole number" in refusal("explain", "-p", project, "--jobs", "0")
+    assert "-j needs a number" in refusal("explain", "-p", project, "-j")
 
 
 def test_a_response_file_that_names_itself_fails_only_its_entry(project):

@@ -8,11 +8,14 @@ from pathlib import Path
 from .bench.suite import load_suite
 from .bench.workspace import prepare
 from .errors import Error
+from .isa import enabled_by
 from .support.files import require_file
 from .toolchain import BIN, CXX_SUFFIXES, ROOT, built, call
 
 C_SUFFIXES = (".c", *CXX_SUFFIXES)
-_SUFFIXES = (*C_SUFFIXES, ".i", ".ii", ".ll", ".bc")
+_IR_SUFFIXES = (".ll", ".bc")
+_SUFFIXES = (*C_SUFFIXES, ".i", ".ii", *_IR_SUFFIXES)
+_MACHINE_ATTRIBUTE = re.compile(r'"(target-cpu|target-features|tune-cpu)"="[^"]*"')
 
 
 def compile_source(source: Path, flags: Sequence[str | Path], cwd: Path | None = None) -> str:
@@ -20,19 +23,21 @@ def compile_source(source: Path, flags: Sequence[str | Path], cwd: Path | None =
     require_file(source)
     if source.suffix not in _SUFFIXES and not any(str(flag).startswith("-x") for flag in flags):
         raise Error(f"{source}: not a source file; its name must end in {', '.join(_SUFFIXES)}")
-    if source.suffix in (".ll", ".bc"):
-        _require_riscv(source)
+    module = _read_module(source, flags) if source.suffix in _IR_SUFFIXES else None
     if source.resolve().is_relative_to(ROOT / "kernels"):
         flags = [*prepare(load_suite("kernels"), 64).include_flags(), *flags]
     if cwd and not cwd.is_dir():
         raise Error(f"cannot compile {source}: {cwd}: no such directory")
     # clang would take a name that starts with one of these for an option or a response file.
     name = source.absolute() if str(source).startswith(("-", "@")) else source
+    inputs: list[str | Path] = [name] if module is None else ["-xir", "-"]
     # A clang that gives up would leave a reproducer and the symbolizer's files behind.
-    command: list[str | Path] = [built(BIN / "clang"), "-fno-crash-diagnostics", *flags, name]
+    command: list[str | Path] = [built(BIN / "clang"), "-fno-crash-diagnostics", *flags, *inputs]
     environment = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
     try:
-        return call(command, f"cannot compile {source}", cwd=cwd, env=environment)
+        return call(
+            command, f"cannot compile {source}", stdin=module or "", cwd=cwd, env=environment
+        )
     except Error as error:
         if source.suffix != ".bc" and b"\0" in source.read_bytes():
             raise Error(f"{source}: not a text file in UTF-8; it has zero bytes") from None
@@ -42,16 +47,22 @@ def compile_source(source: Path, flags: Sequence[str | Path], cwd: Path | None =
         raise
 
 
-def _require_riscv(module: Path) -> None:
-    """The code generator would take another target's IR, and crash on it."""
+def _read_module(module: Path, flags: Sequence[str | Path]) -> str:
+    """Its text, without the functions' own machines, which would take the place of the flags'."""
     if module.suffix == ".bc":
         disassembler = built(BIN / "llvm-dis")
         text = call([disassembler, module.absolute(), "-o", "-"], f"cannot read {module}")
     else:
-        text = module.read_text(errors="replace")
-    triple = re.search(r'^target triple = "(.+)"', text, re.MULTILINE)
-    if triple and not triple[1].startswith("riscv"):
-        raise Error(f"{module}: built for {triple[1]}, not RISC-V")
+        text = module.read_text("utf-8-sig", errors="replace")
+    # The code generator would take another target's IR, and crash on it.
+    if triple := re.search(r'^target triple = "(.+)"', text, re.MULTILINE):
+        if not triple[1].startswith("riscv"):
+            raise Error(f"{module}: built for {triple[1]}, not RISC-V")
+        xlen = enabled_by(tuple(map(str, flags))).xlen
+        if not triple[1].startswith(f"riscv{xlen}"):
+            raise Error(f"{module}: built for {triple[1]}, but the options are for RV{xlen}")
+    # A group of attributes may not be empty.
+    return _MACHINE_ATTRIBUTE.sub(r'"original-\1"', text)
 
 
 def demangle(names: Sequence[str]) -> dict[str, str]:

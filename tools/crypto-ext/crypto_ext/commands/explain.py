@@ -17,6 +17,8 @@ examples:
 
 import argparse
 import json
+import re
+import sys
 from collections import Counter
 from itertools import takewhile
 from pathlib import Path
@@ -26,10 +28,11 @@ from ..explain.compile_database import entries_for
 from ..explain.project import Project, Unit, compile_project
 from ..explain.remarks import LABELS, Remark, collect_remarks, tally
 from ..explain.text import format_remarks, format_summary
+from .shared.kernels import add_jobs, workers
 from .shared.program import after_separator
 
 USAGE = """%(prog)s [-h] [--json] FILE.c [clang flags]
-       %(prog)s [-h] [--json] -p DATABASE [PATH...] [clang flags]"""
+       %(prog)s [-h] [--json] [--jobs N] -p DATABASE [PATH...] [clang flags]"""
 
 _JSON_VERSION = 1
 _MOST_DIAGNOSTIC_LINES = 8
@@ -48,13 +51,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a compile_commands.json or its directory, and then any paths and flags",
     )
     parser.add_argument("--json", action="store_true", help="print every remark as JSON")
+    add_jobs(parser)
     parser.set_defaults(refuse=parser.error)
 
 
 def execute(args: argparse.Namespace) -> int:
     words = [*(args.project or []), *([] if args.file is None else [args.file]), *args.flags]
-    as_json = args.json or "--json" in words
-    words = [word for word in words if word != "--json"]
+    words = _take_own_options(words, args)
+    jobs = workers(args)
     if not words:
         args.refuse("give a source file, or -p and a compilation database")
     first, rest = Path(words[0]), words[1:]
@@ -65,13 +69,20 @@ def execute(args: argparse.Namespace) -> int:
         files = [first]
     else:
         paths = [Path(word) for word in takewhile(lambda word: word[:1] != "-", rest)]
-        project = compile_project(entries_for(first, paths), after_separator(rest[len(paths) :]))
+        flags = after_separator(rest[len(paths) :])
+        project = compile_project(entries_for(first, paths), flags, jobs)
         files = paths if all(path.is_file() for path in paths) else []
 
+    if project.left_out:
+        print(
+            f"note: compiled without {', '.join(project.left_out)}, "
+            "which this clang lacks or cannot combine with XCrypt",
+            file=sys.stderr,
+        )
     errors = [unit.error for unit in project.units if unit.error]
     for error in errors:
         print_error(_abridge(error))
-    if as_json:
+    if args.json:
         print(json.dumps(_as_record(project)))
     elif not files or (not project.remarks and (errors or project.skipped)):
         print(format_summary(project))
@@ -84,6 +95,22 @@ def execute(args: argparse.Namespace) -> int:
             "not unused static ones."
         )
     return 1 if errors else 0
+
+
+def _take_own_options(words: list[str], args: argparse.Namespace) -> list[str]:
+    """They may come among the paths and clang's flags, where argparse does not look."""
+    others = []
+    rest = iter(words)
+    for word in rest:
+        if word == "--json":
+            args.json = True
+        elif word in ("-j", "--jobs"):
+            args.jobs = next(rest, None) or args.refuse(f"{word} needs a number")
+        elif joined := re.fullmatch(r"(?:-j|--jobs=)(.+)", word):
+            args.jobs = joined[1]
+        else:
+            others.append(word)
+    return others
 
 
 def _abridge(error: str) -> str:

@@ -9,7 +9,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -17,17 +17,41 @@ from pathlib import Path
 from ..errors import Error
 from ..source import C_SUFFIXES
 from ..support.files import require_file
+from ..support.response_files import expand_response_files
+from .machine import MACHINE_OPTION, machine_flags
 
 _NAME = "compile_commands.json"
-_DEEPEST_RESPONSE_FILE = 8
 
+_COMPILER = re.compile(r"(.*-)?(gcc|cc|clang|(?P<cxx>g|c|clang)\+\+)(-[\w.]+)?(\.exe)?")
+# GCC's long spellings. A value follows an equals sign, or is the next word.
+_LONG_WITH_VALUE = {
+    "--define-macro": "-D",
+    "--undefine-macro": "-U",
+    "--include-directory": "-I",
+    "--include-directory-after": "-idirafter",
+    "--include-prefix": "-iprefix",
+    "--include-with-prefix": "-iwithprefix",
+    "--include-with-prefix-after": "-iwithprefix",
+    "--include-with-prefix-before": "-iwithprefixbefore",
+    "--include": "-include",
+    "--imacros": "-imacros",
+    "--language": "-x",
+    "--output": "-o",
+    "--std": "-std=",
+    "--target": "--target=",
+    "-target": "--target=",
+}
+_LONG = {"--ansi": "-ansi", "--trigraphs": "-trigraphs", "--no-standard-includes": "-nostdinc"}
 # Options with a value, which is joined to them or is the next word.
 _KEPT_WITH_VALUE = re.compile(
-    r"(-[DUIx]|-i(?:system|quote|dirafter|sysroot|macros|nclude(?!-pch))|--sysroot=?)(.*)", re.S
+    r"""( -[DUIx] | --sysroot=? | -cxx-isystem
+        | -i(?: system(?:-after)? | quote | dirafter | sysroot | macros | nclude(?!-pch)
+              | prefix | withprefix(?:before)? | withsysroot ) )(.*)""",
+    re.S | re.X,
 )
 _DROPPED_WITH_VALUE = re.compile(r"-o|-M[FTQJ]|-X(linker|assembler)|-include-pch|--param")
 _KEPT = re.compile(
-    r"""--?std=.* | -ansi | -pthread | -undef | -trigraphs | -O([1-9sz]|fast)?
+    r"""-std=.* | -ansi | -pthread | -undef | -trigraphs | -O([1-9sz]|fast)?
     | -m(no-)?(crypto-ext.*|(scalar-)?strict-align) | -m(tune|cpu)=cx-.*
     | -f(no-)?( crypto-.* | strict-(aliasing|overflow|flex-arrays.*) | wrapv | trapv
         | delete-null-pointer-checks | (un)?signed-char | short-(enums|wchar) | pack-struct(=.*)?
@@ -37,7 +61,9 @@ _KEPT = re.compile(
         | exceptions | rtti | char8_t | operator-names | (template|constexpr)-depth=.* )""",
     re.X,
 )
-_KEPT_FOR_RISCV = re.compile(r"-m(arch|abi|cpu|cmodel)=.*|--target=.*|-nostd(lib)?inc(\+\+)?")
+_KEPT_FOR_RISCV = re.compile(
+    r"-mcmodel=med(low|any)|-menable-experimental-extensions|-nostd(lib)?inc(\+\+)?"
+)
 # The host's C library has to come after the one for RISC-V.
 _HOST_INCLUDES = re.compile(r"/usr/include(/\w+-linux-gnu)?/?")
 # What GCC 12 accepts, and Clang 19 by default does not.
@@ -121,14 +147,18 @@ def _resolve(file: Path) -> Path:
     return Path(os.path.realpath(file.parent), file.name)
 
 
-def flags_for(entry: Entry) -> tuple[str, ...] | None:
-    """None if the entry is not C or C++ code, such as assembly or a precompiled header."""
-    words = list(_unwrap(entry.command, entry.directory))
-    # The compiler comes after any launchers.
-    programs = [Path(word).name for word in takewhile(lambda word: word[:1] != "-", words)]
-    for_riscv = any("riscv" in name for name in programs) or any(
-        word.startswith(("--target=riscv", "-march=rv")) for word in words
-    )
+def flags_for(
+    entry: Entry, left_out: Callable[[str], object] = lambda _: None
+) -> tuple[str, ...] | None:
+    """None if the entry is not C or C++ code, such as assembly or a precompiled header.
+
+    `left_out` is told of each RISC-V processor and extension that cannot be kept.
+    """
+    words = list(_unwrap(expand_response_files(entry.command, entry.directory)))
+    compiler = _compiler(words)
+    machine = {found[1]: found[2] for found in map(MACHINE_OPTION.fullmatch, words) if found}
+    triple = machine.get("--target", compiler)
+    for_riscv = triple.startswith("riscv") or machine.get("-march", "").startswith("rv")
     flags, language = [], None
     rest = iter(words)
     for word in rest:
@@ -143,19 +173,33 @@ def flags_for(entry: Entry) -> tuple[str, ...] | None:
                 language = value if value != "none" else language
             elif for_riscv or "sysroot" not in option:
                 flags += _with_value(option, value)
+        elif for_riscv and MACHINE_OPTION.fullmatch(word):
+            continue
         elif _KEPT.fullmatch(word) or (for_riscv and _KEPT_FOR_RISCV.fullmatch(word)):
             flags.append(word)
 
     is_c = language in ("c", "c++") if language else entry.file.suffix in C_SUFFIXES
     if not is_c:
         return None
-    if not language and any(re.search(r"\+\+(-[\d.]+)?$", name) for name in programs):
+    if not language and (named := _COMPILER.fullmatch(compiler)) and named["cxx"]:
         language = "c++"
-    if any(name.startswith("riscv32") for name in programs) or any(
-        flag.startswith("-march=rv32") for flag in flags
-    ):
-        flags.insert(0, "--target=riscv32-unknown-elf")
+    if for_riscv:
+        flags[:0] = machine_flags(
+            compiler,
+            machine,
+            has_sysroot="--sysroot" in flags,
+            is_cxx=language == "c++" if language else entry.file.suffix != ".c",
+            left_out=left_out,
+        )
     return (*_LENIENT, *flags, *([f"-x{language}"] if language else []))
+
+
+def _compiler(words: Sequence[str]) -> str:
+    """Its name. Launchers and their variables come before it, and files may come after."""
+    leading = takewhile(lambda word: word[:1] != "-", words)
+    names = [Path(word).name for word in leading if "=" not in word]
+    programs = [name for name in names if not name.endswith(C_SUFFIXES)]
+    return next(filter(_COMPILER.fullmatch, programs), programs[0] if programs else "")
 
 
 def _with_value(option: str, value: str) -> list[str]:
@@ -167,26 +211,17 @@ def _with_value(option: str, value: str) -> list[str]:
     return [option, value]
 
 
-def _unwrap(words: Sequence[str], directory: Path, depth: int = 0) -> Iterator[str]:
-    """Opens response files and the options that pass others on."""
+def _unwrap(words: Iterable[str]) -> Iterator[str]:
+    """Opens the options that pass others on, and gives long options their short names."""
     rest = iter(words)
     for word in rest:
-        if word.startswith("@"):
-            yield from _unwrap(_response(directory / word[1:], depth), directory, depth + 1)
-        elif word.startswith("-Wp,"):
+        name, equals, value = word.partition("=")
+        if word.startswith("-Wp,"):
             yield from word.split(",")[1:]
-        elif word == "-target":
-            yield f"--target={next(rest, '')}"
+        elif short := _LONG_WITH_VALUE.get(name):
+            value = value if equals else next(rest, "")
+            yield from [short + value] if short.endswith("=") else [short, value]
+        elif name == "--optimize":
+            yield f"-O{value}"
         elif word not in ("-Xclang", "-Xpreprocessor"):
-            yield word
-
-
-def _response(path: Path, depth: int) -> list[str]:
-    if depth == _DEEPEST_RESPONSE_FILE:
-        raise Error(f"{path}: response files are nested more than {depth} deep")
-    if not path.is_file():
-        raise Error(f"{path}: no such response file")
-    try:
-        return shlex.split(path.read_text("utf-8-sig", errors="surrogateescape").replace("\0", ""))
-    except ValueError as error:
-        raise Error(f"{path}: {error}") from None
+            yield _LONG.get(word, word)
