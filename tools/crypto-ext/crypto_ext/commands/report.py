@@ -14,20 +14,26 @@ examples:
 import argparse
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import Error, print_error
 from ..needs import require
-from ..report.build import PAGE, measure_sections, render
+from ..report.build import FILES, PAGE, measure_sections, render
 from ..report.lab import Lab, Own, Program
 from ..report.studies import OWN, STUDIES, Study
+from ..running.timing import check_word_size
 from ..running.tracing import entry_offsets
-from ..support.files import write_whole
+from ..support.files import read_limited, write_together
 from .shared.kernels import add_jobs, choose_suites, workers
 from .shared.options import choose, choose_cores
+from .shared.outputs import check_outputs
 from .shared.program import add_program, program_and_arguments
+from .shared.timed import check_scope
 
 USAGE = "%(prog)s [options] [-- PROGRAM [ARGS...]]"
+
+_LONGEST_INPUT = 256 << 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,6 +61,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="cores, by name or file; your suites and program run on them too",
     )
     own.add_argument("--function", metavar="F", help="profile only the program's calls of F")
+    own.add_argument(
+        "--warmup",
+        type=int,
+        metavar="N",
+        help="leave out the first N calls of F (default: 1 if there are more)",
+    )
     own.add_argument("--input", type=Path, metavar="FILE", help="the program's standard input")
     add_program(parser)
 
@@ -67,9 +79,11 @@ def execute(args: argparse.Namespace) -> int:
             )
         return 0
     own = Own(choose_suites(args.suite or []), choose_cores(args.mcpu or []), _program(args))
+    if own.program:
+        check_word_size(own.program.path, own.cores)
     studies = _studies(args.section or ["all"], own)
     jobs = workers(args)
-    _check_output(args.output)
+    _check_output(args, FILES)
     require("python3-jinja2", "python3-matplotlib")
 
     with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
@@ -78,9 +92,9 @@ def execute(args: argparse.Namespace) -> int:
     # A run that measured nothing must not replace a good report.
     if not all(section.failure for section in sections):
         files = render(sections, args.charts)
+        _check_output(args, files)
         args.output.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            write_whole(args.output / name, content)
+        write_together({args.output / name: content for name, content in files.items()})
         print(args.output / PAGE)
     failed = [section for section in sections if section.failure]
     for section in failed:
@@ -89,13 +103,16 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _program(args: argparse.Namespace) -> Program | None:
+    if args.warmup is not None:
+        check_scope(args)
     if not args.command:
         if args.function or args.input:
             raise Error("--function and --input need a program, after --")
         return None
     path, arguments = program_and_arguments(args)
     entry_offsets(path, [] if args.function is None else [args.function])
-    return Program(path, arguments, args.function, args.input.read_bytes() if args.input else b"")
+    stdin = read_limited(args.input, _LONGEST_INPUT) if args.input else b""
+    return Program(path, arguments, args.function, stdin, warmup_calls=args.warmup)
 
 
 def _studies(values: list[str], own: Own) -> list[Study]:
@@ -113,10 +130,12 @@ def _studies(values: list[str], own: Own) -> list[Study]:
     return studies
 
 
-def _check_output(folder: Path) -> None:
-    """Finds a bad output path before the measuring, not after."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+def _check_output(args: argparse.Namespace, names: Iterable[str]) -> None:
+    folder = args.output
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise Error(f"cannot write to {folder}: {nearest} is not a folder")
     if not os.access(nearest, os.W_OK):
         raise Error(f"cannot write to {folder}: permission denied")
+    if nearest == folder:
+        check_outputs(args, [(name, folder / name) for name in names])

@@ -12,6 +12,8 @@ from .page import as_html
 from .studies import Study
 
 PAGE = "report.html"
+# Besides the charts, whose names only the studies know.
+FILES = ("report.json", "report.csv", PAGE)
 
 
 def measure_sections(studies: Sequence[Study], lab: Lab) -> list[Section]:
@@ -31,9 +33,9 @@ def render(sections: Sequence[Section], with_charts: bool) -> dict[str, bytes]:
     """The content of each file, by its name. `with_charts` adds every chart as a file too."""
     tables = [table for section in sections for table in section.tables]
     charts = {table.name: as_svg(table, table.chart) for table in tables if table.chart}
-    data = {"json": as_json(sections).encode(), "csv": as_csv(sections).encode(errors="replace")}
+    data = {"json": as_json(sections).encode(), "csv": as_csv(sections).encode()}
     return {
         **{f"{name}.svg": chart for name, chart in charts.items() if with_charts},
         **{f"report.{suffix}": content for suffix, content in data.items()},
-        PAGE: as_html(sections, charts, data).encode(errors="replace"),
+        PAGE: as_html(sections, charts, data).encode(),
     }

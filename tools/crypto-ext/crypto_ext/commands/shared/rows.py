@@ -2,8 +2,7 @@
 
 import argparse
 import json
-import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,8 @@ from ...bench.measure import Results
 from ...bench.plan import Plan
 from ...errors import Error, print_error, print_note
 from ...support.columns import format_csv
-from ...support.files import write_whole
+from ...support.files import write_together
+from .outputs import check_outputs
 
 STDOUT = Path("-")
 _NAMES_PER_FAILURE = 4
@@ -24,32 +24,34 @@ def add_row_formats(output: argparse._ActionsContainer) -> None:
     )
 
 
-def check_row_formats(args: argparse.Namespace) -> None:
-    """Finds a bad output path before the measuring, not after."""
+def check_row_formats(args: argparse.Namespace, others: Sequence[tuple[str, Path]] = ()) -> None:
+    """`others` are the command's other output files, each with its option."""
     if args.json and args.csv == STDOUT:
         raise Error("--json and --csv - cannot share standard output")
-    if args.csv not in (None, STDOUT):
-        check_writable(args.csv)
+    check_outputs(args, [*others, *[("--csv", args.csv)] * (args.csv not in (None, STDOUT))])
 
 
-def check_writable(path: Path) -> None:
-    if path.is_dir():
-        raise Error(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise Error(f"cannot write {path}: there is no folder {path.parent}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise Error(f"cannot write {path}: permission denied")
+def output_rows(
+    args: argparse.Namespace,
+    records: Sequence[dict[str, Any]],
+    table: str,
+    others: Mapping[Path, bytes] | None = None,
+) -> None:
+    """Prints and writes what the options of `add_row_formats` ask for, and writes `others`.
 
-
-def output_rows(args: argparse.Namespace, records: Sequence[dict[str, Any]], table: str) -> None:
-    """Prints, and writes, what the options of `add_row_formats` ask for."""
+    A file that cannot be written does not cost the table, nor a closed pipe the files.
+    """
     as_csv = format_csv([record | _speedup(record) for record in records])
+    files = dict(others or {})
     if records and args.csv not in (None, STDOUT):
-        write_whole(args.csv, as_csv.encode(errors="replace"))
-    if args.json:
-        print(json.dumps({"rows": records}, indent=2), flush=True)
-    else:
-        print(as_csv if args.csv == STDOUT else table, end="", flush=True)
+        files[args.csv] = as_csv.encode()
+    try:
+        if args.json:
+            print(json.dumps({"rows": records}, indent=2), flush=True)
+        else:
+            print(as_csv if args.csv == STDOUT else table, end="", flush=True)
+    finally:
+        write_together(files)
 
 
 def _speedup(record: dict[str, Any]) -> dict[str, str]:
