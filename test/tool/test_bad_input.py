@@ -140,7 +140,7 @@ def test_output_to_a_full_disk_is_an_error(guest, scratch, command):
     }.get(command, [LOOPS])
     done = run("sh", "-c", '"$@" > /dev/full', "-", COMMAND, command, *arguments, check=False)
     assert done.returncode == 1
-    assert done.stderr.endswith("crypto-ext: error: No space left on device\n")
+    assert done.stderr.endswith("crypto-ext: error: standard output: No space left on device\n")
 
 
 def limit_file_size():

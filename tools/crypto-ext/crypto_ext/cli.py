@@ -6,11 +6,14 @@ import os
 import shutil
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
 
 from .errors import Error, print_error, print_note
 from .support.cache import cache_dir
+from .support.memory import memory_limits, ran_out
+from .support.streams import filter_standard_streams
 from .toolchain import versions
 
 # Each is a module in commands/.
@@ -62,22 +65,19 @@ def _terminate(number: int, _frame: FrameType | None) -> None:
 
 
 def _execute() -> int:
-    try:
-        first_word = "".join(sys.argv[1:2])
-        if first_word == "--version":
-            print(versions())
-            return 0
-        args = _parser(first_word).parse_args()
-        status: int = args.execute(args)
-    finally:
-        print(end="", flush=True)
-    if status:
-        _note_full_disks()
+    first_word = "".join(sys.argv[1:2])
+    if first_word == "--version":
+        print(versions())
+        return 0
+    args = _parser(first_word).parse_args()
+    status: int = args.execute(args)
     return status
 
 
-def _note_full_disks() -> None:
-    """The programs that we call often fail on a full disk without saying so."""
+def _note_shortages() -> None:
+    """The programs that we call often fail for lack of space or memory without saying so."""
+    for option, size in memory_limits().items():
+        print_note(f"'ulimit {option}' limits memory to {size >> 20:,} MiB")
     scratch = Path(os.environ.get("TMPDIR", "/tmp"))
     for folder in (scratch, cache_dir()):
         if folder.is_dir() and shutil.disk_usage(folder).free < _NEARLY_FULL:
@@ -85,15 +85,31 @@ def _note_full_disks() -> None:
 
 
 def main() -> int:
+    return guarded(_execute)
+
+
+def guarded(command: Callable[[], int]) -> int:
+    """Runs `command` as the whole of this process, and returns the exit status."""
+    filter_standard_streams()
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _terminate)
     try:
-        return _execute()
+        try:
+            status = command()
+        finally:
+            print(end="", flush=True)
+        if status:
+            _note_shortages()
+        return status
     except Error as error:
-        message = str(error)
+        message = _with_cause(str(error))
     except ModuleNotFoundError as error:
         message = f"Python's {error.name} is missing; 'crypto-ext doctor' says how to get it"
+    except MemoryError:
+        message = "out of memory"
+    except ImportError as error:
+        message = _with_cause(f"cannot load {error.name}: {error}")
     except BrokenPipeError:
         _discard_output()
         return 128 + signal.SIGPIPE
@@ -105,8 +121,14 @@ def main() -> int:
         print("crypto-ext: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
     print_error(message)
-    _note_full_disks()
+    _note_shortages()
     return 1
+
+
+def _with_cause(message: str) -> str:
+    """A tool that meets a limit on memory says so in words of its own."""
+    hidden = memory_limits() and ran_out(message) and "out of memory" not in message
+    return f"out of memory: {message}" if hidden else message
 
 
 def _discard_output() -> None:

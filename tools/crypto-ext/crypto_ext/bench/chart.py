@@ -1,44 +1,49 @@
 """Draws the speedups as bars: a panel for each setting, a colour for each suite."""
 
-import io
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from ..support.figures import add_legend, fitted, render
 from .measure import Row
 from .text import by_setting, mean_speedup
 
 FORMATS = ("svg", "png", "pdf")
-_MEAN = "geomean"
+_LONGEST_TITLE, _LONGEST_NAME = 160, 32
+_TITLE_WIDTH = 70
 
 
 def as_chart(rows: Sequence[Row], image_format: str) -> bytes:
-    # Importing matplotlib takes longer than most commands do.
-    import matplotlib  # type: ignore
-    from matplotlib.figure import Figure  # type: ignore
-
     settings = by_setting(rows)
-    suites = list(dict.fromkeys(row.suite for row in rows))
+    colours = {suite: f"C{n}" for n, suite in enumerate(dict.fromkeys(row.suite for row in rows))}
     most_bars = max(sum(len(r) + 1 for r in group.values()) for group in settings.values())
-    with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
-        size = (max(8, 2 + 0.35 * most_bars), 3.2 * len(settings))
-        figure = Figure(figsize=size, layout="constrained")
+
+    def draw(figure: Any) -> None:
         panels = figure.subplots(len(settings), squeeze=False, sharey=True)[:, 0]
         for axes, (title, group) in zip(panels, settings.items(), strict=True):
-            kernels = [*dict.fromkeys(row.kernel for r in group.values() for row in r), _MEAN]
-            width = 0.8 / len(group)
-            handles = []
-            for index, (suite, members) in enumerate(group.items()):
-                heights = {row.kernel: row.speedup for row in members}
-                heights[_MEAN] = mean_speedup(members)
-                shift = (index - (len(group) - 1) / 2) * width
-                places = [kernels.index(kernel) + shift for kernel in heights]
-                bars = axes.bar(places, heights.values(), width, color=f"C{suites.index(suite)}")
-                axes.bar_label(bars, fmt="%.2f", fontsize=7)
-                handles.append(bars)
-            axes.axhline(1, color="black", linewidth=0.8)
-            axes.set_xticks(range(len(kernels)), kernels, fontsize=8)
-            axes.set(title=title, ylabel="speedup", ymargin=0.1)
-            axes.spines[["top", "right"]].set_visible(False)
-            axes.legend(handles, list(group), loc="upper left", bbox_to_anchor=(1, 1))
-        image = io.BytesIO()
-        figure.savefig(image, format=image_format)
-    return image.getvalue()
+            lines = textwrap.fill(
+                fitted(title, _LONGEST_TITLE), _TITLE_WIDTH, break_on_hyphens=False
+            )
+            axes.set(title=lines, ylabel="speedup", ymargin=0.1)
+            _draw_panel(axes, group, colours)
+
+    return render(draw, (max(8, 2 + 0.35 * most_bars), 3.2 * len(settings)), image_format)
+
+
+def _draw_panel(axes: Any, suites: Mapping[str, Sequence[Row]], colours: Mapping[str, str]) -> None:
+    kernels = list(dict.fromkeys(row.kernel for rows in suites.values() for row in rows))
+    width = 0.8 / len(suites)
+    handles = []
+    for index, (suite, rows) in enumerate(suites.items()):
+        heights = {kernels.index(row.kernel): row.speedup for row in rows}
+        heights[len(kernels)] = mean_speedup(rows)
+        shift = (index - (len(suites) - 1) / 2) * width
+        places = [place + shift for place in heights]
+        handles.append(axes.bar(places, heights.values(), width, color=colours[suite]))
+        axes.bar_label(handles[-1], fmt="%.2f", fontsize=7)
+    axes.axhline(1, color="black", linewidth=0.8)
+    ticks = [fitted(kernel, _LONGEST_NAME) for kernel in [*kernels, "geomean"]]
+    axes.set_xticks(range(len(ticks)), ticks, fontsize=8)
+    axes.spines[["top", "right"]].set_visible(False)
+    labels = [fitted(suite, _LONGEST_NAME) for suite in suites]
+    add_legend(axes, handles, labels, loc="upper left", bbox_to_anchor=(1, 1))

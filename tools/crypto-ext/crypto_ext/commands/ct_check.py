@@ -18,7 +18,8 @@ from ..bench.plan import Selection, make_plan
 from ..ct_check.ciphers import PARTS, Secrets, check_ciphers
 from ..ct_check.program import Input, Leak, Verdict, check, describe, secret_source
 from ..errors import Error, print_error, print_note
-from ..support.words import counted
+from ..support.files import read_limited
+from ..support.words import counted, printable
 from ..target import BASELINES, XLENS
 from .shared.kernels import choose_kernels, choose_suites
 from .shared.options import EXT_HELP, cflags, choose, choose_cores, choose_exts, whole_number
@@ -107,12 +108,7 @@ def _inputs(args: argparse.Namespace) -> list[Input]:
         sources = [secret_source(args.seed or 0, run) for run in range(_runs(args))]
         return [Input(name, draw(_size(args))) for name, draw in sources]
     _refuse(args, ["runs", "bytes", "seed"], "is for generated secrets, not --input")
-    inputs = []
-    for path in args.input:
-        with path.open("rb") as file:
-            inputs.append(Input(str(path), file.read(MAX_BYTES + 1)))
-        if len(inputs[-1].data) > MAX_BYTES:
-            raise Error(f"{path} is longer than {MAX_BYTES} bytes")
+    inputs = [Input(str(path), read_limited(path, MAX_BYTES)) for path in args.input]
     if len({secret.data for secret in inputs}) < 2 or len(inputs) > _MOST_RUNS:
         raise Error(f"--input must name 2 to {_MOST_RUNS} files, with different contents")
     return inputs
@@ -151,9 +147,10 @@ def _check_suites(args: argparse.Namespace) -> int:
 
 def _print(subject: str, verdict: Verdict, runs: int) -> None:
     outcome = f"FAIL, {counted(len(verdict.leaks), 'difference')}" if verdict.leaks else "pass"
-    print(f"{subject}: {outcome} ({runs} runs of {counted(verdict.instructions, 'instruction')})")
+    length = counted(verdict.instructions, "instruction")
+    print(f"{printable(subject)}: {outcome} ({runs} runs of {length})")
     for leak in verdict.leaks:
-        print(f"  {_format(leak)}")
+        print(f"  {printable(_format(leak))}")
 
 
 def _format(leak: Leak) -> str:

@@ -1,11 +1,9 @@
 """Draws a table as an SVG chart."""
 
-import io
 import math
-import warnings
 from typing import Any
 
-from ..support.words import printable
+from ..support.figures import add_legend, fitted, render
 from .model import Cell, Chart, Table
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart, and three more.
@@ -21,10 +19,6 @@ _STYLE = {
     "axes.spines.top": False,
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
-    "svg.fonttype": "none",
-    # The same table gives the same bytes.
-    "svg.hashsalt": "crypto-ext",
-    "text.parse_math": False,
 }
 _PAPER_MARK = {"marker": "D", "markersize": 5.5, "linestyle": "", "markeredgecolor": "black"}
 _MOST_LABELLED_BARS = 36
@@ -34,41 +28,25 @@ _AXIS_CHARACTERS = 110
 
 
 def as_svg(table: Table, chart: Chart) -> bytes:
-    # Importing matplotlib takes longer than most commands do.
-    import matplotlib  # type: ignore
-    from matplotlib.figure import Figure  # type: ignore
+    return render(lambda figure: _fill(figure.subplots(), table, chart), (9.6, 3.7), "svg", _STYLE)
+
+
+def _fill(axes: Any, table: Table, chart: Chart) -> None:
     from matplotlib.lines import Line2D  # type: ignore
 
     rows = list(chart.rows or table.values)
     columns = list(chart.columns or table.columns)
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # The browser draws the text, and has more fonts than matplotlib.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(9.6, 3.7), layout="constrained")
-        axes = figure.subplots()
-        handles = _draw(axes, table, chart, rows, columns)
-        labels = [_label(row, _LONGEST_IN_LEGEND) for row in rows]
-        marks = (_mark(table.cell(row, column)) for row in rows for column in columns)
-        if chart.kind != "stacked" and not all(map(math.isnan, marks)):
-            handles.append(Line2D([], [], color="white", **_PAPER_MARK))
-            labels.append("The paper")
-        _label_axes(axes, chart, columns)
-        if len(labels) > 1:
-            per_line = max(1, _AXIS_CHARACTERS // (max(map(len, labels)) + 7))
-            lines = math.ceil(len(labels) / per_line)
-            legend = axes.legend(
-                handles,
-                # A legend drops a label that starts with an underscore.
-                ["" for _ in labels],
-                loc="lower center",
-                bbox_to_anchor=(0.5, 1),
-                ncols=math.ceil(len(labels) / lines),
-            )
-            for text, label in zip(legend.get_texts(), labels, strict=True):
-                text.set_text(label)
-        image = io.BytesIO()
-        figure.savefig(image, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Type"]))
-    return image.getvalue()
+    handles = _draw(axes, table, chart, rows, columns)
+    labels = [fitted(row, _LONGEST_IN_LEGEND) for row in rows]
+    marks = (_mark(table.cell(row, column)) for row in rows for column in columns)
+    if chart.kind != "stacked" and not all(map(math.isnan, marks)):
+        handles.append(Line2D([], [], color="white", **_PAPER_MARK))
+        labels.append("The paper")
+    _label_axes(axes, chart, columns)
+    if len(labels) > 1:
+        per_line = max(1, _AXIS_CHARACTERS // (max(map(len, labels)) + 7))
+        ncols = math.ceil(len(labels) / math.ceil(len(labels) / per_line))
+        add_legend(axes, handles, labels, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=ncols)
 
 
 def _draw(axes: Any, table: Table, chart: Chart, rows: list[str], columns: list[str]) -> list[Any]:
@@ -114,16 +92,10 @@ def _label_axes(axes: Any, chart: Chart, columns: list[str]) -> None:
     if chart.log_y:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
-    labels = [_label(column, _LONGEST_ON_AXIS) for column in columns]
+    labels = [fitted(column, _LONGEST_ON_AXIS) for column in columns]
     crowded = len(labels) * (max(map(len, labels)) + 1) > _AXIS_CHARACTERS
     slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(chart.x or range(len(columns)), labels, **slant)
     axes.minorticks_off()
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label + " (log scale)" * chart.log_y)
     axes.grid(axis="y")
-
-
-def _label(text: str, longest: int) -> str:
-    """A user's name may be long, or hold what XML cannot."""
-    text = printable(text)
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"

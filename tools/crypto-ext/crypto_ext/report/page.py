@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ..support.words import printable_lines
 from .model import Cause, Origin, Section, Table
 from .papers import TOLERANCE, citations
 
@@ -35,7 +36,7 @@ def as_html(
         citations=citations(),
         tolerance=f"{TOLERANCE:.0%}",
     )
-    return page
+    return printable_lines(page)
 
 
 def _agreement(sections: Sequence[Section]) -> dict[str, Counter[str]]:

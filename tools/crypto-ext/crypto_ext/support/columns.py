@@ -4,9 +4,12 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
+from .words import printable, printable_lines
+
 
 def format_columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:
     """One line per row; `align` holds ``<`` or ``>`` for each column."""
+    rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(len(cell) for cell in column) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
@@ -27,4 +30,7 @@ def format_csv(records: Sequence[Mapping[str, object]]) -> str:
 
 def _inert(cell: object) -> object:
     """Keeps a spreadsheet from taking a name for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = printable_lines(cell)
+    return f"'{text}" if text.startswith(tuple("=+-@ \t\r\n")) else text

@@ -31,7 +31,10 @@ def run_all(
         futures = {}
         try:
             for job in dict.fromkeys(jobs):
-                futures[pool.submit(work, job)] = job
+                try:
+                    futures[pool.submit(work, job)] = job
+                except RuntimeError:
+                    raise Error("cannot start a thread: out of memory or of processes") from None
             with _Progress(title, len(futures)) as progress:
                 for future in as_completed(futures):
                     try:
@@ -72,7 +75,7 @@ class _Progress:
 
     def __exit__(self, *_: object) -> None:
         if self._terminal:
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+            _redraw("")
 
     def advance(self) -> None:
         self._done += 1
@@ -81,5 +84,13 @@ class _Progress:
 
     def _show(self) -> None:
         text = f"{self._title} {self._done}/{self._total}"
-        print(f"\r{text}" if self._terminal else f"{text}\n", end="", file=sys.stderr, flush=True)
+        if self._terminal:
+            _redraw(text)
+        else:
+            print(text, file=sys.stderr, flush=True)
         self._shown_at = time.monotonic()
+
+
+def _redraw(line: str) -> None:
+    """Goes around sys.stderr, which lets no control character through."""
+    os.write(sys.stderr.fileno(), f"\r\033[K{line}".encode())
