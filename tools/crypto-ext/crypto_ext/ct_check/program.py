@@ -18,14 +18,14 @@ from ..running.places import Place, find_code
 from ..running.symbols import code_start
 from ..running.tracing import entry_offsets, reader_output, traced_command
 from ..support.files import file_of
+from ..support.memory import memory_limits, ran_out
 from ..support.processes import process
 from ..toolchain import LIBEXEC, built
 
 _COMPARER = LIBEXEC / "xcrypt-compare"
 _SECONDS_PER_RUN = 120
 _PAGE_SIZE = 4096
-# In an address space of its own, the program does not inherit the host's randomised layout.
-_REPEATABLE = {"QEMU_RESERVED_VA": "4G", "QEMU_RAND_SEED": "1"}
+_ADDRESS_SPACE = 4 << 30
 
 
 @dataclass(frozen=True)
@@ -143,20 +143,31 @@ def _compare(
         return json.loads(reader_output(comparer, "comparer", f"cannot check {program}"))
 
 
+def _repeatable() -> dict[str, str]:
+    """In an address space of its own, the program does not inherit the host's randomised layout."""
+    # QEMU and its plugins need the other half of a limit.
+    size = min(_ADDRESS_SPACE, memory_limits().get("-v", 2 * _ADDRESS_SPACE) // 2)
+    return {"QEMU_RESERVED_VA": f"{size >> 20}M", "QEMU_RAND_SEED": "1"}
+
+
 def _run(command: Sequence[str], trace: int, secret: Input) -> str:
     """Returns what went wrong, if anything did."""
     with file_of(secret.data) as stdin, tempfile.TemporaryFile() as stderr:
         streams = {"stdin": stdin, "stdout": subprocess.DEVNULL, "stderr": stderr}
-        with process(command, pass_fds=[trace], env=os.environ | _REPEATABLE, **streams) as guest:
+        with process(command, pass_fds=[trace], env=os.environ | _repeatable(), **streams) as guest:
             try:
                 status = guest.wait(_SECONDS_PER_RUN)
             except subprocess.TimeoutExpired:
                 return f"ran for {_SECONDS_PER_RUN} seconds on {secret.name}"
+        stderr.seek(0)
+        said = stderr.read(1000).decode(errors="replace").strip()
+        if status and ran_out(said):
+            return f"could not be run on {secret.name}: out of memory: {said}"
+        if status == -signal.SIGKILL:
+            return f"was killed on {secret.name}, probably for lack of memory"
         if status < 0:
             return f"was killed on {secret.name}: {signal.strsignal(-status)}"
         if status > 0:
-            stderr.seek(0)
-            said = stderr.read(1000).decode(errors="replace").strip()
             return f"exited with status {status} on {secret.name}{said and ': '}{said}"
         if secret.data and os.lseek(stdin.fileno(), 0, os.SEEK_CUR) == 0:
             return "never read its standard input, which is where its secrets must come from"
