@@ -12,7 +12,7 @@ from ..running import timing
 from ..running.places import Code
 from ..toolchain import LIBEXEC, built
 from . import limits
-from .modules import Modules
+from .modules import Modules, untagged
 from .results import (
     Cost,
     FunctionCost,
@@ -48,6 +48,7 @@ def profile_program(
     bottlenecks: bool = False,
     stdin: timing.Stream = None,
     stdout: timing.Stream = None,
+    isolated: bool = False,
 ) -> Profile:
     """The arguments are as for `time_program`; `bottlenecks` times up to seven more cores."""
     core = load(core)
@@ -64,6 +65,7 @@ def profile_program(
         analyser=[str(built(_ANALYSER)), f"--warmup-calls={warmup_calls}"],
         stdin=stdin,
         stdout=stdout,
+        isolated=isolated,
     )
     analysis = json.loads(run.analysis)
     timed, events = run.timings[core.name], run.timings[counting.name].events
@@ -132,7 +134,7 @@ def _tables(found: Sequence[Any], modules: Modules) -> list[Table]:
             name = f"{variable.name}+{offset:#x}" if offset else variable.name
         else:
             region = "stack" if table["stack"] else "heap"
-            name = modules.describe(address) or f"{region} {address:#x}"
+            name = modules.describe(address) or f"{region} {untagged(address):#x}"
         counts = (table[key] for key in ("touched", "lookups", "writes"))
         tables.append(Table(name, table["access"], entries, 8 * table["width"], *counts))
     return sorted(tables, key=lambda table: -table.lookups)
