@@ -11,21 +11,22 @@ from .toolchain import BIN, built, call
 @dataclass(frozen=True)
 class Isa:
     xlen: int
-    # In LLVM's order, with all that they imply.
-    extensions: tuple[str, ...]
+    # With all that they imply.
+    extensions: frozenset[str]
 
     @staticmethod
     def parse(text: str) -> "Isa":
         """Takes the normal form, as in rv32i2p1_m2p0."""
         names = (re.sub(r"\d+p\d+$", "", part) for part in text[4:].split("_"))
-        return Isa(int(text[2:4]), tuple(names))
+        return Isa(int(text[2:4]), frozenset(names))
 
     @property
     def march(self) -> str:
-        return f"-march=rv{self.xlen}{'_'.join(self.extensions)}"
+        names = sorted(self.extensions, key=lambda name: (name not in ("i", "e"), len(name), name))
+        return f"-march=rv{self.xlen}{'_'.join(names)}"
 
     def beyond(self, other: "Isa") -> list[str]:
-        return [name for name in self.extensions if name not in other.extensions]
+        return sorted(self.extensions - other.extensions)
 
 
 def is_xcrypt(extension: str) -> bool:

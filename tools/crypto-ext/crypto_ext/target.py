@@ -90,7 +90,7 @@ class Target:
     def _split(self, flags: Iterable[str]) -> tuple[str, list[str]]:
         """The value for -march, and the other flags that this side takes."""
         march, rest = _BASE_ISA[self.xlen], []
-        for option, *value in _options(expand_response_files(flags)):
+        for option, *value in split_options(expand_response_files(flags)):
             if option.startswith("-march="):
                 march = option.removeprefix("-march=")
             elif not (self.is_baseline and _ENABLES_XCRYPT.fullmatch(option)):
@@ -100,7 +100,8 @@ class Target:
         return march, rest
 
 
-def _options(flags: Iterable[str]) -> Iterator[tuple[str, ...]]:
+def split_options(flags: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """Each flag alone, or together with the word that it passes on."""
     words = iter(flags)
     for word in words:
         yield (word, next(words, "")) if word in _FORWARDERS else (word,)
@@ -108,7 +109,7 @@ def _options(flags: Iterable[str]) -> Iterator[tuple[str, ...]]:
 
 def with_defaults(flags: Sequence[str]) -> tuple[str, ...]:
     """The flags after those defaults that they do not override: what a title has to name."""
-    given = [option for option, *_ in _options(flags)]
+    given = [option for option, *_ in split_options(flags)]
     kept = (flag for flag, rivals in _DEFAULTS.items() if not any(map(rivals.fullmatch, given)))
     return (*kept, *flags)
 
@@ -130,7 +131,7 @@ def require_fair(
     """
     plain.require_word_size(before)
     target.require_word_size(after)
-    if plain.is_baseline and (found := list(filter(is_xcrypt, before.extensions))):
+    if plain.is_baseline and (found := sorted(filter(is_xcrypt, before.extensions))):
         raise Error(f"the baseline would have {', '.join(found)}; choose those with --ext alone")
     expected = enabled_by(target.flags([before.march, *filter(_CONSTANT_TIME.fullmatch, flags)]))
     for verb, names in (("have", after.beyond(expected)), ("lack", expected.beyond(after))):

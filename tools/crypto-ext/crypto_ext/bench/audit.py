@@ -3,13 +3,15 @@
 Flags cannot show a target attribute, inline assembly or a library that was built elsewhere.
 """
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import Error
-from ..isa import Isa
+from ..isa import Isa, is_xcrypt
+from ..running.elf import read_executable
 from ..target import require_fair
 from ..toolchain import BIN, built, call
 from .plan import Comparison
@@ -24,6 +26,8 @@ _LABEL = re.compile(r"^\w+ <(.*)>:$", re.MULTILINE)
 class Contents:
     # From the ELF attributes.
     isa: Isa
+    # The standard extensions that some functions add to it.
+    added: frozenset[str]
     # The first instruction of each kind that is outside that ISA, and where it is.
     custom: str | None
     standard: str | None
@@ -31,16 +35,14 @@ class Contents:
 
 def read_contents(program: Path) -> Contents:
     entry = store_dir() / "contents" / f"{digest(compiler_stamp(), program.read_bytes())}.json"
-    if not (found := load_entry(entry)):
-        save_entry(entry, found := {"arch": _arch(program), **_outside_the_isa(program)})
-    return Contents(Isa.parse(found["arch"]), found.get("custom"), found.get("standard"))
-
-
-def _arch(program: Path) -> str:
-    attributes = call([built(BIN / "llvm-readobj"), "-A", program], "cannot read the program")
-    if not (found := re.search(r"TagName: arch\s+Value: (rv\w+)", attributes)):
+    if (found := load_entry(entry)) is None:
+        save_entry(entry, found := _outside_the_isa(program))
+    executable = read_executable(program)
+    if not executable.required:
         raise Error("the program does not state its ISA; its link must keep .riscv.attributes")
-    return found[1]
+    added = frozenset(itertools.filterfalse(is_xcrypt, executable.optional - executable.required))
+    isa = Isa(executable.xlen, executable.required)
+    return Contents(isa, added, found.get("custom"), found.get("standard"))
 
 
 def _outside_the_isa(program: Path) -> dict[str, str]:
@@ -73,9 +75,10 @@ def require_as_titled(
             f"of another extension ({after.custom})"
         )
     # A function's own target attribute is fair if both builds have it.
-    if bool(before.standard) != bool(after.standard):
-        raise Error(
-            f"only the {'baseline' if before.standard else 'extended build'} has an instruction "
-            f"outside the base ISA ({before.standard or after.standard}); "
-            "list its extension under 'requires' or 'extensions' in the suite"
-        )
+    for name, side, other in (("baseline", before, after), ("extended build", after, before)):
+        own = ", ".join(sorted(side.added - other.added - other.isa.extensions))
+        if own or (side.standard and not (other.standard or other.added)):
+            raise Error(
+                f"only the {name} has code outside the base ISA ({own or side.standard}); "
+                "list its extension under 'requires' or 'extensions' in the suite"
+            )

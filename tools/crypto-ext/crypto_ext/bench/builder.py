@@ -114,7 +114,7 @@ def _describe(
         *(_Object(source, flags, cacheable) for source in sources),
         # Last, because the linker keeps the first copy of a C++ inline function.
         *(_Object(source, untimed, cacheable) for source in workspace.paths(suite.untimed_sources)),
-        _Object(HARNESS / "main.c", target.untimed_flags(), cacheable),
+        _Object(HARNESS / "main.c", target.untimed_flags(), cacheable=True),
     )
     link = _Link(objects, target.flags(["-static", *workspace.expand(suite.link_flags), *cflags]))
     return link, Program(

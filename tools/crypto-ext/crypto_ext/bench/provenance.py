@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..cores.cores import Core, as_text
-from ..target import with_defaults
+from ..target import split_options, with_defaults
 from ..toolchain import versions
 from .builder import Program
 from .plan import Build
@@ -35,9 +35,11 @@ def compiler() -> str:
 
 
 def provenance(build: Build, program: Program, cflags: Sequence[str]) -> Provenance:
-    own = program.suite_flags
     # Where a suite sets what a title names, its rows get a title of their own.
-    overrides = [flag for flag in own if flag.startswith(("-O", "-m")) and flag != "-mllvm"]
+    overrides: list[str] = []
+    others: list[str] = []
+    for flag, *value in split_options(program.suite_flags):
+        (overrides if flag.startswith(("-O", "-m")) else others).extend([flag, *value])
     return Provenance(
         suite=build.suite.name,
         kernel=build.kernel,
@@ -45,7 +47,7 @@ def provenance(build: Build, program: Program, cflags: Sequence[str]) -> Provena
         library=program.library,
         flags=shlex.join(program.flags),
         title_flags=shlex.join(with_defaults([*overrides, *cflags])),
-        suite_flags=shlex.join(flag for flag in own if flag not in overrides),
+        suite_flags=shlex.join(others),
         requires=build.target.requires,
     )
 

@@ -1,5 +1,6 @@
 """Lays measured rows out for a terminal."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
@@ -73,8 +74,8 @@ def _notes(row: Row) -> Iterator[str]:
         yield f"The baseline of {row.suite} is that of {before.suite}."
     if before.kernel != after.kernel:
         yield f"The baseline of {row.kernel} is {before.kernel}."
-    if row.baseline == "base" and _has_flag(row):
-        yield "The flag also brings Zbkb, with its rotates, which base lacks."
+    if _has_flag(row) and not re.search("-march=[^ ]*_z(bkb|k)", before.flags):
+        yield "The flag also brings Zbkb, with its rotates, which the baseline lacks."
 
 
 def mean_speedup(rows: Sequence[Row]) -> float:

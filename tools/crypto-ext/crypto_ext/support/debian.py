@@ -15,6 +15,7 @@ from pathlib import Path
 from ..errors import Error, print_note
 from ..needs import require
 from .cache import cache_dir, make_once
+from .files import write_whole
 
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
@@ -41,27 +42,31 @@ class _NotListedError(Error):
 def fetch(package: SourcePackage) -> Path:
     """Returns the unpacked source, with Debian's patches applied. Treat it as read-only."""
     entry = _entry(package)
-    if package.version and version_of(entry) not in (None, package.version):
-        shutil.rmtree(entry)
+    if package.version and _version_of(entry) not in (None, package.version):
+        shutil.rmtree(entry, ignore_errors=True)
     return make_once(entry, lambda scratch: _download(package, scratch))
 
 
 def fetch_or_fall_back(package: SourcePackage) -> tuple[Path, SourcePackage]:
     """Also returns the package that it is. A stand-in is stored under its own version."""
-    at_hand = (version_of(path) for path in _entry(package).parent.glob(f"{package.name}_*"))
-    offered = sorted(filter(None, at_hand), reverse=True)
-    if package.version in offered or not _stand_in(package, offered):
+    entry = _entry(package)
+    # It saves asking the mirror again for what it has dropped.
+    last_offer = entry.with_name(f".{entry.name}.offered")
+    offered = last_offer.read_text().split() if last_offer.exists() and not entry.exists() else []
+    stored = [v for v in offered if _entry(replace(package, version=v)).exists()]
+    if not (version := _stand_in(package, stored)):
         try:
             return fetch(package), package
         except _NotListedError as error:
-            if not _stand_in(package, offered := error.listed):
+            if not (version := _stand_in(package, error.listed)):
                 raise
-    other = replace(package, version=_stand_in(package, offered))
+            write_whole(last_offer, "\n".join(error.listed).encode())
+    other = replace(package, version=version)
     print_note(f"{package.name} {package.version} is not available; using {other.version}")
     return fetch(other), other
 
 
-def version_of(source: Path) -> str | None:
+def _version_of(source: Path) -> str | None:
     """What an unpacked package says of itself."""
     changelog = source / "debian" / "changelog"
     if not changelog.is_file():

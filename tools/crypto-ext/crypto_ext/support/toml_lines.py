@@ -6,16 +6,16 @@ from collections import Counter
 
 _STRING = "|".join(
     [
-        r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}',
+        r'"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3,5}',
         r"'''.*?'{3,5}",
-        r'"(?:[^"\\]++|\\.)*+"',
-        r"'[^']*+'",
+        r'"[^"\\]*(?:\\.[^"\\]*)*"',
+        r"'[^']*'",
     ]
 )
 _QUOTES = "\"'"
-_NAME = re.compile(rf"[\w-]++|{_STRING}", re.DOTALL)
-_SCALAR = re.compile(rf"{_STRING}|[^,\]}}#\n]++", re.DOTALL)
-_BLANK = re.compile(r"(?:\s++|#[^\n]*+)*+")
+_NAME = re.compile(rf"[\w-]+|{_STRING}", re.DOTALL)
+_SCALAR = re.compile(rf"{_STRING}|[^,\]}}#\n]+", re.DOTALL)
+_BLANK = re.compile(r"\s*(?:#[^\n]*\s*)*")
 
 
 def key_lines(text: str) -> dict[str, int]:

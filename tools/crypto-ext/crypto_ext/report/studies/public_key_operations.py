@@ -1,9 +1,7 @@
 """Public-key operations and the carry-less multiplier (2004 table 8)"""
 
-from dataclasses import replace
-
 from ...cores.cores import load
-from ...size.sizing import PUBLIC_KEY_SUITE, public_key_comparisons
+from ...size.sizing import PUBLIC_KEY_SUITE
 from ...target import Target
 from ..grids import transposed
 from ..lab import Lab, Program
@@ -85,19 +83,11 @@ def _shares(lab: Lab, totals: dict[str, int]) -> Table:
 
 
 def _clmul(lab: Lab) -> Table:
-    comparisons = public_key_comparisons(["ecdh"], [_CORE], [32, 64])
-    comb = lab.compare(comparisons)
-    serial = lab.compare(
-        replace(c, baseline=replace(c.baseline, kernel="ecdh")) for c in comparisons
-    )
+    rows = lab.bench([PUBLIC_KEY_SUITE], ["ecdh"], [_CORE], [32, 64])
     return Table(
         "clmul-speedup",
         f"ECDH's speedup from Zbkc on {_CORE}",
-        {
-            name: {f"RV{row.xlen}": row.speedup for row in rows}
-            for name, rows in {"Over the comb method": comb, "Over the same source": serial}.items()
-        },
+        {"Over the comb method": {f"RV{row.xlen}": row.speedup for row in rows}},
         SPEEDUP,
-        note="Without the flag, the same source multiplies bit by bit, which flatters the "
-        "instruction. Software for a core without it uses the comb method, so that is the gain.",
+        note="The comb method is what software uses on a core without the instruction.",
     )
