@@ -20,7 +20,8 @@ configure_file(libc.ld.in ${output_dir}/libm.a @ONLY)
 
 # The host's Clang is a cross compiler too. Its flags for host code do not apply here.
 set(CMAKE_C_FLAGS "")
-add_library(rv32-runtime STATIC files.c process.c start.c streams.c syscall.c)
+add_library(rv32-runtime STATIC
+  fdopen.c files.c open-streams.c process.c start.c streams.c syscall.c)
 set_target_properties(rv32-runtime PROPERTIES
   OUTPUT_NAME linux
   ARCHIVE_OUTPUT_DIRECTORY ${output_dir}

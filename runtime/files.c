@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-  LINUX_AT_FDCWD = -100,
   LINUX_AT_EMPTY_PATH = 0x1000,
   LINUX_STATX_BASIC_STATS = 0x7ff,
   LINUX_TCGETS = 0x5401,

@@ -5,28 +5,26 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include <stdio-bufio.h>
+#include "open-streams.h"
 #include <unistd.h>
 
 #define STREAM(fd, size, direction)                                            \
-  FDEV_SETUP_BUFIO(fd, (char[size]){0}, size, read, write, lseek, close,       \
-                   direction, 0)
+  {FDEV_SETUP_BUFIO(fd, (char[size]){0}, size, read, write, lseek, close,      \
+                    direction, 0)}
 
-static struct __file_bufio input = STREAM(STDIN_FILENO, 4096, __SRD);
-static struct __file_bufio output = STREAM(STDOUT_FILENO, 4096, __SWR);
-static struct __file_bufio errors = STREAM(STDERR_FILENO, 1, __SWR);
+static struct stream input = STREAM(STDIN_FILENO, 4096, __SRD);
+static struct stream output = STREAM(STDOUT_FILENO, 4096, __SWR);
+static struct stream errors = STREAM(STDERR_FILENO, 1, __SWR);
 
-FILE *const stdin = &input.xfile.cfile.file;
-FILE *const stdout = &output.xfile.cfile.file;
-FILE *const stderr = &errors.xfile.cfile.file;
+FILE *const stdin = &input.buffered.xfile.cfile.file;
+FILE *const stdout = &output.buffered.xfile.cfile.file;
+FILE *const stderr = &errors.buffered.xfile.cfile.file;
 
-// With this priority, they run before and after the program's own.
-__attribute__((constructor(101))) static void choose_buffering(void) {
+// With this priority, it runs before all of the program's own.
+__attribute__((constructor(0))) static void open_streams(void) {
+  __add_stream(&input);
+  __add_stream(&output);
+  __add_stream(&errors);
   if (isatty(STDOUT_FILENO))
-    output.bflags |= __BLBF;
-}
-
-__attribute__((destructor(101))) static void flush_streams(void) {
-  (void)fflush(stdout);
-  (void)fflush(stderr);
+    output.buffered.bflags |= __BLBF;
 }

@@ -16,6 +16,7 @@ enum linux_call {
   LINUX_LLSEEK = 62,
   LINUX_READ = 63,
   LINUX_WRITE = 64,
+  LINUX_PREAD = 67,
   LINUX_EXIT_GROUP = 94,
   LINUX_KILL = 129,
   LINUX_GETPID = 172,
@@ -24,6 +25,8 @@ enum linux_call {
   LINUX_STATX = 291,
   LINUX_CLOCK_GETTIME64 = 403,
 };
+
+enum { LINUX_AT_FDCWD = -100 };
 
 /// Returns the call's result, or sets errno and returns -1.
 long __linux_call(enum linux_call call, const long arguments[5]);

@@ -42,6 +42,33 @@ def test_files_are_written_read_and_removed(hosted, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("way", "written"),
+    [
+        ("return", "out|a atexit destructor|b|c|d|e"),
+        ("exit", "out|a atexit destructor|b|c|d|e"),
+        ("fclose", "out|a atexit destructor|b|c|d|e"),
+        ("fflush", "out|a|b|c|d|e"),
+        ("_exit", "||b|||"),
+    ],
+)
+def test_every_open_stream_is_flushed(hosted, tmp_path, way, written):
+    output = crypto_ext("run", hosted, "leave-open", way, cwd=tmp_path).stdout
+    assert "|".join([output, *((tmp_path / name).read_text() for name in "abcde")]) == written
+
+
+def test_program_may_bring_its_own_standard_streams(tmp_path):
+    code = """#include <stdio.h>
+        #include <unistd.h>
+        static int put(char c, FILE *file) { return write(2, &c, 1); }
+        static FILE uart = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
+        FILE *const stdin = &uart, *const stdout = &uart, *const stderr = &uart;
+        int main(void) { puts("uart"); fputs("file", fopen("a", "w")); return fflush(stdout); }"""
+    run(*CLANG, "-xc", "-", "-o", "program", input=code, cwd=tmp_path)
+    assert crypto_ext("run", "program", cwd=tmp_path).stderr == "uart\n"
+    assert (tmp_path / "a").read_text() == "file"
+
+
 def test_heap_grows_until_memory_runs_out(hosted):
     assert crypto_ext("run", hosted, "allocate").stdout == "5 1\n"
 

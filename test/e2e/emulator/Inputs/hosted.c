@@ -53,6 +53,37 @@ static int use_file(const char *path) {
   return 0;
 }
 
+static FILE *left_open;
+
+static void write_at_exit(void) { fputs(" atexit", left_open); }
+
+__attribute__((destructor(101))) static void destruct(void) {
+  if (left_open)
+    fputs(" destructor", left_open);
+}
+
+// Writes to files named a to e, closes some, and ends as `way` says.
+static int leave_open(const char *way) {
+  FILE *a = fopen("a", "w"), *b = fopen("b", "w"), *c = fopen("c", "a+");
+  FILE *d = fdopen(open("d", O_WRONLY | O_CREAT, 0600), "w");
+  FILE *e = freopen("e", "w", fopen("a", "r"));
+  setvbuf(c, NULL, _IOFBF, 10000);
+  fputs("a", a), fputs("b", b), fputs("c", c), fputs("d", d), fputs("e", e);
+  fputs("out", stdout);
+  fclose(b);
+  left_open = a;
+  atexit(write_at_exit);
+  if (!strcmp(way, "exit"))
+    exit(0);
+  if (!strcmp(way, "fflush"))
+    _exit(fflush(NULL));
+  if (!strcmp(way, "_exit"))
+    _exit(0);
+  if (!strcmp(way, "fclose"))
+    return fclose(stdout) || fclose(stdin) || write(1, "!", 1) != -1;
+  return 0;
+}
+
 static int allocate(void) {
   enum { SIZE = 32 << 20 };
   volatile char *block = malloc(SIZE);
@@ -69,6 +100,8 @@ int main(int argc, char **argv) {
     return copy_input();
   if (!strcmp(argv[1], "file"))
     return use_file(argv[2]);
+  if (!strcmp(argv[1], "leave-open"))
+    return leave_open(argv[2]);
   if (!strcmp(argv[1], "allocate"))
     return allocate();
   if (!strcmp(argv[1], "time"))
