@@ -85,6 +85,7 @@ set(llvm_objects riscv parser-xcrypt)
 replace_members(llvm LLVMTargetParser llvm/lib/TargetParser
                 Host.cpp RISCVISAInfo.cpp RISCVTargetParser.cpp)
 replace_members(llvm LLVMCore llvm/lib/IR Function.cpp)
+replace_members(llvm LLVMBitReader llvm/lib/Bitcode/Reader BitcodeReader.cpp)
 replace_members(llvm LLVMMCA llvm/lib/MCA InstrBuilder.cpp)
 replace_members(llvm LLVMSelectionDAG llvm/lib/CodeGen/SelectionDAG
                 SelectionDAGDumper.cpp SelectionDAGISel.cpp)

@@ -12,7 +12,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-SUBTREES = ["llvm/include", "llvm/lib", "clang/include", "clang/lib", "clang/tools/driver"]
+SUBTREES = [
+    "llvm/include",
+    "llvm/lib",
+    "llvm/tools/llvm-mca",
+    "clang/include",
+    "clang/lib",
+    "clang/tools/driver",
+    "lld/ELF",
+    "lld/tools/lld",
+]
 
 
 def files_under(root: Path, prefix: str) -> dict[Path, Path]:
