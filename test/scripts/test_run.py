@@ -1,12 +1,13 @@
 """./run itself, and the total that ./run test prints."""
 
+import os
 import shutil
 import sys
 
 import pytest
 
 import run_all
-from scripts.helpers import message
+from scripts.helpers import message, write
 from toolchain import ROOT, run
 
 
@@ -20,6 +21,17 @@ def test_run_refuses_an_unknown_command():
 def test_run_shows_its_usage():
     assert "./run test" in run(ROOT / "run", "--help").stdout
     assert "./run test" in message(run(ROOT / "run", check=False))
+
+
+def test_run_ignores_a_relative_cache_home(tmp_path):
+    script = shutil.copy(ROOT / "run", tmp_path)
+    # The build stops here, just after it has made its cache.
+    write(tmp_path / "bin/dpkg-query", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    path = f"{tmp_path / 'bin'}{os.pathsep}{os.defpath}"
+    environment = {"PATH": path, "HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": "relative"}
+    run(script, "build", cwd=tmp_path, env=environment, check=False)
+    assert (tmp_path / "home/.cache/crypto-ext").is_dir()
+    assert not (tmp_path / "relative").exists()
 
 
 @pytest.mark.parametrize(

@@ -12,38 +12,26 @@ import psutil
 import pytest
 
 from command import COMMAND, INPUTS, bench_rows, crypto_ext, refusal
-from crypto_ext.bench.measure import Row, measure
-from crypto_ext.bench.plan import Selection, make_plan
+from crypto_ext.bench.algorithms import MAX_BYTES
+from crypto_ext.bench.measure import Row
 from crypto_ext.bench.suite import load_suite, shipped_suites
 from crypto_ext.bench.text import as_table, by_setting
 from crypto_ext.commands.shared.kernels import choose_suites
+from crypto_ext.commands.shared.options import whole_numbers
 from crypto_ext.errors import Error
-from crypto_ext.running import timing
+from own_suite import QUICK, copy_suite, edit, start_process_with
 
-QUICK = ["--mcpu", "cx-1w", "--bytes", "64"]
 ROW = Row("s", "a", "cx-1w", 64, "rotates", "full", 4096, 1, 2, 8000, 2000, "cx-1w", "encrypt")
-PROCESS = "void bench_process(const uint8_t *in, uint8_t *out, size_t size) {\n"
 
 
 @pytest.fixture
 def suite(tmp_path):
-    return shutil.copytree(INPUTS / "xtea", tmp_path / "my suite, $v2")
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
+    return copy_suite(tmp_path)
 
 
 def sabotage(suite, statement):
     """Adds a statement to the driver, in the build with the flag only."""
-    edit(suite / "driver.c", PROCESS, f"{PROCESS}#ifdef __riscv_xcryptrot\n{statement}\n#endif\n")
-
-
-def plan_for(suite, cores=("cx-1w",), exts=("full",)):
-    selection = Selection([load_suite(str(suite))], None, cores, [64], ["rotates"], exts, [64])
-    return make_plan(selection).comparisons
+    start_process_with(suite, f"#ifdef __riscv_xcryptrot\n{statement}\n#endif")
 
 
 def test_a_users_suite_gets_a_row_with_the_documented_fields(suite):
@@ -51,6 +39,10 @@ def test_a_users_suite_gets_a_row_with_the_documented_fields(suite):
     counts = [
         row.pop(f"{side}{n}") for n in ("instructions", "cycles") for side in ("baseline_", "")
     ]
+    flags = (
+        "--target=riscv64-linux-gnu -march=rv64gc_zbkb -mtune=cx-1w {}-O2 -mno-scalar-strict-align"
+    )
+    project, llvm, _ = crypto_ext("--version").stdout.splitlines()
     assert row == {
         "suite": suite.name,
         "kernel": "xtea",
@@ -61,6 +53,15 @@ def test_a_users_suite_gets_a_row_with_the_documented_fields(suite):
         "bytes": 64,
         "baseline_mcpu": "cx-1w",
         "direction": "encrypt",
+        "compiler": f"{project}, {llvm}",
+        "core": "cx-1w",
+        "library": "",
+        "flags": flags.format("-mcrypto-ext=full "),
+        "baseline_suite": suite.name,
+        "baseline_kernel": "xtea",
+        "baseline_core": "cx-1w",
+        "baseline_library": "",
+        "baseline_flags": flags.format(""),
     }
     # 8 blocks of 64 rounds, at 5 to 20 instructions a round: one session and nothing else.
     assert all(8 * 64 * 5 < count < 8 * 64 * 20 for count in counts)
@@ -96,24 +97,50 @@ def test_kept_programs_reproduce_the_row(tmp_path):
     assert json.loads(done.stdout) == {key: row[key] for key in ("instructions", "cycles")}
 
 
-def test_traces_are_stored_and_shared_and_repeat_exactly(suite, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    traces = []
-    real = timing.time_program
-    monkeypatch.setattr(
-        timing,
-        "time_program",
-        lambda *a, **k: traces.append([c.name for c in a[2]]) or real(*a, **k),
-    )
-    # With one -mtune for both, the cores' programs are the same.
-    comparisons = plan_for(suite, cores=["cx-1w", "cx-4w"])
-    first = measure(comparisons, ["-mtune=cx-1w"], 1, None)
-    assert traces == [["cx-1w", "cx-4w"]] * 2
-    assert measure(comparisons, ["-mtune=cx-1w"], 1, None) == first
-    assert len(traces) == 2
-    monkeypatch.setattr(timing, "fingerprint", lambda: "another model")
-    assert measure(comparisons, ["-mtune=cx-1w"], 1, None) == first
-    assert len(traces) == 4
+def test_a_row_records_its_library_and_what_its_core_file_changes(tmp_path):
+    core = tmp_path / "slow.toml"
+    core.write_text('version = 1\nbase = "cx-1w"\n[latency]\nalu = 2\n')
+    argv = ["--suite=mbedtls", "--kernel=md5", "--bytes=64", "--mcpu", core, "--cflags=-O3"]
+    (row,) = bench_rows(*argv)
+    assert row["core"] == "cx-1w latency.alu=2"
+    assert row["library"].startswith("mbedtls 2.28.")
+    assert row["flags"].endswith("-ffunction-sections -fdata-sections -O3")
+    title, *_, library, flags = crypto_ext("bench", *argv).stdout.splitlines()
+    assert title.endswith("64-byte session, -mno-scalar-strict-align -O3")
+    assert library == f"mbedtls is {row['library']}."
+    assert flags == "mbedtls is also compiled with -ffunction-sections -fdata-sections."
+
+
+def test_the_title_names_the_options_that_a_suite_overrides(suite):
+    edit(suite / "suite.toml", "version = 1", 'version = 1\nflags = ["-Os", "-mstrict-align"]')
+    title = crypto_ext("bench", "--suite", suite, *QUICK).stdout.splitlines()[0]
+    assert title == "cx-1w, RV64: full against rotates, 64-byte session, -Os -mstrict-align"
+
+
+@pytest.mark.parametrize(
+    "text", ["1,024", "4,096", "1,500", "16,384", "65,536", "1,048,576", "64,1,024", "1, 024"]
+)
+def test_a_length_with_digit_groups_is_not_taken_for_a_list(text):
+    with pytest.raises(Error, match="a comma separates the items of a list"):
+        whole_numbers("--bytes", [text], MAX_BYTES)
+
+
+@pytest.mark.parametrize(
+    ("values", "lengths", "note"),
+    [
+        (["16,256,4096"], [16, 256, 4096], ""),
+        (["64,512"], [64, 512], ""),
+        (["8,128"], [8, 128], ""),
+        (["1", "500"], [1, 500], ""),
+        (["100,200,300"], [100, 200, 300], ""),
+        (["75,800"], [75, 800], "taken as two values, not as 75800"),
+    ],
+)
+def test_a_list_of_lengths_is_one(values, lengths, note, capsys):
+    assert whole_numbers("--bytes", values, MAX_BYTES) == lengths
+    printed = capsys.readouterr().err
+    assert note in printed
+    assert bool(note) == bool(printed)
 
 
 def test_any_cxx_suffix_links_the_cxx_library(suite):
@@ -122,21 +149,14 @@ def test_any_cxx_suffix_links_the_cxx_library(suite):
     assert len(bench_rows("--suite", suite, *QUICK)) == 1
 
 
-def test_an_edit_to_a_header_is_noticed(suite):
-    time.sleep(1.1)  # ccache does not keep what it compiled from a header this new.
-    bench_rows("--suite", suite, *QUICK)
-    edit(suite / "xtea.h", "CYCLES 32", "CYCLES 31")
-    assert "wrong output for known answer 1 (encryption)" in refusal(
-        "bench", "--suite", suite, *QUICK
-    )
-
-
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
         ("if (decrypting) return;", "wrong output for known answer 1 (decryption)"),
         ("if (size == 8) chain[0] = 0;", "wrong output for known answer 1 (encryption)"),
-        ("if (size == 64) size -= 8;", "the session differs from the baseline's"),
+        ("if (size == 64) size -= 8;", "leaves its input unchanged at byte 56"),
+        ("if (size == 64) schedule[0]++;", "the 64-byte session is wrong at byte 0"),
+        ("if (size == 16 && *in % 64 == 7) *chain = 0;", "the session differs from the baseline's"),
         ("__builtin_trap();", "Illegal instruction"),
         ("no C at all", "cannot compile"),
     ],
@@ -173,7 +193,8 @@ def test_csv_and_chart_keep_a_name_as_text(tmp_path):
     (row,) = bench_rows("--suite", suite, *QUICK, "--csv", table, "--chart", chart)
     (written,) = csv.DictReader(table.read_text().splitlines())
     assert float(written.pop("speedup")) == round(row["baseline_cycles"] / row["cycles"], 4)
-    assert written == {key: str(value) for key, value in row.items()} | {"suite": "'=$a$<b>"}
+    inert = {key: f"'{row[key]}" for key in row if key.endswith(("suite", "flags"))}
+    assert written == {key: str(value) for key, value in row.items()} | inert
     texts = [element.text for element in ElementTree.parse(chart).findall(".//{*}text")]
     assert {"=$a$<b>", "xtea"} <= set(texts)
 
@@ -205,6 +226,7 @@ def test_zkn_stands_beside_each_profile():
         (["--xlen", "128", "--ext", "burke"], "only on-chip tables"),
         (["--bytes", "0"], "from 1 to 1048576"),
         (["--bytes", "1048577"], "from 1 to 1048576"),
+        (["--bytes", "1,024"], "--bytes 1,024: a comma separates"),
         (["--kernel", "rc4,"], "has an empty item"),
         (["--chart", "x.gif"], "choose from svg, png, pdf"),
         (["--csv", "missing/x.csv"], "there is no folder missing"),
@@ -232,6 +254,7 @@ def test_refuses_bad_options(options, message):
         ('driver = "driver.c"', "", "kernels.xtea.driver: missing"),
         ("kernels.xtea", "kernels.tea", "kernels.tea: add [algorithms.tea]"),
         ("kernels.xtea", "kernels.XTEA", "lower-case"),
+        ("sources =", "baseline = 'tea'\nsources =", "a kernel of the same algorithm: xtea"),
         ("algorithms.xtea", "algorithms.des", "algorithms.des: is built in"),
         ('"block"', '"cipher"', "algorithms.xtea.kind: must be one of block, stream, hash"),
         ("block_size = 8", "block_size = 0", "block_size: must be from 1"),

@@ -116,6 +116,7 @@ def test_a_links_clock_follows_from_ones_own_cipher_and_core(tmp_path):
         assert result["link_clock_hz"][side] == pytest.approx(expected)
 
     table = crypto_ext("size", *own, "--hash", "none").stdout
+    assert table.splitlines()[0].endswith("full against rotates, -O2 -mno-scalar-strict-align")
     assert "(xtea xtea, 256-byte records)" in table
     assert table.splitlines()[-1].startswith("clock for a link of 80 Mbit/s")
     assert table.endswith(CLOCK.show(1e7 * rows[0]["cycles"] / 256) + "\n")
@@ -141,3 +142,13 @@ def test_the_curves_gain_is_over_the_comb_method():
     server = figures("--latency", "1s")["server_clock_hz"]
     # Multiplying bit by bit would be more than 50 times as slow as clmul.
     assert 3 < server["baseline"] / server["extended"] < 10
+
+
+def test_constant_time_leaves_the_baseline_alone():
+    argv = ["--link=1Gbps", "--hash=none", "--bytes=64", "--json"]
+    plain, constant = (
+        json.loads(crypto_ext("size", *argv, *more).stdout)
+        for more in ([], ["--cflags=-mcrypto-ext-constant-time"])
+    )
+    assert constant["answers"][0]["baseline"] == plain["answers"][0]["baseline"]
+    assert constant["rows"][0]["flags"].endswith(" -mcrypto-ext-constant-time")

@@ -45,6 +45,17 @@ def test_manual_selection_and_zkn_share_the_baseline_of_kernels():
     assert max(hand["cycles"], zkn["cycles"]) < plain["baseline_cycles"] / 2
 
 
+def test_every_curve_operation_is_compared_with_the_comb_method():
+    kernels = load_suite("public-key").kernels
+    curves = [name for name in kernels if name.startswith("ec") and not name.endswith("-comb")]
+    assert [kernels[name].baseline for name in curves] == [f"{name}-comb" for name in curves]
+    assert len(curves) == 5
+    clmul, comb = bench_rows("--suite=public-key", "--kernel=ecdh,ecdh-comb", "--mcpu=cx-1w")
+    assert clmul["baseline_kernel"] == "ecdh-comb"
+    assert clmul["baseline_cycles"] == comb["baseline_cycles"]
+    assert clmul["baseline_cycles"] / clmul["cycles"] == pytest.approx(5.40, rel=0.02)
+
+
 @pytest.mark.parametrize(
     ("kernel", "algorithm", "message"),
     [("mine", "dsa", "add [algorithms.dsa]"), ("des", "md5", "since des is one itself")],
