@@ -89,6 +89,34 @@ def test_gdb_leaves_the_programs_status_and_no_process(build):
     assert not [p for p in psutil.process_iter(["cmdline"]) if str(program) in p.info["cmdline"]]
 
 
+@pytest.mark.parametrize(
+    ("ending", "report", "status"),
+    [("return 3", "exited with code 03", 3), ("raise(SIGKILL)", "with signal SIGKILL", 137)],
+)
+def test_gdb_sees_a_program_with_threads_end(build, ending, report, status):
+    code = f"""#include <pthread.h>
+        #include <signal.h>
+        static volatile int started;
+        static void *spin(void *unused) {{ for (started = 1;;) __asm__("cx.ptlclr"); }}
+        int main(void) {{
+          pthread_t thread;
+          pthread_create(&thread, 0, spin, 0);
+          while (!started) continue;
+          {ending};
+        }}"""
+    program = build("-static", code=code)
+    done = crypto_ext("run", "--gdb", program, input="continue\n", check=False)
+    assert report in done.stdout
+    assert (done.returncode, "Remote" in done.stderr) == (status, False)
+
+
+def test_gdb_stops_at_a_lookup_that_faults(build):
+    code = 'int main(void) { __asm__("cx.sbox a0, zero, zero, 0, 0, 0"); }'
+    commands = "continue\nx/wx $pc\n"
+    done = crypto_ext("run", "--gdb", build("-static", code=code), input=commands, check=False)
+    assert re.search(r"SIGSEGV.*<main\S*>:\s+0x0000250b", done.stdout, re.S)
+
+
 def test_ctrl_c_stops_the_program_at_gdbs_prompt(build):
     code = 'int puts(const char *); int main(void) { puts("spinning"); for (;;); }'
     # Ctrl-C may come before puts returns; a static one has symbols too.

@@ -12,7 +12,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
-#include <string>
+#include <mutex>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -94,21 +95,26 @@ uint64_t guest::readVectorCSR(VectorCSR Which) {
   return readScalar(VectorCSRs[unsigned(Which)]);
 }
 
-bool guest::isReadable(uint64_t Address) {
-  // The plugin API does not tell a page's protection, but QEMU gives the host
-  // page the same.
-  char Byte;
-  iovec To{&Byte, 1}, From{reinterpret_cast<void *>(HostBase + Address), 1};
-  if (process_vm_readv(gettid(), &To, 1, &From, 1, 0) == 1)
-    return true;
-  if (errno != EFAULT) {
-    std::perror("xcrypt-exec: cannot check a lookup: process_vm_readv");
-    std::_Exit(EXIT_FAILURE);
-  }
-  return false;
+static void *toHost(uint64_t Address) {
+  return reinterpret_cast<void *>(HostBase + Address);
+}
+
+[[noreturn]] static void fail(const char *What) {
+  std::perror(What);
+  std::_Exit(EXIT_FAILURE);
 }
 
 bool guest::read(uint64_t Address, void *Data, size_t Size) {
+  // The plugin API ignores a page's protection, and crashes on a page past the
+  // end of its file. QEMU gives the host page the protection of the guest's.
+  iovec To{Data, Size}, From{toHost(Address), Size};
+  ssize_t Count = process_vm_readv(gettid(), &To, 1, &From, 1, 0);
+  if (Count < 0 && errno != EFAULT)
+    fail("xcrypt-exec: cannot read the program's memory: process_vm_readv");
+  return Count == ssize_t(Size);
+}
+
+bool guest::readUnchecked(uint64_t Address, void *Data, size_t Size) {
   GByteArray *Buffer = getBuffer(0);
   if (!qemu_plugin_read_memory_vaddr(Address, Buffer, Size))
     return false;
@@ -117,7 +123,8 @@ bool guest::read(uint64_t Address, void *Data, size_t Size) {
 }
 
 void guest::write(uint64_t Address, const void *Data, size_t Size) {
-  qemu_plugin_write_memory_vaddr(Address, getBuffer(Data, Size));
+  if (!qemu_plugin_write_memory_vaddr(Address, getBuffer(Data, Size)))
+    fail("xcrypt-exec: cannot write to the program's memory");
 }
 
 std::optional<uint64_t> guest::readWord(uint64_t Address) {
@@ -129,9 +136,45 @@ void guest::writeWord(uint64_t Address, uint64_t Value) {
   write(Address, &Value, XLen / 8);
 }
 
-void guest::discardTranslation(uint64_t Address) {
-  // QEMU takes any write for a change of the code.
-  GByteArray *Buffer = getBuffer(0);
-  if (qemu_plugin_read_memory_vaddr(Address, Buffer, 1))
-    qemu_plugin_write_memory_vaddr(Address, Buffer);
+std::optional<std::string> guest::readString(uint64_t Address) {
+  std::string Text;
+  for (std::array<char, PageSize> Part;;) {
+    size_t Size = PageSize - (Address + Text.size()) % PageSize;
+    if (!read(Address + Text.size(), Part.data(), Size))
+      return std::nullopt;
+    size_t Length = strnlen(Part.data(), Size);
+    Text.append(Part.data(), Length);
+    if (Length != Size)
+      return Text;
+  }
+}
+
+guest::FaultKind guest::classifyFault(uint64_t Address) {
+  // This reports EFAULT exactly where a load would raise SIGBUS.
+  if (madvise(toHost(Address & -PageSize), PageSize, MADV_POPULATE_READ) != 0 &&
+      errno == EFAULT)
+    return FaultKind::PastEndOfFile;
+  // On the host, what an RV32 guest has not mapped is merely protected.
+  char Byte;
+  return readUnchecked(Address, &Byte, 1) ? FaultKind::Protected
+                                          : FaultKind::Unmapped;
+}
+
+void guest::writeCode(uint64_t Address, const void *Data, size_t Size) {
+  // The plugin API would go through /proc/self/mem, which a process cannot open
+  // if it is not dumpable or has no free descriptor.
+  static std::mutex Lock;
+  std::lock_guard Guard(Lock);
+  void *Page = toHost(Address & -PageSize);
+  if (mprotect(Page, PageSize, PROT_READ | PROT_WRITE) != 0)
+    fail("xcrypt-exec: cannot write to the program's vDSO: mprotect");
+  std::memcpy(toHost(Address), Data, Size);
+  mprotect(Page, PageSize, PROT_READ);
+}
+
+bool guest::discardTranslation(uint64_t Address) {
+  // QEMU takes a debugger's write to a read-only page for a change of the code.
+  char Byte;
+  return !read(Address, &Byte, 1) ||
+         qemu_plugin_write_memory_vaddr(Address, getBuffer(&Byte, 1));
 }

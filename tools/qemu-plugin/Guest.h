@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <optional>
 #include <qemu-plugin.h>
+#include <string>
 #include <vector>
 
 namespace xcrypt::guest {
@@ -29,6 +30,13 @@ inline uint64_t truncateToXLen(uint64_t Value) {
 /// being translated. Must precede everything below.
 void attach(const qemu_plugin_insn *Insn);
 
+/// A compressed instruction is zero-extended.
+inline uint32_t getEncoding(const qemu_plugin_insn *Insn) {
+  uint32_t Word = 0;
+  qemu_plugin_insn_data(Insn, &Word, sizeof Word);
+  return Word;
+}
+
 /// The calling thread's register x\p Number, zero-extended.
 uint64_t readRegister(unsigned Number);
 void writeRegister(unsigned Number, uint64_t Value);
@@ -43,21 +51,33 @@ void writeVector(unsigned Number, const std::vector<uint8_t> &Bytes);
 enum class VectorCSR { VL, VType, VStart, VCSR };
 uint64_t readVectorCSR(VectorCSR Which);
 
-/// Whether a load from \p Address would succeed. Costs a host system call.
-bool isReadable(uint64_t Address);
-
-/// Reads as a debugger does: fails on unmapped memory, but not on PROT_NONE.
+/// Reads as a load does, and fails where one would fault. Costs a host system
+/// call.
 bool read(uint64_t Address, void *Data, size_t Size);
 
-/// Writes as a debugger does, whatever the page's protection.
+/// A quicker read, of memory that is known to be readable.
+bool readUnchecked(uint64_t Address, void *Data, size_t Size);
+
+/// Writes to memory that QEMU has just written for the guest.
 void write(uint64_t Address, const void *Data, size_t Size);
 
-/// Reads and writes an XLEN-wide word, as a debugger does.
+/// Reads and writes an XLEN-wide word.
 std::optional<uint64_t> readWord(uint64_t Address);
 void writeWord(uint64_t Address, uint64_t Value);
 
-/// Makes QEMU translate the code at \p Address again before it next runs.
-void discardTranslation(uint64_t Address);
+/// The text up to a null byte.
+std::optional<std::string> readString(uint64_t Address);
+
+/// Why a load from an address faults.
+enum class FaultKind { Unmapped, Protected, PastEndOfFile };
+FaultKind classifyFault(uint64_t Address);
+
+/// Writes within a read-only page, at a place where no code has run yet.
+void writeCode(uint64_t Address, const void *Data, size_t Size);
+
+/// Makes QEMU translate the code at \p Address again before it next runs. This
+/// fails when QEMU cannot open /proc/self/mem.
+bool discardTranslation(uint64_t Address);
 
 } // namespace xcrypt::guest
 

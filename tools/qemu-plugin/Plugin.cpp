@@ -9,12 +9,24 @@
 // plugin puts a callback before it, which does the work and resumes at the next
 // instruction. Reserved encodings get no callback, and so raise SIGILL.
 //
+// It needs no options, but crypto-ext passes these:
+//
+//   foreign=MASK     Bit n leaves custom-n to another vendor's extension.
+//   unreported=MASK  Extensions that hwprobe must not report.
+//   stores=off       The program has no S-box lookups, as far as is known.
+//   assistant=WORD   The next word of the command that Assistant.h describes.
+//   checked=PATH     A library that suits the processor.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Assistant.h"
+#include "Ending.h"
 #include "Hart.h"
+#include "Loader.h"
 #include "Signals.h"
+#include "Stores.h"
+#include "SystemCalls.h"
 #include <cstdio>
-#include <cstdlib>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -28,22 +40,15 @@ struct Site {
   Instruction I;
 };
 
-/// The same on RV32 and RV64.
-enum SystemCall {
-  ExitGroup = 94,
-  RtSigaction = 134,
-  RtSigreturn = 139,
-  Shmat = 196,
-  Shmdt = 197,
-  Brk = 214,
-  Munmap = 215,
-  Mremap = 216,
-  Mmap = 222,
-  Mprotect = 226,
-  Madvise = 233,
-};
-
 } // namespace
+
+static uint64_t ForeignOpcodes;
+static bool WatchStores = true;
+
+static bool isForeign(uint32_t Word) {
+  // Bits 6:5 tell the custom opcodes apart.
+  return ForeignOpcodes >> (Word >> 5 & 3) & 1;
+}
 
 static void execute(unsigned, void *Data) {
   const auto &[PC, I] = *static_cast<const Site *>(Data);
@@ -72,17 +77,23 @@ static void translate(qemu_plugin_tb *Block, void *) {
   // In user mode, QEMU translates one block at a time.
   static std::map<std::pair<uint64_t, uint32_t>, Site> Sites;
   static bool Attached = false;
-  if (!std::exchange(Attached, true))
+  if (!std::exchange(Attached, true)) {
     guest::attach(qemu_plugin_tb_get_insn(Block, 0));
+    loader::initialize();
+  }
 
+  ending::instrument(Block);
   signals::instrument(Block);
+  if (WatchStores)
+    stores::instrument(Block);
 
   // An illegal instruction ends its block.
   qemu_plugin_insn *Last =
       qemu_plugin_tb_get_insn(Block, qemu_plugin_tb_n_insns(Block) - 1);
-  uint32_t Word = 0;
-  qemu_plugin_insn_data(Last, &Word, sizeof Word);
-  if (std::optional<Instruction> I = decode(Word, guest::XLen)) {
+  uint32_t Word = guest::getEncoding(Last);
+  if (std::optional<Instruction> I = decode(Word, guest::XLen);
+      I && !isForeign(Word)) {
+    WatchStores = true;
     uint64_t PC = qemu_plugin_insn_vaddr(Last);
     Site &S = Sites.try_emplace({PC, Word}, Site{PC, *I}).first->second;
     bool IsVector = I->Op == Opcode::VPTLU || I->Op == Opcode::VPTLUX;
@@ -92,24 +103,32 @@ static void translate(qemu_plugin_tb *Block, void *) {
   }
 }
 
-static void enterSystemCall(unsigned, int64_t Number, uint64_t First,
-                            uint64_t Second, uint64_t, uint64_t, uint64_t,
-                            uint64_t, uint64_t, uint64_t, void *) {
-  // QEMU's own way out removes all callbacks and lets the other threads run on,
-  // into SIGILL. This one also calls each plugin's exit callback.
-  if (Number == ExitGroup && qemu_plugin_num_vcpus() > 1)
-    std::exit(int(First));
-  if (Number == RtSigaction)
-    signals::noteAction(Second);
-  else if (Number == RtSigreturn)
-    signals::leaveHandler();
+static void startThread(unsigned VCPU, void *) {
+  ending::startThread(VCPU);
+  signals::startThread(VCPU);
 }
 
-static void leaveSystemCall(unsigned, int64_t Number, int64_t, void *) {
-  for (int Call : {Shmat, Shmdt, Brk, Munmap, Mremap, Mmap, Mprotect, Madvise})
-    if (Number == Call)
-      SBoxes::noteMappingChange();
-  Hart::current().Caches.syncAll();
+static bool parseOption(std::string_view Option) {
+  std::string_view Name = Option.substr(0, Option.find('='));
+  if (Name.size() == Option.size())
+    return false;
+  const char *Value = &Option[Name.size()] + 1;
+  auto ParseMask = [&](uint64_t &Mask) {
+    return g_ascii_string_to_unsigned(Value, 10, 0, UINT64_MAX, &Mask, nullptr);
+  };
+  if (Name == "foreign")
+    return ParseMask(ForeignOpcodes);
+  if (Name == "unreported")
+    return ParseMask(syscalls::Unreported);
+  if (Name == "stores")
+    return qemu_plugin_bool_parse("stores", Value, &WatchStores);
+  if (Name == "assistant")
+    assistant::Command.emplace_back(Value);
+  else if (Name == "checked")
+    loader::noteChecked(Value);
+  else
+    return false;
+  return true;
 }
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
@@ -122,15 +141,16 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t Id,
     std::fputs("xcrypt-exec: needs qemu-riscv32 or qemu-riscv64\n", stderr);
     return 1;
   }
-  if (Argc != 0) {
-    std::fprintf(stderr, "xcrypt-exec: unknown option '%s'\n", Argv[0]);
-    return 1;
-  }
+  for (int I = 0; I != Argc; ++I)
+    if (!parseOption(Argv[I])) {
+      std::fprintf(stderr, "xcrypt-exec: unknown option '%s'\n", Argv[I]);
+      return 1;
+    }
   guest::XLen = Target == "riscv32" ? 32 : 64;
-  signals::initialize();
-
+  ending::initialize(Id);
+  signals::initialize(Id);
+  syscalls::initialize(Id);
+  qemu_plugin_register_vcpu_init_cb(Id, startThread, nullptr);
   qemu_plugin_register_vcpu_tb_trans_cb(Id, translate, nullptr);
-  qemu_plugin_register_vcpu_syscall_cb(Id, enterSystemCall, nullptr);
-  qemu_plugin_register_vcpu_syscall_ret_cb(Id, leaveSystemCall, nullptr);
   return 0;
 }

@@ -8,6 +8,7 @@
 #include "SBoxes.h"
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 using namespace xcrypt;
 using guest::PageSize;
@@ -16,60 +17,63 @@ static std::atomic<uint64_t> MappingChanges;
 
 void SBoxes::noteMappingChange() { ++MappingChanges; }
 
-bool SBoxes::isReadable(uint64_t Page) {
-  std::optional<uint64_t> &Known = ReadablePages[Page % ReadablePages.size()];
-  if (Known != Page && guest::isReadable(Page * PageSize))
-    Known = Page;
-  return Known == Page;
+std::shared_ptr<const SBoxes::Bytes> SBoxes::copy(uint64_t Page) {
+  auto Copy = std::make_shared<Bytes>();
+  return readFresh(Page * PageSize, Copy->data(), PageSize) ? Copy : nullptr;
 }
 
-bool SBoxes::refresh(PageCopy &Copy) {
-  return isReadable(Copy.Page) &&
-         guest::read(Copy.Page * PageSize, Copy.Bytes.data(), PageSize);
+void SBoxes::copyForEveryId(uint64_t Page) {
+  Preserved.insert(Page);
+  std::shared_ptr<const Bytes> Copy;
+  for (Cache &C : Caches) {
+    if (C.Copies.size() == MaxCopies || C.Copies.count(Page))
+      continue;
+    if (!Copy && !(Copy = copy(Page)))
+      return;
+    C.Copies.emplace(Page, Copy);
+  }
 }
 
 void SBoxes::sync(unsigned Id) {
-  auto &List = Copies[Id];
-  List.resize(std::min(List.size(), MaxCopiesAfterSync));
-  List.erase(std::remove_if(List.begin(), List.end(),
-                            [&](auto &Copy) { return !refresh(*Copy); }),
-             List.end());
+  Cache Old = std::exchange(Caches[Id], {});
+  for (auto It = Old.Recent.rbegin(); It != Old.Recent.rend(); ++It)
+    getCopy(It->first, Caches[Id]);
+  Preserved = {};
 }
 
 void SBoxes::syncAll() {
-  if (uint64_t Changes = MappingChanges; Changes != SeenMappingChanges) {
-    SeenMappingChanges = Changes;
-    ReadablePages = {};
-  }
-  for (unsigned Id = 0; Id != Copies.size(); ++Id)
+  SeenMappingChanges = MappingChanges;
+  Readable = {};
+  for (unsigned Id = 0; Id != Caches.size(); ++Id)
     sync(Id);
 }
 
-const SBoxes::PageCopy *SBoxes::getCopy(uint64_t Page, unsigned Id) {
-  auto &List = Copies[Id];
-  auto Found = std::find_if(List.begin(), List.end(),
-                            [&](auto &Copy) { return Copy->Page == Page; });
-  if (Found == List.end()) {
-    auto Copy = std::make_unique<PageCopy>();
-    Copy->Page = Page;
-    if (!refresh(*Copy))
-      return nullptr;
-    if (List.size() == MaxCopies)
-      List.pop_back();
-    Found = List.insert(List.end(), std::move(Copy));
+const SBoxes::Bytes *SBoxes::getCopy(uint64_t Page, Cache &C) {
+  auto Found = std::find_if(C.Recent.begin(), C.Recent.end(),
+                            [&](auto &Entry) { return Entry.first == Page; });
+  if (Found == C.Recent.end()) {
+    auto Kept = C.Copies.find(Page);
+    if (Kept == C.Copies.end()) {
+      auto Copy = C.Copies.size() == MaxCopies ? nullptr : copy(Page);
+      if (!Copy)
+        return nullptr;
+      Kept = C.Copies.emplace(Page, std::move(Copy)).first;
+    }
+    if (C.Recent.size() == MaxRecent)
+      C.Recent.pop_back();
+    Found = C.Recent.emplace(C.Recent.end(), Page, Kept->second.get());
   }
-  std::rotate(List.begin(), Found, Found + 1);
-  return List.front().get();
+  std::rotate(C.Recent.begin(), Found, Found + 1);
+  return C.Recent.front().second;
 }
 
-bool SBoxes::readWithinPage(uint64_t Address, uint8_t *Data, unsigned Size,
-                            unsigned Id, bool Aliased) {
-  if (Aliased)
-    return isReadable(Address / PageSize) && guest::read(Address, Data, Size);
-  const PageCopy *Copy = getCopy(Address / PageSize, Id);
-  if (Copy)
-    std::copy_n(&Copy->Bytes[Address % PageSize], Size, Data);
-  return Copy;
+bool SBoxes::readFresh(uint64_t Address, uint8_t *Data, unsigned Size) {
+  if (Readable.contains(Address / PageSize))
+    return guest::readUnchecked(Address, Data, Size);
+  if (!guest::read(Address, Data, Size))
+    return false;
+  Readable.insert(Address / PageSize);
+  return true;
 }
 
 Load SBoxes::load(uint64_t Address, unsigned Size, unsigned Id, bool Aliased) {
@@ -81,7 +85,11 @@ Load SBoxes::load(uint64_t Address, unsigned Size, unsigned Id, bool Aliased) {
   for (unsigned Done = 0; Done != Size;) {
     uint64_t Next = guest::truncateToXLen(Address + Done);
     unsigned Part = std::min<uint64_t>(Size - Done, PageSize - Next % PageSize);
-    if (!readWithinPage(Next, Data + Done, Part, Id, Aliased))
+    const Bytes *Copy =
+        Aliased ? nullptr : getCopy(Next / PageSize, Caches[Id]);
+    if (Copy)
+      std::copy_n(&(*Copy)[Next % PageSize], Part, Data + Done);
+    else if (!readFresh(Next, Data + Done, Part))
       return {0, Next};
     Done += Part;
   }

@@ -7,9 +7,10 @@
 //
 // An unaliased lookup may miss every store since its id was last synchronised.
 // To make a missing or early cx.sboxsync show, each id reads from copies of
-// whole pages. A page is copied at the synchronisation itself if the id used it
-// lately, and otherwise at its first lookup. Pages, unlike tables, have a known
-// extent and one protection.
+// whole pages. A page is copied before this thread first stores to it, or else
+// at its first lookup. So that other threads' stores are missed too, a page
+// that the id used lately is copied at the synchronisation itself. Pages,
+// unlike tables, have a known extent and one protection.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +19,7 @@
 
 #include "Guest.h"
 #include <array>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -35,6 +37,12 @@ public:
   /// Reads \p Size bytes at any alignment.
   Load load(uint64_t Address, unsigned Size, unsigned Id, bool Aliased);
 
+  /// This thread may be about to store to the page with the number \p Page.
+  void preserve(uint64_t Page) {
+    if (!Preserved.contains(Page))
+      copyForEveryId(Page);
+  }
+
   void sync(unsigned Id);
   void syncAll();
 
@@ -43,23 +51,40 @@ public:
   static void noteMappingChange();
 
 private:
-  static constexpr size_t MaxCopies = 256, MaxCopiesAfterSync = 8;
+  /// 16 MiB for each id. Further pages are read as they are.
+  static constexpr size_t MaxCopies = 4096;
+  static constexpr size_t MaxRecent = 8;
 
-  struct PageCopy {
-    uint64_t Page;
-    std::array<uint8_t, guest::PageSize> Bytes;
+  using Bytes = std::array<uint8_t, guest::PageSize>;
+
+  /// Direct-mapped, so it may forget a page.
+  class PageSet {
+  public:
+    bool contains(uint64_t Page) const { return Tags[Page % Size] == ~Page; }
+    void insert(uint64_t Page) { Tags[Page % Size] = ~Page; }
+
+  private:
+    static constexpr size_t Size = 64;
+    std::array<uint64_t, Size> Tags{};
   };
 
-  bool isReadable(uint64_t Page);
-  bool refresh(PageCopy &Copy);
-  const PageCopy *getCopy(uint64_t Page, unsigned Id);
-  bool readWithinPage(uint64_t Address, uint8_t *Data, unsigned Size,
-                      unsigned Id, bool Aliased);
+  struct Cache {
+    /// Ids share a copy that they took together.
+    std::map<uint64_t, std::shared_ptr<const Bytes>> Copies;
+    /// The copies of the latest lookups, the last one first.
+    std::vector<std::pair<uint64_t, const Bytes *>> Recent;
+  };
 
-  /// For each id, the most recently used first.
-  std::array<std::vector<std::unique_ptr<PageCopy>>, 4> Copies;
-  /// A direct-mapped set of pages that are known to be readable.
-  std::array<std::optional<uint64_t>, 64> ReadablePages;
+  std::shared_ptr<const Bytes> copy(uint64_t Page);
+  void copyForEveryId(uint64_t Page);
+  const Bytes *getCopy(uint64_t Page, Cache &C);
+  bool readFresh(uint64_t Address, uint8_t *Data, unsigned Size);
+
+  std::array<Cache, 4> Caches;
+  /// Pages for which copyForEveryId has nothing more to do.
+  PageSet Preserved;
+  /// Pages that could be read since the last system call.
+  PageSet Readable;
   uint64_t SeenMappingChanges = 0;
 };
 

@@ -14,6 +14,9 @@
 // holds a ticket for them in uc_flags, which QEMU zeroes on delivery and then
 // ignores.
 //
+// A plugin cannot raise an exception either. A lookup that faults queues the
+// signal for its own thread, and the entry of the handler corrects the frame.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_EXEC_SIGNALS_H
@@ -25,10 +28,13 @@
 namespace xcrypt::signals {
 
 /// Must precede everything below.
-void initialize();
+void initialize(qemu_plugin_id_t Id);
 
-/// The guest is about to pass \p Action to rt_sigaction.
-void noteAction(uint64_t Action);
+/// The calling thread is about to run.
+void startThread(unsigned VCPU);
+
+/// The guest is about to call rt_sigaction with these.
+void noteAction(uint64_t Signal, uint64_t Action);
 
 /// Adds a callback to \p Block if it starts or ends the handling of a signal.
 void instrument(qemu_plugin_tb *Block);
@@ -36,7 +42,7 @@ void instrument(qemu_plugin_tb *Block);
 /// The guest is about to call rt_sigreturn.
 void leaveHandler();
 
-/// Raises SIGSEGV for a read of \p Address by the instruction at \p PC.
+/// Raises the signal for a read of \p Address by the instruction at \p PC.
 [[noreturn]] void raiseFault(uint64_t PC, uint64_t Address);
 
 } // namespace xcrypt::signals

@@ -55,10 +55,16 @@ public:
   void clear() {
     Entries = {};
     State = Untagged;
+    Tag = 0;
     Misses = 0;
   }
 
+  /// Whether the entries are of use only to the code that is running.
+  bool isScratch() const { return Tag == ScratchTag; }
+
 private:
+  static constexpr uint64_t ScratchTag = 0x7c5ca000;
+
   std::array<std::array<uint64_t, 256>, Count> Entries;
   enum { Untagged, Tagged, UserOwned } State = Untagged;
   uint64_t Tag = 0;

@@ -44,7 +44,7 @@ std::optional<uint64_t> VectorState::restore(uint64_t Trampoline) const {
   uint64_t Address = (Trampoline | (guest::PageSize - 1)) + 1 - sizeof Code;
   if (std::array<uint32_t, Code.size()> Old{};
       guest::read(Address, Old.data(), sizeof Old) && Old != Code)
-    guest::write(Address, Code.data(), sizeof Code);
+    guest::writeCode(Address, Code.data(), sizeof Code);
   for (unsigned I = 0; I != CSRs.size(); ++I)
     guest::writeRegister(A0 + I, CSRs[I]);
   return Address;

@@ -16,8 +16,14 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
-enum { SyscallClone = 220, SyscallClone3 = 435 };
+enum {
+  SyscallClone = 220,
+  SyscallExecve = 221,
+  SyscallExecveat = 281,
+  SyscallClone3 = 435
+};
 
 _Thread_local bool IsFirstThread;
 _Thread_local bool Tracing;
@@ -137,12 +143,26 @@ void watchInstruction(struct qemu_plugin_insn *Insn, Instruction *Inst) {
 // Threads and processes
 //===----------------------------------------------------------------------===//
 
+// A search of the PATH tries files that are not there.
+static bool isExecutable(uint64_t PathAddress) {
+  g_autoptr(GString) Path = g_string_new(NULL);
+  g_autoptr(GByteArray) Byte = g_byte_array_new();
+  while (qemu_plugin_read_memory_vaddr(PathAddress + Path->len, Byte, 1) &&
+         Byte->data[0])
+    g_string_append_c(Path, (char)Byte->data[0]);
+  return access(Path->str, X_OK) == 0;
+}
+
 static void onSyscall(unsigned VCPU, int64_t Number, uint64_t A1, uint64_t A2,
                       uint64_t A3, uint64_t A4, uint64_t A5, uint64_t A6,
                       uint64_t A7, uint64_t A8, void *Data) {
   if (Tracing && (Number == SyscallClone || Number == SyscallClone3))
     failTrace("the traced code starts a thread or a process, whose work would "
               "not be seen; choose a function that does not");
+  if (IsFirstThread && (Number == SyscallExecveat ||
+                        (Number == SyscallExecve && isExecutable(A1))))
+    failTrace("the program replaces itself through execve; name the new "
+              "program instead");
 }
 
 static void onExit(void *Data) {

@@ -13,6 +13,7 @@ from toolchain import compile_program, run_for_peak
 SOURCES = sorted((Path(__file__).parent / "Inputs" / "scenarios").glob("*.c"))
 SCENARIOS = re.findall(r"^SCENARIO\((\w+)\)", "".join(map(Path.read_text, SOURCES)), re.M)
 FATAL = [name for name in SCENARIOS if name.startswith("die_of_")]
+SIGNALS = {"bus_error": signal.SIGBUS, "sigterm": signal.SIGTERM}
 NEEDS_GLIBC = "handlers_may_return_in_any_order"
 
 
@@ -41,7 +42,9 @@ def test_scenario(scenarios, name, xlen):
 @pytest.mark.parametrize(("name", "xlen"), list(product(FATAL, (32, 64))))
 def test_unhandled_fault_kills_the_program(scenarios, name, xlen, tmp_path):
     done = crypto_ext("run", scenarios[xlen], name, check=False, cwd=tmp_path, timeout=60)
-    assert done.returncode == -signal.SIGSEGV
+    expected = next((n for word, n in SIGNALS.items() if word in name), signal.SIGSEGV)
+    assert done.returncode == -expected
+    assert "llegal" not in done.stderr
     assert "internal" not in done.stderr
 
 

@@ -9,8 +9,16 @@
                : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
 
 enum { PAGE = 4096, NO_ACCESS = 0, READ_WRITE = 3, EXECUTABLE = 7 };
-enum { ILL = 4, USR1 = 10, SEGV = 11, USR2 = 12, ALRM = 14, CHLD = 17 };
-enum { NOT_MAPPED = 1, NOT_PERMITTED = 2 };
+enum {
+  ILL = 4,
+  BUS = 7,
+  USR1 = 10,
+  SEGV = 11,
+  USR2 = 12,
+  ALRM = 14,
+  CHLD = 17
+};
+enum { NOT_MAPPED = 1, NOT_PERMITTED = 2, NO_SUCH_ADDRESS = 2 };
 
 struct signal_info {
   int number, error, code;
@@ -75,12 +83,26 @@ static inline char *map(void *address, long size, int protection) {
   return (char *)result;
 }
 
+/// A shared page of a new file, whose descriptor goes to `file`.
+static inline char *map_file(long *file) {
+  *file = CALL(279, (long)"table");
+  CHECK(CALL(46, *file, PAGE) == 0);
+  return (char *)CALL(222, 0, PAGE, READ_WRITE, 1, *file);
+}
+
 static inline void unmap(void *page) {
   CHECK(CALL(215, (long)page, PAGE) == 0);
 }
 
 static inline void protect(void *page, int protection) {
   CHECK(CALL(226, (long)page, PAGE, protection) == 0);
+}
+
+/// From here on, the process can open no file.
+static inline void use_up_descriptors(void) {
+  enum { FILE_LIMIT = 7 };
+  uint64_t limit[2] = {3, 3};
+  CHECK(CALL(261, 0, FILE_LIMIT, (long)limit) == 0);
 }
 
 static inline long fork_process(void) { return CALL(220, CHLD); }

@@ -1,7 +1,8 @@
 """Run an RV64 or RV32 program that may use the cx instructions.
 
-The program, static or dynamic, runs under QEMU with V, Zba, Zbb, Zbs, Zbkb, Zbkc and Zkn as well.
-Its standard streams, signals and exit status are those of this command.
+The program, static or dynamic, runs under QEMU, on a processor that has the extensions which it
+and its libraries were built for. Its standard streams, signals and exit status are those of this
+command.
 
 examples:
   clang -O2 -mcrypto-ext aes.c -o aes && crypto-ext run ./aes < plain > cipher

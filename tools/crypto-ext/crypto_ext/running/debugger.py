@@ -4,6 +4,7 @@ GDB talks to the stub through this process, over Unix sockets: a TCP port would 
 """
 
 import os
+import re
 import select
 import shutil
 import signal
@@ -24,6 +25,17 @@ from .elf import read_executable
 from .emulator import qemu_command, sysroot
 
 _INTERRUPT = b"\x03"
+# The packets that report an exit and a fatal signal.
+_LAST_PACKET = re.compile(rb"\$[WX][0-9a-f]{2}[;#]")
+# GDB's numbers for the fatal signals that Linux numbers otherwise.
+_GDB_SIGNALS: dict[int, int] = {
+    signal.SIGBUS: 10,
+    signal.SIGSYS: 12,
+    signal.SIGIO: 23,
+    signal.SIGUSR1: 30,
+    signal.SIGUSR2: 31,
+    signal.SIGPWR: 32,
+}
 
 
 def debug(program: Path, args: Sequence[str]) -> int:
@@ -60,16 +72,35 @@ def serve(program: Path, args: Sequence[str], path: Path) -> int:
 def _relay(listener: socket.socket, stub: socket.socket, qemu: subprocess.Popen[bytes]) -> None:
     """The stub does not listen while the program runs, but it does report a signal."""
     with suppress(OSError), stub, listener.accept()[0] as gdb:
+        reported = False
         while True:
             source = select.select([gdb, stub], [], [])[0][0]
-            if not (data := source.recv(1 << 16)):
-                return
+            if not (data := _receive(source)):
+                break
             if source is stub:
+                reported |= bool(_LAST_PACKET.search(data))
                 gdb.sendall(data)
             elif data == _INTERRUPT:
                 qemu.send_signal(signal.SIGTRAP)
             else:
                 stub.sendall(data)
+        if source is stub and not reported:
+            # The stub says nothing when a program with threads exits, or after execve or SIGKILL.
+            gdb.sendall(_last_packet(qemu.wait()))
+            _receive(gdb)
+
+
+def _receive(source: socket.socket) -> bytes:
+    try:
+        return source.recv(1 << 16)
+    except ConnectionResetError:
+        return b""
+
+
+def _last_packet(returncode: int) -> bytes:
+    number = _GDB_SIGNALS.get(-returncode, -returncode)
+    body = b"W%02x" % returncode if returncode >= 0 else b"X%02x" % number
+    return b"$%s#%02x" % (body, sum(body) % 256)
 
 
 @contextmanager

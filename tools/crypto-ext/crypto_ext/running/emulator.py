@@ -1,15 +1,35 @@
 """Builds the QEMU command line that runs a RISC-V program with the cx instructions."""
 
 import os
+import re
+import subprocess
+import sys
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PosixPath
 
 from ..errors import Error
 from ..toolchain import LIB, LIBEXEC, built
-from .elf import read_executable
+from .elf import Executable, read_executable, read_linked
+from .layout import loadable
+from .processor import Processor, choose_processor
 
 EXEC_PLUGIN = LIB / "libxcrypt-exec.so"
-_STANDARD_EXTENSIONS = ("v", "zba", "zbb", "zbs", "zbkb", "zbkc", "zkn")
+_START_ASSISTANT = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); "
+    f"from {__package__}.assistant import main; sys.exit(main())"
+)
+
+
+class SpeltPath(PosixPath):
+    """A path that remembers how it was typed, with any ``./``, for the program's argv[0]."""
+
+    spelling: str | None = None
+
+    @classmethod
+    def of(cls, text: str) -> "SpeltPath":
+        path = cls(text)
+        path.spelling = text
+        return path
 
 
 def plugin_option(text: str | Path) -> str:
@@ -18,7 +38,12 @@ def plugin_option(text: str | Path) -> str:
 
 
 def qemu_command(
-    program: Path, args: Sequence[str], plugins: Sequence[str] = (), gdb_socket: Path | None = None
+    program: Path,
+    args: Sequence[str],
+    plugins: Sequence[str] = (),
+    gdb_socket: Path | None = None,
+    *,
+    argv0: str | None = None,
 ) -> list[str]:
     """The command that runs `program`; `plugins` are ``-plugin`` values that observe it.
 
@@ -27,27 +52,85 @@ def qemu_command(
     executable = read_executable(program)
     if not os.access(program, os.X_OK):
         raise Error(f"{program}: not executable; run 'chmod +x' on it")
-    cpu = ",".join([f"rv{executable.xlen}", *(f"{name}=true" for name in _STANDARD_EXTENSIONS)])
-    command = [str(built(LIBEXEC / f"qemu-riscv{executable.xlen}")), "-cpu", cpu]
+    processor, libraries = _choose(program, executable)
+    if argv0 is None:
+        argv0 = (isinstance(program, SpeltPath) and program.spelling) or str(program)
+    command = [_qemu(executable.xlen), "-cpu", processor.cpu_option, "-0", argv0]
     if executable.interpreter:
-        _require_loader(program, sysroot(executable.xlen), executable.interpreter)
         command += ["-L", sysroot(executable.xlen)]
     if gdb_socket:
         command += ["-g", str(gdb_socket)]
     # QEMU calls plugins in reverse order, and none after one that steps over an instruction.
-    for plugin in [f"file={plugin_option(built(EXEC_PLUGIN))}", *plugins]:
+    for plugin in [_exec_plugin(program, processor, libraries), *plugins]:
         command += ["-plugin", plugin]
-    return [*command, "--", str(program), *args]
+    return [*command, "--", str(loadable(program, executable)), *args]
+
+
+def _exec_plugin(program: Path, processor: Processor, libraries: Sequence[Path]) -> str:
+    """tools/qemu-plugin/Plugin.cpp lists the options."""
+    assistant: list[str | Path] = [
+        sys.executable,
+        "-I",
+        "-c",
+        _START_ASSISTANT,
+        Path(__file__).resolve().parents[2],
+    ]
+    root = os.environ.get("QEMU_LD_PREFIX", "")
+    assistant += [program, program.absolute(), root, str(processor.xlen), processor.arch]
+    has_lookups = processor.extensions & {"xcrypt", "xcryptsbox"}
+    options = [
+        f"file={built(EXEC_PLUGIN)}",
+        f"foreign={processor.foreign_opcodes}",
+        f"unreported={processor.unreported}",
+        f"stores={'on' if has_lookups else 'off'}",
+        *(f"assistant={word}" for word in assistant),
+        *(f"checked={library}" for library in libraries),
+    ]
+    return ",".join(map(plugin_option, options))
+
+
+def processor_for(program: Path) -> Processor:
+    """The processor that runs `program`, given the libraries that it starts with."""
+    return _choose(program, read_executable(program))[0]
+
+
+def _choose(program: Path, executable: Executable) -> tuple[Processor, list[Path]]:
+    libraries = _libraries(program, executable)
+    files = {str(program): executable} | {str(path): read_linked(path) for path in libraries}
+    return choose_processor(executable.xlen, files), libraries
+
+
+def _libraries(program: Path, executable: Executable) -> list[Path]:
+    """Asks the program's own loader. What that cannot find, it reports when the program runs."""
+    if not executable.interpreter:
+        return []
+    root = sysroot(executable.xlen)
+    loader = _in_sysroot(root, executable.interpreter)
+    if not loader.exists():
+        raise Error(
+            f"{program}: its dynamic loader {executable.interpreter} is not under {root}; "
+            "set QEMU_LD_PREFIX to its sysroot, or link with -static"
+        )
+    listing = subprocess.run(
+        [_qemu(executable.xlen), "-L", root, "--", loader, "--list", program.resolve()],
+        env={name: value for name, value in os.environ.items() if not name.startswith("QEMU_")},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=False,
+    ).stdout
+    names = re.findall(r"^\t(?:.*? => )?(.+) \(0x\w+\)$", os.fsdecode(listing), re.MULTILINE)
+    return [path for name in names if (path := _in_sysroot(root, name)).is_file()]
+
+
+def _in_sysroot(root: str, name: str) -> Path:
+    """The file that QEMU opens for the program."""
+    return Path(root + name if name.startswith("/") and Path(root + name).exists() else name)
+
+
+def _qemu(xlen: int) -> str:
+    return str(built(LIBEXEC / f"qemu-riscv{xlen}"))
 
 
 def sysroot(xlen: int) -> str:
     """Where a dynamic program's libraries are."""
     return os.environ.get("QEMU_LD_PREFIX", f"/usr/riscv{xlen}-linux-gnu")
-
-
-def _require_loader(program: Path, root: str, interpreter: str) -> None:
-    if not (Path(root + interpreter).exists() or Path(interpreter).exists()):
-        raise Error(
-            f"{program}: its dynamic loader {interpreter} is not under {root}; "
-            "set QEMU_LD_PREFIX to its sysroot, or link with -static"
-        )

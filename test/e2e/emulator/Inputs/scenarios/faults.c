@@ -132,6 +132,40 @@ SCENARIO(timer_may_interrupt_anything) {
   set_timer(0);
 }
 
+static long file;
+
+HANDLER(extend_file) {
+  last_fault = *info;
+  memcpy(&faulting_instruction, (void *)context->registers[0], 4);
+  ++handled;
+  CALL(46, file, PAGE);
+}
+
+SCENARIO(lookup_past_the_end_of_a_file_is_a_bus_error) {
+  char *page = map_file(&file);
+  on_signal(BUS, extend_file);
+  for (int aliased = 0; aliased != 2; ++aliased) {
+    CHECK(CACHED(page, 1, 0) == 0 && ALIASED(page, 1) == 0);
+    CALL(46, file, 0);
+    CHECK(handled == aliased);
+    CHECK((aliased ? ALIASED(page, 1) : CACHED(page, 1, 0)) == 0);
+    CHECK(handled == aliased + 1 && (faulting_instruction & 0x7f) == 0x0b);
+    CHECK(last_fault.number == BUS && last_fault.code == NO_SUCH_ADDRESS);
+    CHECK(last_fault.address == page + 4);
+  }
+}
+
+SCENARIO(die_of_a_bus_error) {
+  char *page = map_file(&file);
+  CALL(46, file, 0);
+  CACHED(page, 0, 0);
+}
+
+SCENARIO(die_of_a_bus_error_that_is_blocked) {
+  set_blocked_signals(UINT64_MAX);
+  die_of_a_bus_error();
+}
+
 SCENARIO(die_of_a_null_table) { CACHED(NULL, 0, 0); }
 
 SCENARIO(die_of_a_fault_that_is_blocked) {

@@ -6,7 +6,7 @@ volatile int phase, handled;
 static struct {
   const char *name;
   void (*run)(void);
-} scenarios[64];
+} scenarios[96];
 static unsigned count;
 
 void add_scenario(const char *name, void (*run)(void)) {

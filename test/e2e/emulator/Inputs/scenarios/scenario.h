@@ -8,7 +8,7 @@
 
 void add_scenario(const char *name, void (*run)(void));
 
-/// One whose name begins with die_of_ must end the program with SIGSEGV.
+/// One whose name begins with die_of_ must be killed by a signal.
 #define SCENARIO(function)                                                     \
   static void function(void);                                                  \
   __attribute__((constructor)) static void add_##function(void) {              \

@@ -31,6 +31,11 @@ SCENARIO(handler_that_is_called_saves_nothing) {
   CHECK(holds(99) && handled == 3);
 }
 
+SCENARIO(handler_that_ran_before_is_seen_with_no_free_descriptor) {
+  use_up_descriptors();
+  handler_that_is_called_saves_nothing();
+}
+
 HANDLER(fill_then_chain) {
   fill(8);
   __attribute__((musttail)) return ((handler_fn *volatile){clobber})(
@@ -107,6 +112,45 @@ SCENARIO(longjmp_keeps_the_handlers_tables_and_the_outer_frame) {
   fill(7);
   send_signal(USR1);
   CHECK(holds(7));
+}
+
+enum { SCRATCH = 0x7c5ca000 };
+
+HANDLER(expect_wiped) {
+  CHECK(holds(0) && cx_ptlchk(SCRATCH) == 1);
+  ++handled;
+}
+
+SCENARIO(handlers_do_not_see_scratch_tables_but_return_to_them) {
+  on_signal(USR1, expect_wiped);
+  on_signal(USR2, expect_wiped);
+  set_blocked_signals(UINT64_MAX);
+  send_signal(USR1);
+  send_signal(USR2);
+  cx_ptltag(SCRATCH);
+  fill(7);
+  set_blocked_signals(0);
+  CHECK(handled == 2 && holds(7) && cx_ptlchk(SCRATCH) == -1);
+}
+
+HANDLER(only_jump_out) { longjmp(escape, 1); }
+
+static int survives_longjmp(void) {
+  fill(7);
+  if (!setjmp(escape))
+    send_signal(USR1);
+  return holds(7);
+}
+
+SCENARIO(longjmp_leaves_only_scratch_tables_wiped) {
+  on_signal(USR1, only_jump_out);
+  cx_ptltag(SCRATCH);
+  CHECK(!survives_longjmp() && holds(0));
+  cx_ptltag(SCRATCH + 1);
+  CHECK(survives_longjmp());
+  cx_ptltag(SCRATCH);
+  cx_ptlclr();
+  CHECK(survives_longjmp());
 }
 
 #ifdef __GLIBC__

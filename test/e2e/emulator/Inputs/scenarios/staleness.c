@@ -13,6 +13,31 @@ SCENARIO(lookup_is_stale_until_its_own_id_is_synced) {
   CHECK(LOOKUP("cx.sbox", table, 1, 3, 0) == 5);
 }
 
+SCENARIO(store_before_the_first_lookup_is_missed_too) {
+  volatile uint32_t local[256], *mapped = (uint32_t *)map(0, PAGE, READ_WRITE);
+  local[1] = 0;
+  process_id();
+  table[1] = local[1] = mapped[1] = 5;
+  __asm__ volatile(".option push; .option arch, +a;"
+                   "amoadd.w zero, %1, (%0); .option pop"
+                   :
+                   : "r"(other + 1), "r"(5)
+                   : "memory");
+  volatile uint32_t *tables[] = {table, other, local, mapped};
+  cx_sboxsync(1);
+  for (int i = 0; i != 4; ++i)
+    CHECK(CACHED(tables[i], 1, 0) == 0 && CACHED(tables[i], 1, 1) == 5);
+}
+
+SCENARIO(each_id_misses_the_stores_since_its_own_sync) {
+  table[1] = 1;
+  cx_sboxsync(1);
+  table[1] = 2;
+  cx_sboxsync(2);
+  table[1] = 3;
+  CHECK(CACHED(table, 1, 1) == 1 && CACHED(table, 1, 2) == 2);
+}
+
 SCENARIO(sync_before_the_store_does_not_help) {
   CHECK(CACHED(table, 1, 0) == 0);
   cx_sboxsync(0);
@@ -34,13 +59,14 @@ SCENARIO(tables_that_share_an_id_stay_apart_and_stale) {
   CHECK(CACHED(table, 1, 2) == 1 && CACHED(other, 1, 2) == 2);
 }
 
-SCENARIO(one_id_serves_a_thousand_tables) {
-  char *pages = map(0, 1000 * PAGE, READ_WRITE);
+SCENARIO(one_id_serves_more_tables_than_it_can_copy) {
+  enum { COUNT = 5000 };
+  char *pages = map(0, COUNT * PAGE, READ_WRITE);
   for (uint32_t round = 0; round != 2; ++round) {
-    for (uint32_t i = 0; i != 1000; ++i)
+    for (uint32_t i = 0; i != COUNT; ++i)
       *(uint32_t *)(pages + i * PAGE) = i + round;
     cx_sboxsync(1);
-    for (uint32_t i = 1000; i-- != 0;)
+    for (uint32_t i = COUNT; i-- != 0;)
       CHECK(CACHED(pages + i * PAGE, 0, 1) == i + round);
   }
 }

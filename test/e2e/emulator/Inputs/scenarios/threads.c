@@ -42,3 +42,23 @@ SCENARIO(fork_child_gets_a_copy_of_the_tables) {
   }
   CHECK(wait_for(child) == 42 && holds(7));
 }
+
+static void keep_busy(void) {
+  for (++phase;;)
+    fill(1);
+}
+
+HANDLER(raise_again) { send_signal(number); }
+
+// Unlike a plain SIGTERM, this one reaches QEMU, which ends the process itself.
+SCENARIO(die_of_sigterm_while_other_threads_run) {
+  enum { TERM = 15, RESETHAND = 0x80000000 };
+  long action[4] = {(long)raise_again, RESETHAND};
+  CHECK(CALL(134, TERM, (long)action, 0, 8) == 0);
+  for (int i = 1; i != 4; ++i) {
+    start_thread(keep_busy);
+    wait_for_phase(i);
+  }
+  send_signal(TERM);
+  wait_for_phase(0);
+}

@@ -52,6 +52,19 @@ SCENARIO(sigreturn_restores_the_vector_registers) {
   CHECK(handled == 9);
 }
 
+SCENARIO(vectors_are_restored_with_no_free_descriptor) {
+  use_up_descriptors();
+  sigreturn_restores_the_vector_registers();
+}
+
+SCENARIO(vectors_are_restored_in_a_process_that_is_not_dumpable) {
+  enum { SET_DUMPABLE = 4, NOBODY = 65534 };
+  // Root could still open /proc/self/mem. For any other user this fails.
+  CALL(146, NOBODY);
+  CHECK(CALL(167, SET_DUMPABLE, 0) == 0);
+  sigreturn_restores_the_vector_registers();
+}
+
 HANDLER(use_vectors) { set_vectors(++handled % 16); }
 
 SCENARIO(timer_may_interrupt_the_restoring_of_vectors) {

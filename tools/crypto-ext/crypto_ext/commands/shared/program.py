@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from ...errors import Error
+from ...running.emulator import SpeltPath
 
 
 def add_program(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def program_and_arguments(args: argparse.Namespace) -> tuple[Path, list[str]]:
     command = after_separator(args.command)
     if not command:
         raise Error("no program given")
-    return Path(command[0]), command[1:]
+    return SpeltPath.of(command[0]), command[1:]
 
 
 def after_separator(words: list[str]) -> list[str]:
