@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from .bench.suite import load_suite
@@ -21,7 +22,10 @@ _MACHINE_ATTRIBUTE = re.compile(r'"(target-cpu|target-features|tune-cpu)"="[^"]*
 def compile_source(source: Path, flags: Sequence[str | Path], cwd: Path | None = None) -> str:
     """Returns what clang prints on standard output. With `cwd`, `source` must be absolute."""
     require_file(source)
-    if source.suffix not in _SUFFIXES and not any(str(flag).startswith("-x") for flag in flags):
+    names_language = any(
+        str(flag).startswith("-x") and before != "-mllvm" for before, flag in pairwise(["", *flags])
+    )
+    if source.suffix not in _SUFFIXES and not names_language:
         raise Error(f"{source}: not a source file; its name must end in {', '.join(_SUFFIXES)}")
     module = _read_module(source, flags) if source.suffix in _IR_SUFFIXES else None
     if source.resolve().is_relative_to(ROOT / "kernels"):
