@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Differences.h"
+#include "Startup.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
@@ -53,16 +54,15 @@ static json::Array getStack(const Observation &Run, size_t Index) {
 }
 
 int main(int Argc, char **Argv) {
-  cl::HideUnrelatedOptions(Category);
-  cl::ParseCommandLineOptions(Argc, Argv, "Instruction trace comparer\n");
-  ExitOnError Check("xcrypt-compare: ");
+  ExitOnError Check =
+      startProgram(Argc, Argv, Category, "Instruction trace comparer\n");
 
   std::optional<Decoder> MC;
   auto Read = [&](StringRef Path) {
     sys::fs::file_t File = Check(sys::fs::openNativeFileForRead(Path));
     TraceReader Reader = Check(TraceReader::open(File));
     if (!MC)
-      MC.emplace(Reader.getXLen());
+      MC.emplace(Reader.getXLen(), Reader.getArch());
     Observation Result = Check(observe(Reader, *MC));
     Check(errorCodeToError(sys::fs::closeFile(File)));
     return Result;

@@ -21,6 +21,13 @@ static inline bool isCustom(uint32_t Encoding) {
   return (Encoding & 0x7f) == 0x0b || (Encoding & 0x7f) == 0x2b;
 }
 
+// OP-V, and the widths of LOAD-FP and STORE-FP that are not scalar.
+static inline bool isVector(uint32_t Encoding) {
+  unsigned Width = Encoding >> 12 & 7;
+  return (Encoding & 0x7f) == 0x57 ||
+         ((Encoding & 0x5f) == 0x07 && (Width == 0 || Width > 4));
+}
+
 static inline bool isEcall(uint32_t Encoding) { return Encoding == 0x73; }
 
 // jal ra, jalr ra, c.jalr, and c.jal, whose encoding is c.addiw on RV64.

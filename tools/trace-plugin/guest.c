@@ -16,6 +16,7 @@ unsigned XLen;
 
 static GHashTable *Instructions;
 static struct qemu_plugin_register *Registers[NumRegisters];
+static struct qemu_plugin_register *VType, *VLenB;
 static GByteArray *RegisterBytes;
 
 static gboolean isSameInstruction(const void *Left, const void *Right) {
@@ -30,16 +31,30 @@ void attachGuest(void) {
   g_autoptr(GArray) List = qemu_plugin_get_registers();
   for (unsigned I = 0; I < NumRegisters; ++I)
     Registers[I] = g_array_index(List, qemu_plugin_reg_descriptor, I).handle;
+  for (unsigned I = NumRegisters; I < List->len; ++I) {
+    const qemu_plugin_reg_descriptor *Each =
+        &g_array_index(List, qemu_plugin_reg_descriptor, I);
+    if (g_str_equal(Each->name, "vtype"))
+      VType = Each->handle;
+    else if (g_str_equal(Each->name, "vlenb"))
+      VLenB = Each->handle;
+  }
 }
 
-uint64_t readRegister(unsigned Number) {
+static uint64_t readScalar(struct qemu_plugin_register *Register) {
   uint64_t Value = 0;
   g_byte_array_set_size(RegisterBytes, 0);
-  if (!qemu_plugin_read_register(Registers[Number], RegisterBytes))
+  if (!qemu_plugin_read_register(Register, RegisterBytes))
     failTrace("QEMU cannot read the program's registers");
   memcpy(&Value, RegisterBytes->data, RegisterBytes->len);
   return le64toh(Value);
 }
+
+uint64_t readRegister(unsigned Number) { return readScalar(Registers[Number]); }
+
+uint64_t readVType(void) { return VType ? readScalar(VType) : 0; }
+
+unsigned getVLen(void) { return VLenB ? 8 * readScalar(VLenB) : 0; }
 
 // Code is translated many times over, so callbacks share one description of
 // each instruction. User-mode QEMU translates under a lock.

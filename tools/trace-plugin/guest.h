@@ -23,10 +23,13 @@ typedef struct {
 // 32 or 64. Set when the plugin is installed.
 extern unsigned XLen;
 
-// Must run on a vCPU, and precede the two below.
+// Must run on a vCPU, and precede those below.
 void attachGuest(void);
 
 uint64_t readRegister(unsigned Number);
+// Both are 0 on a processor without vectors.
+uint64_t readVType(void);
+unsigned getVLen(void);
 
 // The result is never freed, so callbacks can keep it.
 Instruction *describe(const struct qemu_plugin_insn *Insn);

@@ -8,11 +8,13 @@
 // A QEMU plugin that streams the instructions a RISC-V program executes.
 //
 //   -plugin libxcrypt-trace.so,fd=N[,fd=N]...[,entry=OFFSET]...[,details=on]
+//                              [,arch=EXTENSION_EXTENSION...]
 //
 // The trace goes to each descriptor N. With `entry`, it covers only calls of
 // the functions that start OFFSET bytes into the program's first executable
 // segment, callees included. `details` adds the values of integer registers,
-// and the files that the code comes from.
+// and the files that the code comes from. `arch` is passed on to the readers,
+// since some encodings mean different things under different extensions.
 //
 // Load it after the plugin that executes custom instructions. QEMU calls
 // plugins in reverse order of loading, and that one leaves its callback through
@@ -52,6 +54,11 @@ static void onCustom(unsigned VCPU, void *Data) {
                readRegister(Inst->Encoding >> 20 & 31));
 }
 
+static void onVector(unsigned VCPU, void *Data) {
+  onInstruction(VCPU, Data);
+  writeVectorState(readVType(), getVLen());
+}
+
 static void onAccess(unsigned VCPU, qemu_plugin_meminfo_t Info,
                      uint64_t Address, void *Data) {
   if (Tracing)
@@ -68,15 +75,17 @@ static void onTranslate(struct qemu_plugin_tb *Block, void *Data) {
     if (WantsDetails)
       whileTracing(Insn, onDetails, Inst);
 
-    if (isCustom(Inst->Encoding)) {
+    if (isCustom(Inst->Encoding))
       always(Insn, onCustom, Inst);
-    } else if (isEcall(Inst->Encoding)) {
+    else if (isEcall(Inst->Encoding))
       always(Insn, onEcall, Inst);
-    } else {
+    else if (isVector(Inst->Encoding))
+      whileTracing(Insn, onVector, Inst);
+    else
       whileTracing(Insn, onInstruction, Inst);
-      qemu_plugin_register_vcpu_mem_cb(Insn, onAccess, QEMU_PLUGIN_CB_NO_REGS,
-                                       QEMU_PLUGIN_MEM_RW, NULL);
-    }
+    // Other vendors' loads and stores are custom instructions too.
+    qemu_plugin_register_vcpu_mem_cb(Insn, onAccess, QEMU_PLUGIN_CB_NO_REGS,
+                                     QEMU_PLUGIN_MEM_RW, NULL);
   }
 }
 
@@ -108,14 +117,19 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t ID,
   XLen = Number;
 
   bool HasReader = false;
+  const char *Arch = NULL;
   for (int I = 0; I < Argc; ++I) {
     if (parseOption(Argv[I], "entry=", &Number)) {
       addEntry(Number);
     } else if (g_str_equal(Argv[I], "details=on")) {
       WantsDetails = true;
+    } else if (g_str_has_prefix(Argv[I], "arch=") &&
+               strlen(Argv[I]) <= XCRYPT_TRACE_MAX_ARCH) {
+      Arch = Argv[I] + strlen("arch=");
     } else if (!parseOption(Argv[I], "fd=", &Number)) {
       fprintf(stderr,
-              "xcrypt-trace: expected fd=N, entry=N or details=on, not '%s'\n",
+              "xcrypt-trace: expected fd=N, entry=N, arch=A or details=on, "
+              "not '%s'\n",
               Argv[I]);
       return 1;
     } else if (!(HasReader = addReader(Number))) {
@@ -128,6 +142,8 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t ID,
     return 1;
   }
   writeHeader(XLen);
+  if (Arch)
+    writeArch(Arch);
   if (!installScope(ID)) {
     perror("xcrypt-trace: mmap");
     return 1;

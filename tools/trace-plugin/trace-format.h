@@ -17,8 +17,9 @@
 
 #define XCRYPT_TRACE_MAGIC "XCTRACE"
 // Each version only adds kinds of record, so a reader takes earlier ones too.
-#define XCRYPT_TRACE_VERSION 2
+#define XCRYPT_TRACE_VERSION 3
 #define XCRYPT_TRACE_MAX_PATH 4096
+#define XCRYPT_TRACE_MAX_ARCH 4096
 
 enum TraceRecord {
   // u64 pc of the next instruction, when it does not follow the last one.
@@ -40,7 +41,7 @@ enum TraceRecord {
   // u8 length, text: why the trace would mislead. Nothing follows.
   TraceFailure,
 
-  // The rest are from version 2, and appear only with details=on.
+  // These three are from version 2, and appear only with details=on.
 
   // u64 value of the integer register that the instruction just recorded wrote.
   // It means nothing after an instruction that writes none.
@@ -50,6 +51,15 @@ enum TraceRecord {
   // u64 pc, u64 offset, u16 length, path: the code at pc is at that offset of
   // that file. One precedes the first instruction in each mapping of a file.
   TraceMapping,
+
+  // The rest are from version 3.
+
+  // u16 length, text: the program's extensions, as in "i_m_zcmp". If there is
+  // one, it is the first record.
+  TraceArch,
+  // u8 low byte of vtype, u32 VLEN, as they were before the standard vector
+  // instruction just recorded.
+  TraceVectorState,
 };
 
 // The length in bytes of the RISC-V instruction with this encoding.

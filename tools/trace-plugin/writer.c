@@ -78,6 +78,13 @@ void writeHeader(unsigned XLen) {
   putInteger(XLen, 1);
 }
 
+void writeArch(const char *Extensions) {
+  size_t Length = strlen(Extensions);
+  writeMarker(TraceArch);
+  putInteger(Length, 2);
+  put(Extensions, Length);
+}
+
 void writeMarker(enum TraceRecord Kind) { putInteger(Kind, 1); }
 
 void writeInstruction(uint64_t PC, uint32_t Encoding) {
@@ -94,6 +101,12 @@ void writeSources(uint64_t Rs1, uint64_t Rs2) {
   writeMarker(TraceSources);
   putInteger(Rs1, 8);
   putInteger(Rs2, 8);
+}
+
+void writeVectorState(uint8_t VType, uint32_t VLen) {
+  writeMarker(TraceVectorState);
+  putInteger(VType, 1);
+  putInteger(VLen, 4);
 }
 
 void writeAccess(enum TraceRecord Kind, uint8_t Size, uint64_t Address) {

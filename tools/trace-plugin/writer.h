@@ -28,9 +28,11 @@ void flushTrace(void);
 _Noreturn void failTrace(const char *Reason);
 
 void writeHeader(unsigned XLen);
+void writeArch(const char *Extensions);
 void writeMarker(enum TraceRecord Kind);
 void writeInstruction(uint64_t PC, uint32_t Encoding);
 void writeSources(uint64_t Rs1, uint64_t Rs2);
+void writeVectorState(uint8_t VType, uint32_t VLen);
 void writeAccess(enum TraceRecord Kind, uint8_t Size, uint64_t Address);
 void writeFailure(const char *Reason);
 void writeResult(uint64_t Value);

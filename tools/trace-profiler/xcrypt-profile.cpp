@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Roles.h"
+#include "Startup.h"
 #include "Tables.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -48,7 +49,8 @@ namespace {
 
 class Profiler final : public TraceConsumer {
 public:
-  explicit Profiler(unsigned XLen) : MC(XLen), Flow(XLen) {}
+  explicit Profiler(const TraceReader &Reader)
+      : MC(Reader.getXLen(), Reader.getArch()), Flow(Reader.getXLen()) {}
 
   Error enter() override {
     Counting = ++Calls > WarmupCalls;
@@ -149,11 +151,10 @@ private:
 } // namespace
 
 int main(int Argc, char **Argv) {
-  cl::HideUnrelatedOptions(Category);
-  cl::ParseCommandLineOptions(Argc, Argv, "Instruction trace profiler\n");
-  ExitOnError Check("xcrypt-profile: ");
+  ExitOnError Check =
+      startProgram(Argc, Argv, Category, "Instruction trace profiler\n");
   TraceReader Reader = Check(TraceReader::open(sys::fs::getStdinHandle()));
-  Profiler P(Reader.getXLen());
+  Profiler P(Reader);
   Check(Reader.read(P));
   outs() << P.finish() << '\n';
 }

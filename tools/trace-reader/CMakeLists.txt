@@ -1,4 +1,4 @@
-add_library(xcrypt-trace-reader STATIC Decoder.cpp Footprint.cpp TraceReader.cpp)
+add_library(xcrypt-trace-reader STATIC Decoder.cpp Footprint.cpp Startup.cpp TraceReader.cpp)
 target_include_directories(xcrypt-trace-reader PUBLIC . ../trace-plugin)
 target_compile_options(xcrypt-trace-reader PUBLIC -O2 -Wall)
 target_link_libraries(xcrypt-trace-reader PUBLIC llvm-api)

@@ -11,9 +11,12 @@
 
 #include "MCTargetDesc/RISCVMCTargetDesc.h"
 #include "llvm-c/Target.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCInstPrinter.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/TargetParser/RISCVISAInfo.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
 
 using namespace llvm;
 using namespace xcrypt;
@@ -24,10 +27,20 @@ using namespace xcrypt;
 #define GEN_UNCOMPRESS_INSTR
 #include "RISCVGenCompressInstEmitter.inc"
 
-/// More than the cores model, so that an error can name the instruction.
-static constexpr StringLiteral Features =
-    "+m,+a,+f,+d,+c,+v,+zba,+zbb,+zbc,+zbs,+zcb,+zfa,+zfh,+zicbom,+zicboz,"
-    "+zicond,+zihintpause,+zkn,+zks,+xcrypt,+xcryptvptlu";
+/// What a program can run without declaring it. That is more than the cores
+/// model, so that an error can name the instruction.
+static constexpr StringLiteral CommonArch =
+    "m_a_f_d_c_v_zabha_zacas_zawrs_zba_zbb_zbc_zbs_zcb_zcmop_zfa_zfbfmin_zfh_"
+    "zicbom_zicboz_zicond_zihintpause_zimop_zkn_zks_zvbb_zvbc_zvfbfwma_zvfh_"
+    "zvkng_zvksg_xcrypt_xcryptvptlu";
+
+/// Leaves out the extensions that LLVM does not know.
+static std::string getFeatures(StringRef Arch) {
+  SubtargetFeatures Features;
+  for (StringRef Extension : split(Arch, '_'))
+    Features.AddFeature(RISCVISAInfo::getTargetFeatureForExtension(Extension));
+  return Features.getString();
+}
 
 static const Target &getTarget(const Triple &TT) {
   LLVMInitializeRISCVTargetInfo();
@@ -37,17 +50,20 @@ static const Target &getTarget(const Triple &TT) {
   return *TargetRegistry::lookupTarget(TT.str(), Unused);
 }
 
-Decoder::Decoder(unsigned XLen)
+Decoder::Decoder(unsigned XLen, StringRef Arch)
     : TT("riscv" + Twine(XLen)), TheTarget(getTarget(TT)),
       MRI(TheTarget.createMCRegInfo(TT.str())),
       MII(TheTarget.createMCInstrInfo()),
       MAI(TheTarget.createMCAsmInfo(*MRI, TT.str(), MCTargetOptions())),
-      STI(createSubtarget("generic")),
+      STI(createSubtarget("generic", getFeatures(CommonArch))),
+      DeclaredSTI(createSubtarget("generic", getFeatures(Arch))),
       Context(TT, MAI.get(), MRI.get(), STI.get()),
-      Disassembler(TheTarget.createMCDisassembler(*STI, Context)) {}
+      Disassembler(TheTarget.createMCDisassembler(*STI, Context)),
+      DeclaredDisassembler(
+          TheTarget.createMCDisassembler(*DeclaredSTI, Context)) {}
 
 std::unique_ptr<MCSubtargetInfo>
-Decoder::createSubtarget(StringRef Processor) const {
+Decoder::createSubtarget(StringRef Processor, StringRef Features) const {
   return std::unique_ptr<MCSubtargetInfo>(
       TheTarget.createMCSubtargetInfo(TT.str(), Processor, Features));
 }
@@ -58,14 +74,17 @@ const DecodedInst *Decoder::disassemble(uint32_t Encoding) {
 
   uint8_t Bytes[4];
   support::endian::write32le(Bytes, Encoding);
-  MCInst Inst, Full;
-  uint64_t Size;
-  if (Disassembler->getInstruction(Inst, Size, Bytes, 0, nulls()) !=
-      MCDisassembler::Success)
-    return nullptr;
-  auto New = std::make_unique<DecodedInst>(DecodedInst{
-      uncompressInst(Full, Inst, *STI) ? Full : Inst, Decoded.size()});
-  return (Decoded[Encoding] = std::move(New)).get();
+  for (const auto *Each : {DeclaredDisassembler.get(), Disassembler.get()}) {
+    MCInst Inst, Full;
+    uint64_t Size;
+    if (Each->getInstruction(Inst, Size, Bytes, 0, nulls()) !=
+        MCDisassembler::Success)
+      continue;
+    auto New = std::make_unique<DecodedInst>(DecodedInst{
+        uncompressInst(Full, Inst, *STI) ? Full : Inst, Decoded.size()});
+    return (Decoded[Encoding] = std::move(New)).get();
+  }
+  return nullptr;
 }
 
 Expected<Executed> Decoder::decode(const Execution &Exec) {
@@ -74,7 +93,7 @@ Expected<Executed> Decoder::decode(const Execution &Exec) {
     return createStringError(
         formatv("unknown instruction {0:x8} at {1:x}", Exec.Encoding, Exec.PC));
   return Executed{Exec.PC, instructionSize(Exec.Encoding), Known,
-                  getEffects(Known->Inst, Exec, getXLen())};
+                  getEffects(Known->Inst, Exec, getXLen()), Exec.Vector};
 }
 
 std::string Decoder::print(const MCInst &Inst) const {

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The MC layer for one register width, and the instructions decoded with it.
+// The MC layer for one program's ISA, and the instructions decoded with it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,11 +40,14 @@ struct Executed {
   /// Lives as long as the decoder.
   const DecodedInst *Decoded;
   Effects Done;
+  VectorState Vector;
 };
 
 class Decoder {
 public:
-  explicit Decoder(unsigned XLen);
+  /// \p Arch has the program's extensions, as in "i_m_zcmp". They decide what
+  /// an encoding means where extensions overlap.
+  explicit Decoder(unsigned XLen, llvm::StringRef Arch = "");
 
   /// Fails on an unknown encoding.
   llvm::Expected<Executed> decode(const Execution &Exec);
@@ -53,7 +56,7 @@ public:
   std::string print(const llvm::MCInst &Inst) const;
 
   std::unique_ptr<llvm::MCSubtargetInfo>
-  createSubtarget(llvm::StringRef Processor) const;
+  createSubtarget(llvm::StringRef Processor, llvm::StringRef Features) const;
   llvm::ArrayRef<llvm::SubtargetSubTypeKV> getProcessors() const {
     return STI->getAllProcessorDescriptions();
   }
@@ -67,9 +70,10 @@ private:
   std::unique_ptr<llvm::MCRegisterInfo> MRI;
   std::unique_ptr<llvm::MCInstrInfo> MII;
   std::unique_ptr<llvm::MCAsmInfo> MAI;
-  std::unique_ptr<llvm::MCSubtargetInfo> STI;
+  /// For every extension that overlaps no other, and for the program's own.
+  std::unique_ptr<llvm::MCSubtargetInfo> STI, DeclaredSTI;
   llvm::MCContext Context;
-  std::unique_ptr<llvm::MCDisassembler> Disassembler;
+  std::unique_ptr<llvm::MCDisassembler> Disassembler, DeclaredDisassembler;
   /// The keys are wide so that no encoding is one of DenseMap's own.
   llvm::DenseMap<uint64_t, std::unique_ptr<DecodedInst>> Decoded;
 };

@@ -16,6 +16,7 @@ using namespace xcrypt;
 
 /// A mapping with the longest path.
 static constexpr size_t MaxRecordSize = 1 + 8 + 8 + 2 + XCRYPT_TRACE_MAX_PATH;
+static_assert(XCRYPT_TRACE_MAX_ARCH <= XCRYPT_TRACE_MAX_PATH);
 
 static Error truncatedError() {
   return createStringError(
@@ -52,6 +53,16 @@ template <typename T> T TraceReader::take() {
       takeBytes(sizeof(T)).data());
 }
 
+Error TraceReader::readArch() {
+  if (Error E = refill())
+    return E;
+  if (Position == End || Buffer[Position] != TraceArch)
+    return Error::success();
+  ++Position;
+  Arch = takeBytes(std::min<size_t>(take<uint16_t>(), XCRYPT_TRACE_MAX_ARCH));
+  return Truncated ? truncatedError() : Error::success();
+}
+
 Expected<TraceReader> TraceReader::open(sys::fs::file_t File) {
   TraceReader Reader(File);
   if (Error E = Reader.refill())
@@ -69,6 +80,8 @@ Expected<TraceReader> TraceReader::open(sys::fs::file_t File) {
   if (Reader.XLen != 32 && Reader.XLen != 64)
     return createStringError("the trace is damaged: XLEN is " +
                              Twine(Reader.XLen));
+  if (Error E = Reader.readArch())
+    return E;
   return Reader;
 }
 
@@ -97,6 +110,11 @@ Error TraceReader::read(TraceConsumer &Consumer) {
       Exec.Accesses.push_back({take<uint64_t>(), Size, Kind == TraceStore});
       continue;
     }
+    if (Kind == TraceVectorState) {
+      Exec.Vector.VType = take<uint8_t>();
+      Exec.Vector.VLen = take<uint32_t>();
+      continue;
+    }
     if (Kind == TraceResult) {
       Exec.Result = take<uint64_t>();
       continue;
@@ -113,6 +131,7 @@ Error TraceReader::read(TraceConsumer &Consumer) {
       Exec.PC = NextPC;
       Exec.Encoding = take<uint32_t>();
       Exec.Accesses.clear();
+      Exec.Vector = {};
       NextPC += instructionSize(Exec.Encoding);
       HoldsInstruction = true;
       break;

@@ -16,6 +16,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <string>
 #include <vector>
 
 namespace xcrypt {
@@ -26,16 +27,23 @@ struct MemoryAccess {
   bool IsStore;
 };
 
+struct VectorState {
+  uint8_t VType = 0;
+  /// In bits; 0 unless the instruction is a standard vector instruction.
+  unsigned VLen = 0;
+};
+
 /// One execution of an instruction.
 struct Execution {
   uint64_t PC = 0;
   uint32_t Encoding = 0;
   /// The source registers' values, for custom instructions only.
   uint64_t Rs1 = 0, Rs2 = 0;
-  /// Empty for custom instructions, whose accesses QEMU does not see.
+  /// Empty for cx instructions, whose accesses QEMU does not see.
   llvm::SmallVector<MemoryAccess, 2> Accesses;
   /// In a trace with details, the integer register's new value, if it has one.
   uint64_t Result = 0;
+  VectorState Vector;
 };
 
 class TraceConsumer {
@@ -60,6 +68,8 @@ public:
   static llvm::Expected<TraceReader> open(llvm::sys::fs::file_t File);
 
   unsigned getXLen() const { return XLen; }
+  /// The program's extensions, as in "i_m_zcmp", or nothing.
+  llvm::StringRef getArch() const { return Arch; }
 
   /// Hands the rest of the trace to \p Consumer as it arrives.
   llvm::Error read(TraceConsumer &Consumer);
@@ -69,6 +79,7 @@ private:
       : File(File), Buffer(1 << 16) {}
 
   llvm::Error refill();
+  llvm::Error readArch();
   llvm::StringRef takeBytes(size_t Size);
   template <typename T> T take();
 
@@ -78,6 +89,7 @@ private:
   /// Whether a field was taken from beyond the end of the stream.
   bool Truncated = false;
   unsigned XLen = 0;
+  std::string Arch;
 };
 
 } // namespace xcrypt

@@ -8,10 +8,10 @@
 #include "Core.h"
 
 #include "MCTargetDesc/RISCVMCTargetDesc.h"
+#include "Model/VectorGroups.h"
 #include "Pipeline/WakeupStage.h"
 #include "llvm/MCA/Stages/DispatchStage.h"
 #include "llvm/MCA/Stages/EntryStage.h"
-#include "llvm/MCA/Stages/ExecuteStage.h"
 #include "llvm/MCA/Stages/InOrderIssueStage.h"
 #include "llvm/MCA/Stages/RetireStage.h"
 
@@ -45,8 +45,8 @@ Core::Core(const Decoder &MC, BuiltinModel Base, CoreSpec TheSpec,
   }
 }
 
-// Apart from fetch and wake-up, these are the stages of mca::Context, which
-// cannot take another LSUnit.
+// Apart from fetch, wake-up and issue, these are the stages of mca::Context,
+// which cannot take another LSUnit.
 void Core::appendStages() {
   const MCSubtargetInfo &STI = Model.getSubtarget();
   const MCSchedModel &Sched = STI.getSchedModel();
@@ -64,15 +64,15 @@ void Core::appendStages() {
     return;
   }
   Window.emplace(Sched);
-  Scheduler.emplace(Sched, LSU);
   Pipeline.appendStage(std::make_unique<mca::DispatchStage>(
       STI, MC.getRegisterInfo(), Sched.IssueWidth, *Window, Registers));
-  auto Wakeup = std::make_unique<WakeupStage>(
-      MC.getRegisterInfo(), LSU, Spec.get("loads_wait_for_store_addresses"));
-  auto Execute = std::make_unique<mca::ExecuteStage>(*Scheduler);
-  Execute->addListener(Wakeup.get());
+  auto Issue = std::make_unique<IssueStage>(Sched, LSU);
+  auto Wakeup =
+      std::make_unique<WakeupStage>(MC.getRegisterInfo(), LSU, *Issue,
+                                    Spec.get("loads_wait_for_store_addresses"));
+  Issue->addListener(Wakeup.get());
   Pipeline.appendStage(std::move(Wakeup));
-  Pipeline.appendStage(std::move(Execute));
+  Pipeline.appendStage(std::move(Issue));
   Pipeline.appendStage(
       std::make_unique<mca::RetireStage>(*Window, Registers, LSU));
 }
@@ -131,13 +131,14 @@ Expected<mca::Instruction *> Core::getPrototype(const DecodedInst &Decoded,
     if (Known == Wanted)
       return Inst.get();
 
+  MCInst Operation = Decoded.Inst;
+  if (Wanted.MissesSBoxCache)
+    Operation = getAliasedLookup(Decoded.Inst);
+  if (Wanted.Part)
+    Operation = VectorGroups(Decoded.Inst, Wanted.VType, MC.getInstrInfo())
+                    .getPart(Wanted.Part);
   std::unique_ptr<mca::Instruction> Inst, Partner;
-  if (Error E =
-          Model
-              .build(Wanted.MissesSBoxCache ? getAliasedLookup(Decoded.Inst)
-                                            : Decoded.Inst,
-                     Wanted.Delay)
-              .moveInto(Inst))
+  if (Error E = Model.build(Operation, Wanted.Delay).moveInto(Inst))
     return E;
   if (Wanted.Partner) {
     if (Error E = Model.build(Wanted.Partner->Inst).moveInto(Partner))
@@ -168,7 +169,38 @@ Error Core::execute(const Executed &This, const Executed *Next) {
     if (Profile)
       Profile->count(Next->PC);
   }
+  return This.Vector.VLen ? executeVector(This, std::move(Result))
+                          : stage(This, std::move(Result));
+}
 
+Error Core::executeVector(const Executed &This, Outcome Result) {
+  const MCInst &Inst = This.Decoded->Inst;
+  // What has no model at all is reported as such.
+  if (Error E = getPrototype(*This.Decoded, Result).takeError())
+    return E;
+  if (This.Vector.VLen != VectorBits)
+    return createStringError(formatv(
+        "{0} has vector registers of {1} bits, but the program needs {2} "
+        "(zvl{2}b) for '{3}'",
+        Spec.Base, VectorBits, This.Vector.VLen, MC.print(Inst)));
+  VectorGroups Groups(Inst, This.Vector.VType, MC.getInstrInfo());
+  if (!Groups.hasIndependentParts())
+    return createStringError(
+        formatv("{0} has no model for a group of {1} registers in '{2}'",
+                Spec.Base, Groups.getNumParts(), MC.print(Inst)));
+
+  for (unsigned Part = 0; Part != Groups.getNumParts(); ++Part) {
+    if (Error E = stage(This, {VectorGroups::getPart(Result.Touched, Part),
+                               Result.Timing, Result.Fetch}))
+      return E;
+    Result.Fetch = {};
+    Result.Timing.VType = This.Vector.VType;
+    ++Result.Timing.Part;
+  }
+  return Error::success();
+}
+
+Error Core::stage(const Executed &This, Outcome &&Result) {
   Expected<mca::Instruction *> Inst = getPrototype(*This.Decoded, Result);
   if (!Inst)
     return Inst.takeError();
@@ -176,7 +208,9 @@ Error Core::execute(const Executed &This, const Executed *Next) {
     LSU.announce(std::move(Result.Touched));
   if (FrontEnd)
     FrontEnd->announce(Result.Fetch);
-  if (Profile)
+  if (Profile && Result.Timing.Part)
+    Profile->announcePart(This.PC);
+  else if (Profile)
     Profile->announce(This.PC);
   Source.addRecycledInst(*Inst);
   return ++NumStaged == BatchSize ? run() : Error::success();

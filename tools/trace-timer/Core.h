@@ -23,7 +23,6 @@
 
 #include "llvm/MCA/HardwareUnits/RegisterFile.h"
 #include "llvm/MCA/HardwareUnits/RetireControlUnit.h"
-#include "llvm/MCA/HardwareUnits/Scheduler.h"
 #include "llvm/MCA/IncrementalSourceMgr.h"
 #include "llvm/MCA/Pipeline.h"
 
@@ -57,10 +56,13 @@ private:
     unsigned Delay = 0;
     /// The other half of a product, which issues with this one.
     const DecodedInst *Partner = nullptr;
+    /// Of an instruction on register groups.
+    uint8_t VType = 0, Part = 0;
 
     bool operator==(const Variant &Other) const {
       return MissesSBoxCache == Other.MissesSBoxCache && Delay == Other.Delay &&
-             Partner == Other.Partner;
+             Partner == Other.Partner && VType == Other.VType &&
+             Part == Other.Part;
     }
   };
 
@@ -80,6 +82,9 @@ private:
   Outcome advance(const Executed &This, const Executed *Next);
   llvm::Expected<llvm::mca::Instruction *>
   getPrototype(const DecodedInst &Decoded, const Outcome &Result);
+  llvm::Error executeVector(const Executed &This, Outcome Result);
+  /// Hands one operation to the pipeline.
+  llvm::Error stage(const Executed &This, Outcome &&Result);
   llvm::Error run();
 
   const Decoder &MC;
@@ -102,9 +107,8 @@ private:
 
   llvm::mca::RegisterFile Registers;
   AddressLSUnit LSU;
-  /// These two exist on out-of-order cores only.
+  /// On out-of-order cores only.
   std::optional<llvm::mca::RetireControlUnit> Window;
-  std::optional<llvm::mca::Scheduler> Scheduler;
   llvm::mca::Pipeline Pipeline;
   /// Null if nothing can stall it.
   FetchStage *FrontEnd = nullptr;

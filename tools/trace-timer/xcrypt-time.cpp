@@ -19,6 +19,7 @@
 
 #include "Core.h"
 #include "Model/BuiltinModel.h"
+#include "Startup.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -46,9 +47,6 @@ static cl::opt<bool> ListCores("list-cores", cl::desc("Print the cores' names"),
 static cl::opt<bool> DescribeCores("describe-cores",
                                    cl::desc("Print the cores' parameters"),
                                    cl::cat(Category));
-static cl::opt<bool> DumpModels("dump-models",
-                                cl::desc("Print the cores' scheduling models"),
-                                cl::cat(Category));
 
 /// MCA numbers instructions and memory groups with 32 bits.
 static constexpr uint64_t MaxInstructions = 4'000'000'000;
@@ -77,7 +75,7 @@ namespace {
 
 class Timer final : public TraceConsumer {
 public:
-  explicit Timer(unsigned XLen) : MC(XLen) {}
+  Timer(unsigned XLen, StringRef Arch) : MC(XLen, Arch) {}
 
   Error addCore(CoreSpec Spec) {
     Expected<BuiltinModel> Base = BuiltinModel::create(MC, Spec.Base);
@@ -177,8 +175,8 @@ private:
 } // namespace
 
 int main(int Argc, char **Argv) {
-  cl::HideUnrelatedOptions(Category);
-  cl::ParseCommandLineOptions(Argc, Argv, "Instruction trace timer\n");
+  ExitOnError Check =
+      startProgram(Argc, Argv, Category, "Instruction trace timer\n");
   if (ListCores) {
     for (StringRef Name : getCoreNames(Decoder(64)))
       outs() << Name << '\n';
@@ -193,15 +191,9 @@ int main(int Argc, char **Argv) {
     outs() << json::Value(std::move(Cores)) << '\n';
     return 0;
   }
-  if (DumpModels) {
-    for (unsigned XLen : {32, 64})
-      dumpModels(Decoder(XLen), outs());
-    return 0;
-  }
 
-  ExitOnError Check("xcrypt-time: ");
   TraceReader Reader = Check(TraceReader::open(sys::fs::getStdinHandle()));
-  Timer T(Reader.getXLen());
+  Timer T(Reader.getXLen(), Reader.getArch());
   for (const std::string &Name : CoreNames)
     Check(T.addCore({Name, Name, {}}));
   for (const std::string &Text : CoreSpecs)

@@ -30,12 +30,12 @@ tables:
 def measure(tmp_path):
     """Times `body` as a function; by default the program calls it once."""
 
-    def measure(body, cores, *, main="jal f", xlen=64, compressed=True, **options):
+    def measure(body, cores, *, main="jal f", xlen=64, compressed=True, isa=None, **options):
         source, program = tmp_path / "f.s", tmp_path / "f"
         source.write_text(PROGRAM.format(main=main, body=body))
-        isa = f"-march=rv{xlen}g{'c' if compressed else ''}_zbkb_zbkc_zknh_xcrypt"
-        target = f"--target=riscv{xlen}-linux-gnu"
-        run(BIN / "clang", target, isa, "-nostdlib", "-static", "-mno-relax", source, "-o", program)
+        isa = isa or f"g{'c' if compressed else ''}_zbkb_zbkc_zknh_xcrypt"
+        target = [f"--target=riscv{xlen}-linux-gnu", f"-march=rv{xlen}{isa}"]
+        run(BIN / "clang", *target, "-nostdlib", "-static", "-mno-relax", source, "-o", program)
         return time_program(program, [], cores, "f", **options).timings
 
     return measure

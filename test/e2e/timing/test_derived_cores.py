@@ -12,10 +12,13 @@ NARROW_AND_WIDE = pytest.mark.parametrize("base", ["cx-1w", "cx-4w"])
 # A chain through each kind of instruction, which takes that latency for each link.
 CHAINS = {
     "alu": "xor a0, a0, a1",
-    "rotate": "cx.rolx a0, a0, a1, 3",
-    "load": "cx.sboxa.w a0, s0, a0, 0, 0, 1",
+    "rotate": "rori a0, a0, 3",
+    "rolx": "cx.rolx a0, a0, a1, 3",
+    "xbox": "cx.xbox a0, a0, a1, 1",
+    "sboxa": "cx.sboxa.w a0, s0, a0, 0, 0, 1",
     "sbox": "cx.sbox a0, s0, a0, 0, 0, 0",
-    "mul32": "cx.mulmod a0, a0, a1",
+    "mul32": "mulw a0, a0, a1",
+    "mulmod": "cx.mulmod a0, a0, a1",
     "mul64": "mulhu a0, a0, a1",
     "divide": "div a0, a0, a1",
     "tables": "cx.ptlux a0, a0, a1, 1",
@@ -49,7 +52,9 @@ def time_on(measure):
 def test_a_file_that_restates_a_core_gives_its_cycles_from_any_base(measure, tmp_path, xlen):
     # Bursts find every limit on units, and chains every latency.
     bursts = [repeat(line.replace("mulw", "mul"), 40) for line in INDEPENDENT.values()]
-    links = [repeat(f"{line}; andi a0, a0, 0", 3) for line in CHAINS.values()]
+    links = [
+        repeat(f"{line}; andi a0, a0, 0".replace("mulw", "mul"), 3) for line in CHAINS.values()
+    ]
     slow = "div a3, a3, a1; cx.ptlclr; sw a0, 0(s1); lw a0, 0(s1); cx.sbox a4, s1, a0, 0, 0, 0"
     body = repeat("\n".join([*bursts, *links, slow]), 3)
     restated = {}
@@ -71,7 +76,40 @@ def test_a_file_that_restates_a_core_gives_its_cycles_from_any_base(measure, tmp
 def test_a_latency_applies_to_its_kind_alone(per_pass, kind):
     variants = [core("cx-2w", **{f"latency__{key}": 17}) for key in CHAINS]
     usual, *changed = per_pass(CHAINS[kind], ["cx-2w", *variants])
-    assert changed == [17 if key == kind else usual for key in CHAINS]
+    leader = {"rolx": "rotate", "xbox": "rotate", "mulmod": "mul32"}.get(kind)
+    assert changed == [17 if key in (kind, leader) else usual for key in CHAINS]
+
+
+@pytest.mark.parametrize(
+    ("key", "leader", "new", "standard"),
+    [
+        ("rolx", "rotate", "cx.xrol a0, a0, a1, 3", CHAINS["rotate"]),
+        ("rolx", "rotate", "cx.rolxw a0, a0, a1, 3", "roriw a0, a0, 3"),
+        ("rolx", "rotate", "cx.xrolw a0, a0, a1, 3", "rolw a0, a0, a1"),
+        ("xbox", "rotate", CHAINS["xbox"], CHAINS["rotate"]),
+        ("mulmod", "mul32", CHAINS["mulmod"], CHAINS["mul32"]),
+        *[("sboxa", "load", f"cx.sboxa.{w} a0, s0, a0, 0, 0, 0", "ld a0, 0(a0)") for w in "bhwd"],
+    ],
+)
+def test_a_new_instruction_follows_a_standard_one_until_it_has_its_own_latency(
+    per_pass, key, leader, new, standard
+):
+    own, led = {f"latency__{key}": 9}, {f"latency__{leader}": 17}
+    variants = ["cx-2w", core("cx-2w", **own), core("cx-2w", **led), core("cx-2w", **own, **led)]
+    usual, *changed = per_pass(new, variants)
+    assert changed == [9, 17, 9]
+    main = "sd s0, 0(s0); mv a0, s0; jal f"
+    assert per_pass(standard, variants, main=main) == [usual, usual, 17, 17]
+
+
+def test_a_sync_a_wipe_and_a_modular_multiply_have_costs_of_their_own(per_pass):
+    body = "sw a0, 0(s1); cx.sboxsync 0; cx.sbox a0, s0, zero, 0, 0, 0"
+    variants = [core("cx-4w", latency__sboxsync=10), core("cx-4w", latency__store=10)]
+    assert per_pass(body, variants) == [1 + 10 + 2, 10 + 10 + 2]
+    assert per_pass("cx.ptlclr", ["cx-1w", core("cx-1w", latency__ptlclr=8)]) == [256, 8]
+    body = "cx.mulmod a2, a0, a1; nop"
+    variants = [core("cx-2w", busy__mulmod=3), core("cx-2w", busy__mul32=3, busy__mulmod=1)]
+    assert per_pass(body, variants) == [3, 1]
 
 
 def test_a_load_follows_a_store_by_its_latency(per_pass):

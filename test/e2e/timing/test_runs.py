@@ -113,7 +113,7 @@ def test_other_threads_and_processes_may_run_beside_the_function(program, mode):
         ("thread", "helper", "called in another thread or process"),
         ("fork", "helper", "called in another thread or process"),
         ("longjmp", "escape", "left by longjmp"),
-        ("exec", None, "the trace ends early.*called exec"),
+        ("exec", None, "replaces itself through execve"),
         ("close", None, "the trace ends early.*closed"),
         ("crash", None, "was killed: Segmentation fault"),
     ],
@@ -148,7 +148,8 @@ def test_an_unknown_core_lists_the_valid_ones(program):
     [
         (b"", "ends early"),
         (b"#!/bin/sh\necho\n", "not an instruction trace"),
-        (b"XCTRACE\x03\0\0\0\x40", "version 3, not 1 to 2"),
+        (b"XCTRACE\x63\0\0\0\x40", "version 99, not 1 to "),
+        (b"XCTRACE\x03\0\0\0\x40\x0d\x09\0i_m", "ends early"),
         (b"XCTRACE\x01\0\0\0\x40\x06\x02\x13", "ends early"),
         (b"XCTRACE\x01\0\0\0\x40\x63", "unknown record 99"),
         (b"XCTRACE\x01\0\0\0\x40\x06\x02\xff\xff\xff\xff\x08", "unknown instruction 0xffffffff"),

@@ -11,12 +11,20 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCInstBuilder.h"
-#include "llvm/TargetParser/RISCVTargetParser.h"
 
 using namespace llvm;
 using namespace xcrypt;
 
+#define GET_AVAILABLE_OPCODE_CHECKER
+#include "RISCVGenInstrInfo.inc"
+
 static constexpr StringLiteral RV32Suffix = "-rv32";
+
+/// What the cores are taken to run beyond their own features. Other extensions
+/// may borrow a scheduling class that does not tell their cost, as cm.push does
+/// that of one addition.
+static constexpr StringLiteral MoreFeatures =
+    "+v,+zbc,+zcb,+zdinx,+zicbop,+zicond,+zihintpause,+xcryptvptlu";
 
 static ArrayRef<MCProcResourceDesc> getResources(const MCSchedModel &Model) {
   return ArrayRef(Model.ProcResourceTable, Model.getNumProcResourceKinds())
@@ -49,7 +57,7 @@ createCoreSubtarget(const Decoder &MC, StringRef Name) {
     return createStringError("unknown core '" + Name + "'; the cores are " +
                              join(Names, ", "));
   return MC.createSubtarget(
-      (Name + (MC.getXLen() == 32 ? RV32Suffix : "")).str());
+      (Name + (MC.getXLen() == 32 ? RV32Suffix : "")).str(), MoreFeatures);
 }
 
 namespace {
@@ -69,6 +77,15 @@ static constexpr InstKind Kinds[] = {
     {"mul64", RISCV::MUL, true}, {"divide", RISCV::DIV, true},
     {"tables", RISCV::CX_PTLU},  {"zkn", RISCV::SHA256SIG0},
     {"fp_add", RISCV::FADD_D},   {"fp_mul", RISCV::FMUL_D}};
+
+/// The cx instructions that the models time as one of those, or as none.
+static constexpr InstKind NewKinds[] = {
+    {"rolx", RISCV::CX_ROLX},         {"rolx", RISCV::CX_ROLXW},
+    {"rolx", RISCV::CX_XROL},         {"rolx", RISCV::CX_XROLW},
+    {"xbox", RISCV::CX_XBOX},         {"mulmod", RISCV::CX_MULMOD, true},
+    {"sboxa", RISCV::CX_SBOXA_B},     {"sboxa", RISCV::CX_SBOXA_H},
+    {"sboxa", RISCV::CX_SBOXA_W},     {"sboxa", RISCV::CX_SBOXA_D},
+    {"sboxsync", RISCV::CX_SBOXSYNC}, {"ptlclr", RISCV::CX_PTLCLR, true}};
 
 /// This core limits every unit, and no two kinds on one unit have the same
 /// latency there. So an instruction's timing on it gives away its kind.
@@ -101,8 +118,8 @@ Expected<BuiltinModel> BuiltinModel::create(const Decoder &MC, StringRef Name) {
 BuiltinModel::BuiltinModel(const Decoder &MC, StringRef Name, Subtarget Own)
     : MC(MC), Own(std::move(Own)),
       Reference(cantFail(createCoreSubtarget(MC, ReferenceCore))),
-      Own64(MC.createSubtarget(Name)),
-      Reference64(MC.createSubtarget(ReferenceCore)) {}
+      Own64(MC.createSubtarget(Name, MoreFeatures)),
+      Reference64(MC.createSubtarget(ReferenceCore, MoreFeatures)) {}
 
 std::optional<InstTiming> BuiltinModel::read(const Subtarget &STI,
                                              const MCInst &Inst) const {
@@ -156,7 +173,7 @@ Parameters BuiltinModel::getParameters() const {
     }
   Result.erase(getUnitKey(IssueUnit));
 
-  for (const InstKind &K : Kinds) {
+  for (const InstKind &K : concat<const InstKind>(Kinds, NewKinds)) {
     MCInst Example = getExample(K.Opcode);
     InstTiming Timing = *read(Own64, Example);
     Result[("latency." + K.Name).str()] = Timing.Latency;
@@ -172,9 +189,12 @@ Parameters BuiltinModel::getParameters() const {
   return Result;
 }
 
-/// Empty for what has a timing all its own, as cx.ptlclr does.
+/// Empty for what has a timing all its own.
 StringRef BuiltinModel::getKind(const Subtarget &STI, const MCInst &Inst,
                                 const InstTiming &Timing) const {
+  for (const InstKind &K : NewKinds)
+    if (K.Opcode == Inst.getOpcode())
+      return K.Name;
   auto Stores = [&](unsigned Opcode) {
     return MC.getInstrInfo().get(Opcode).mayStore();
   };
@@ -188,19 +208,15 @@ StringRef BuiltinModel::getKind(const Subtarget &STI, const MCInst &Inst,
   return Result;
 }
 
-/// The models time vector instructions on one register at most.
-static bool mayGroupRegisters(const MCInst &Inst) {
-  if (!is_contained({RISCV::VSETVLI, RISCV::VSETIVLI}, Inst.getOpcode()))
-    return false;
-  RISCVII::VLMUL Size = RISCVVType::getVLMUL(Inst.getOperand(2).getImm());
-  return is_contained({RISCVII::LMUL_2, RISCVII::LMUL_4, RISCVII::LMUL_8},
-                      Size);
-}
-
 std::optional<InstTiming> BuiltinModel::getTiming(const MCInst &Inst,
                                                   const CoreSpec &Spec) const {
+  // The cores ignore these hints, which are encoded as an ori.
+  if (is_contained({RISCV::PREFETCH_I, RISCV::PREFETCH_R, RISCV::PREFETCH_W},
+                   Inst.getOpcode()))
+    return getTiming(getExample(RISCV::ORI), Spec);
   std::optional<InstTiming> Original = read(Own, Inst);
-  if (!Original || mayGroupRegisters(Inst))
+  if (!Original ||
+      !RISCV_MC::isOpcodeAvailable(Inst.getOpcode(), Own->getFeatureBits()))
     return std::nullopt;
   // What the reference lacks is told apart as well as the core itself allows.
   std::optional<InstTiming> Known = read(Reference, Inst);
@@ -222,46 +238,4 @@ std::optional<InstTiming> BuiltinModel::getTiming(const MCInst &Inst,
   if (unsigned Busy = Spec.get("busy." + Kind))
     Result.Busy = Busy;
   return Result;
-}
-
-static void dumpClass(const MCSubtargetInfo &STI, const MCSchedClassDesc &Class,
-                      raw_ostream &OS) {
-  OS << " uops " << Class.NumMicroOps << " flags " << Class.BeginGroup
-     << Class.EndGroup << Class.RetireOOO;
-  for (const MCWriteProcResEntry &Use : getUses(STI, Class))
-    OS << " uses " << Use.ProcResourceIdx << ':' << Use.ReleaseAtCycle;
-  for (unsigned I = 0; I < Class.NumWriteLatencyEntries; ++I)
-    OS << " latency " << STI.getWriteLatencyEntry(&Class, I)->Cycles;
-  for (const MCReadAdvanceEntry &Read : STI.getReadAdvanceEntries(Class))
-    OS << " advance " << Read.UseIdx << ':' << Read.WriteResourceID << ':'
-       << Read.Cycles;
-}
-
-void xcrypt::dumpModels(const Decoder &MC, raw_ostream &OS) {
-  const MCInstrInfo &MII = MC.getInstrInfo();
-  for (unsigned Opcode = 0; Opcode < MII.getNumOpcodes(); ++Opcode)
-    if (!MII.get(Opcode).isPseudo())
-      OS << MII.getName(Opcode) << " class " << MII.get(Opcode).getSchedClass()
-         << '\n';
-
-  for (StringRef Name : getCoreNames(MC)) {
-    auto STI = cantFail(createCoreSubtarget(MC, Name));
-    const MCSchedModel &Model = STI->getSchedModel();
-    OS << STI->getCPU() << " width " << Model.IssueWidth << " window "
-       << Model.MicroOpBufferSize << '\n';
-    if (const MCExtraProcessorInfo *Extra = Model.ExtraProcessorInfo)
-      OS << "  reorder " << Extra->ReorderBufferSize << " retire "
-         << Extra->MaxRetirePerCycle << " queues " << Extra->LoadQueueID << ':'
-         << Extra->StoreQueueID << '\n';
-    for (const MCProcResourceDesc &Unit : getResources(Model))
-      OS << "  " << Unit.Name << " units " << Unit.NumUnits << " buffer "
-         << Unit.BufferSize << '\n';
-    for (unsigned I = 0; I < Model.NumSchedClasses; ++I) {
-      if (!Model.getSchedClassDesc(I)->isValid())
-        continue;
-      OS << "  class " << I;
-      dumpClass(*STI, *Model.getSchedClassDesc(I), OS);
-      OS << '\n';
-    }
-  }
 }

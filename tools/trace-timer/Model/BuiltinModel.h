@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Lists, reads and prints the scheduling models that the loaded LLVM has.
+// Lists and reads the scheduling models that the loaded LLVM has.
 //
 //===----------------------------------------------------------------------===//
 
@@ -65,9 +65,6 @@ private:
   /// Their RV64 twins, which have an instruction of every kind.
   Subtarget Own64, Reference64;
 };
-
-/// Prints the tables of every core, so that a change to them can be noticed.
-void dumpModels(const Decoder &MC, llvm::raw_ostream &OS);
 
 } // namespace xcrypt
 

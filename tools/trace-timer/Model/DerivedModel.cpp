@@ -7,6 +7,8 @@
 
 #include "Model/DerivedModel.h"
 
+#include "MCTargetDesc/RISCVMCTargetDesc.h"
+
 using namespace llvm;
 using namespace xcrypt;
 
@@ -75,6 +77,19 @@ unsigned DerivedModel::getClass(const InstTiming &Timing) {
   return ID;
 }
 
+/// The disassembler gives a register pair as its even register.
+static MCInst withWholePairs(MCInst Inst, const Decoder &MC) {
+  const MCRegisterInfo &MRI = MC.getRegisterInfo();
+  const MCInstrDesc &Desc = MC.getInstrInfo().get(Inst.getOpcode());
+  for (auto [Operand, Info] : zip(Inst, Desc.operands()))
+    if (Info.RegClass == RISCV::GPRPairRegClassID &&
+        Operand.getReg() != RISCV::X0)
+      Operand.setReg(MRI.getMatchingSuperReg(Operand.getReg(),
+                                             RISCV::sub_gpr_even,
+                                             &MRI.getRegClass(Info.RegClass)));
+  return Inst;
+}
+
 Expected<std::unique_ptr<mca::Instruction>>
 DerivedModel::build(const MCInst &Inst, unsigned Delay) {
   std::optional<InstTiming> Timing = Base.getTiming(Inst, Spec);
@@ -83,5 +98,5 @@ DerivedModel::build(const MCInst &Inst, unsigned Delay) {
                              MC.print(Inst) + "'");
   Timing->Latency += Delay;
   Chooser.Chosen = getClass(*Timing);
-  return Builder.createInstruction(Inst, {});
+  return Builder.createInstruction(withWholePairs(Inst, MC), {});
 }

@@ -18,28 +18,35 @@ unsigned AddressLSUnit::admit(const mca::Instruction &Inst,
   mca::MemoryGroup &Group = getGroup(GroupID);
   Group.addInstruction();
   auto WaitFor = [&](const Write &Earlier) {
-    if (!isValidGroupID(Earlier.GroupID))
-      return;
     getGroup(Earlier.GroupID).addSuccessor(&Group, /*IsDataDependent=*/true);
     OnProducer(*Earlier.Writer);
   };
 
   const Footprint &Touched = Announced.front();
-  if (Touched.WaitsForAllStores)
-    for_each(getWrites(Space::Memory), WaitFor);
   for (const Range &Read : Touched.Reads)
     forEachProducer(Read, WaitFor);
   for (const Range &Cells : Touched.Writes)
-    getWrites(Cells.In).push_back({Cells, GroupID, &Inst});
+    record(Cells, {GroupID, &Inst});
+  if (LastWrites.size() > SweepAt)
+    forgetExecuted();
   Announced.pop_front();
   return GroupID;
 }
 
 unsigned AddressLSUnit::dispatch(const mca::InstRef &IR) {
-  const mca::Instruction &Inst = *IR.getInstruction();
-  if (unsigned GroupID = Inst.getLSUTokenID())
-    return GroupID;
-  return admit(Inst, [](const mca::Instruction &) {});
+  bool IsStore = nextStores(), Waits = nextWaitsForAllStores();
+  unsigned GroupID =
+      admit(*IR.getInstruction(), [](const mca::Instruction &) {});
+  while (!Stores.empty() && !isValidGroupID(Stores.front()))
+    Stores.pop_front();
+  if (Waits)
+    for (unsigned Store : make_filter_range(
+             Stores, [&](unsigned ID) { return isValidGroupID(ID); }))
+      getGroup(Store).addSuccessor(&getGroup(GroupID),
+                                   /*IsDataDependent=*/true);
+  if (IsStore)
+    Stores.push_back(GroupID);
+  return GroupID;
 }
 
 AddressLSUnit::Status AddressLSUnit::isAvailable(const mca::InstRef &IR) const {
@@ -58,32 +65,40 @@ bool AddressLSUnit::inMemory(ArrayRef<Range> Ranges) {
   return any_of(Ranges, [](const Range &R) { return R.In == Space::Memory; });
 }
 
-std::deque<AddressLSUnit::Write> &AddressLSUnit::getWrites(Space In) {
-  std::deque<Write> &List = Writes[unsigned(In)];
-  while (!List.empty() && !isValidGroupID(List.front().GroupID))
-    List.pop_front();
-  return List;
-}
-
-/// One bit for each cell of \p Read, which has at most 64, that \p Other
-/// covers.
-static uint64_t getOverlap(const Range &Read, const Range &Other) {
-  uint64_t Begin = std::max(Read.Begin, Other.Begin);
-  uint64_t End = std::min(Read.Begin + Read.Size, Other.Begin + Other.Size);
-  return Begin < End ? maxUIntN(End - Begin) << (Begin - Read.Begin) : 0;
-}
-
-/// Finds the last write to each cell of \p Read.
+/// Finds the last write to each cell of \p Read, if it is in flight.
 void AddressLSUnit::forEachProducer(
     const Range &Read, function_ref<void(const Write &)> Callback) {
-  uint64_t Unresolved = getOverlap(Read, Read);
-  for (const Write &Earlier : reverse(getWrites(Read.In))) {
-    uint64_t Produced = getOverlap(Read, Earlier.Cells) & Unresolved;
-    if (!Produced)
-      continue;
-    Callback(Earlier);
-    Unresolved &= ~Produced;
-    if (!Unresolved)
-      return;
+  unsigned Previous = 0;
+  for (uint64_t Cell = Read.Begin, Left = Read.Size; Left;) {
+    uint64_t Count = std::min(Left, BlockCells - Cell % BlockCells);
+    auto Found = LastWrites.find({unsigned(Read.In), Cell / BlockCells});
+    if (Found != LastWrites.end())
+      for (const Write &W :
+           ArrayRef(Found->second).slice(Cell % BlockCells, Count))
+        if (std::exchange(Previous, W.GroupID) != W.GroupID && isInFlight(W))
+          Callback(W);
+    Cell += Count;
+    Left -= Count;
   }
+}
+
+void AddressLSUnit::record(const Range &Cells, const Write &W) {
+  for (uint64_t Cell = Cells.Begin, Left = Cells.Size; Left;) {
+    uint64_t Count = std::min(Left, BlockCells - Cell % BlockCells);
+    Block &B = LastWrites[{unsigned(Cells.In), Cell / BlockCells}];
+    std::fill_n(&B[Cell % BlockCells], Count, W);
+    Cell += Count;
+    Left -= Count;
+  }
+}
+
+/// The map at least doubles between two sweeps, so each write pays a constant.
+void AddressLSUnit::forgetExecuted() {
+  constexpr unsigned SmallestSweep = 64;
+  decltype(LastWrites) Kept;
+  for (const auto &[Key, Writes] : LastWrites)
+    if (any_of(Writes, [&](const Write &W) { return isInFlight(W); }))
+      Kept[Key] = Writes;
+  LastWrites = std::move(Kept);
+  SweepAt = std::max(SmallestSweep, 2 * LastWrites.size());
 }

@@ -18,6 +18,7 @@
 
 #include "Footprint.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/MCA/HardwareUnits/LSUnit.h"
 
 #include <array>
@@ -42,13 +43,18 @@ public:
   /// Whether the next announced operation reads, or writes, memory itself.
   bool nextLoads() const { return inMemory(Announced.front().Reads); }
   bool nextStores() const { return inMemory(Announced.front().Writes); }
+  bool nextWaitsForAllStores() const {
+    return Announced.front().WaitsForAllStores;
+  }
 
-  /// Makes \p Inst, the next announced operation, wait for its producers that
-  /// have not executed, and reports each. Returns its memory group.
+  /// Makes \p Inst, the next announced operation, wait for the last writers
+  /// of what it reads, and reports those that have not executed. Returns its
+  /// memory group.
   unsigned admit(const llvm::mca::Instruction &Inst,
                  ProducerCallback OnProducer);
 
-  /// Admits the instruction unless it has a group already.
+  /// For the in-order stage: admits the instruction, and also makes it wait for
+  /// all stores if it must.
   unsigned dispatch(const llvm::mca::InstRef &IR) override;
 
   Status isAvailable(const llvm::mca::InstRef &IR) const override;
@@ -59,23 +65,33 @@ public:
 
 private:
   struct Write {
-    Range Cells;
-    unsigned GroupID;
+    unsigned GroupID = 0;
     /// Valid while the group is, which is until it has executed.
-    const llvm::mca::Instruction *Writer;
+    const llvm::mca::Instruction *Writer = nullptr;
   };
 
+  /// Most accesses lie within one block.
+  static constexpr unsigned BlockCells = 8;
+  using Block = std::array<Write, BlockCells>;
+
   static bool inMemory(llvm::ArrayRef<Range> Ranges);
+  bool isInFlight(const Write &W) const { return isValidGroupID(W.GroupID); }
   void forEachProducer(const Range &Read,
                        llvm::function_ref<void(const Write &)> Callback);
-  std::deque<Write> &getWrites(Space In);
+  void record(const Range &Cells, const Write &W);
+  void forgetExecuted();
 
   unsigned QueueSize;
   /// The groups of the operations in the queue, if it has a limit.
   std::deque<unsigned> Queue;
   std::deque<Footprint> Announced;
-  /// For each space, the oldest write still in flight and all that follow it.
-  std::array<std::deque<Write>, NumSpaces> Writes;
+  /// The last write to each cell, by space and block, at least while it is in
+  /// flight.
+  llvm::DenseMap<std::pair<unsigned, uint64_t>, Block> LastWrites;
+  /// The size at which to drop the blocks that have no write in flight.
+  unsigned SweepAt = 0;
+  /// In order: the group of the oldest store in flight, and of all later ones.
+  std::deque<unsigned> Stores;
 };
 
 } // namespace xcrypt

@@ -28,6 +28,8 @@ public:
 
   /// Every instruction is announced, in program order, before MCA sees it.
   void announce(uint64_t PC) { InFlight.push_back({&count(PC), false}); }
+  /// For each further operation of an instruction that MCA sees as several.
+  void announcePart(uint64_t PC) { InFlight.push_back({&Costs[PC], false}); }
   /// For one that MCA sees as part of another.
   Cost &count(uint64_t PC) {
     Cost &C = Costs[PC];

@@ -15,45 +15,59 @@ Error WakeupStage::execute(mca::InstRef &IR) {
   Token Self = Inst.getRCUTokenID();
   if (Self >= Entries.size())
     Entries.resize(Self + 1);
-
-  unsigned NumProducers = 0;
-  auto WaitFor = [&](Token Producer) {
-    Entries[Producer].Consumers.push_back(Self);
-    ++NumProducers;
-  };
-  for (const mca::ReadState &Read : Inst.getUses())
-    if (std::optional<Token> Writer = getWriter(Read.getRegisterID()))
-      WaitFor(*Writer);
-  if (LoadsWaitForAddresses && Inst.isMemOp()) {
-    if (LSU.nextLoads() && !Barriers.empty()) {
-      Barriers.back().Loads.push_back(Self);
-      ++NumProducers;
-    }
-    if (LSU.nextStores())
-      addBarrier(Inst);
-  }
-  for (const mca::WriteState &Write : Inst.getDefs())
-    getWriter(Write.getRegisterID()) = Self;
-  if (Inst.isMemOp())
-    Inst.setLSUTokenID(LSU.admit(Inst, [&](const mca::Instruction &Producer) {
-      WaitFor(Producer.getRCUTokenID());
-    }));
-
   Entries[Self].IR = IR;
-  Entries[Self].NumProducersLeft = NumProducers;
-  return NumProducers ? Error::success() : moveToTheNextStage(IR);
+
+  for (const mca::ReadState &Read : Inst.getUses())
+    for (MCRegUnit Unit : MRI.regunits(Read.getRegisterID()))
+      if (std::optional<Token> Writer = Writers[Unit]) {
+        waitFor(*Writer, Self);
+        Issue.updateRank(Entries[*Writer].IR);
+      }
+  if (Inst.isMemOp())
+    orderAccess(Inst);
+  for (const mca::WriteState &Write : Inst.getDefs())
+    for (MCRegUnit Unit : MRI.regunits(Write.getRegisterID()))
+      Writers[Unit] = Self;
+
+  return Entries[Self].NumProducersLeft ? Error::success()
+                                        : moveToTheNextStage(IR);
 }
 
-void WakeupStage::addBarrier(const mca::Instruction &Store) {
-  // It follows the data in a plain store, and the result in an atomic one.
-  constexpr int AddressOperand = 1;
-  for (const mca::ReadState &Read : Store.getUses())
-    if (Read.getDescriptor().OpIndex == AddressOperand)
-      if (std::optional<Token> Writer = getWriter(Read.getRegisterID()))
-        Entries[*Writer].Addressed.push_back(&Barriers.emplace_back());
+void WakeupStage::waitFor(Token Producer, Token Consumer) {
+  Entries[Producer].Consumers.push_back(Consumer);
+  ++Entries[Consumer].NumProducersLeft;
 }
 
-// The execute stage reports what has finished before it issues, so a consumer
+void WakeupStage::waitFor(std::deque<Barrier> &Barriers, Token Consumer) {
+  if (Barriers.empty())
+    return;
+  Barriers.back().Waiting.push_back(Consumer);
+  ++Entries[Consumer].NumProducersLeft;
+}
+
+void WakeupStage::orderAccess(mca::Instruction &Inst) {
+  Token Self = Inst.getRCUTokenID();
+  if (LSU.nextLoads())
+    waitFor(Addresses, Self);
+  if (LSU.nextWaitsForAllStores())
+    waitFor(Stores, Self);
+
+  if (LSU.nextStores()) {
+    Entries[Self].Lifts.push_back(&Stores.emplace_back());
+    // It follows the data in a plain store, and the result in an atomic one.
+    constexpr int AddressOperand = 1;
+    for (const mca::ReadState &Read : Inst.getUses())
+      if (LoadsWaitForAddresses &&
+          Read.getDescriptor().OpIndex == AddressOperand)
+        if (auto Writer = Writers[*MRI.regunits(Read.getRegisterID()).begin()])
+          Entries[*Writer].Lifts.push_back(&Addresses.emplace_back());
+  }
+  Inst.setLSUTokenID(LSU.admit(Inst, [&](const mca::Instruction &Producer) {
+    waitFor(Producer.getRCUTokenID(), Self);
+  }));
+}
+
+// The issue stage reports what has finished before it issues, so a consumer
 // woken here can still issue in this cycle.
 void WakeupStage::onEvent(const mca::HWInstructionEvent &Event) {
   if (Event.Type != mca::HWInstructionEvent::Executed)
@@ -61,16 +75,18 @@ void WakeupStage::onEvent(const mca::HWInstructionEvent &Event) {
   const mca::Instruction &Inst = *Event.IR.getInstruction();
   Token Self = Inst.getRCUTokenID();
   for (const mca::WriteState &Write : Inst.getDefs())
-    if (auto &Writer = getWriter(Write.getRegisterID()); Writer == Self)
-      Writer.reset();
-  release(Entries[Self].Consumers);
-  Entries[Self].Consumers.clear();
+    for (MCRegUnit Unit : MRI.regunits(Write.getRegisterID()))
+      if (Writers[Unit] == Self)
+        Writers[Unit].reset();
+  // Moved, so that a long list does not keep its memory.
+  release(std::exchange(Entries[Self].Consumers, {}));
 
-  for (Barrier *Store : Entries[Self].Addressed)
-    Store->HasAddress = true;
-  Entries[Self].Addressed.clear();
-  for (; !Barriers.empty() && Barriers.front().HasAddress; Barriers.pop_front())
-    release(Barriers.front().Loads);
+  for (Barrier *B : Entries[Self].Lifts)
+    B->IsLifted = true;
+  Entries[Self].Lifts.clear();
+  for (std::deque<Barrier> *List : {&Addresses, &Stores})
+    for (; !List->empty() && List->front().IsLifted; List->pop_front())
+      release(List->front().Waiting);
 }
 
 void WakeupStage::release(ArrayRef<Token> Consumers) {
@@ -80,7 +96,7 @@ void WakeupStage::release(ArrayRef<Token> Consumers) {
 }
 
 void WakeupStage::wake(mca::InstRef &IR) {
-  // The scheduler would have counted these latencies down by now.
+  // MCA's scheduler would have counted these latencies down by now.
   for (mca::ReadState &Read : IR.getInstruction()->getUses())
     while (Read.isPending())
       Read.cycleEvent();

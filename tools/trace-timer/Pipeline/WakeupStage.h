@@ -5,17 +5,18 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Keeps an instruction from MCA's scheduler until its producers have executed.
+// Keeps an instruction from the issue stage until its producers have executed.
 //
-// The scheduler polls every waiting instruction in each cycle and after each
+// MCA's scheduler polls every waiting instruction in each cycle and after each
 // issue. Cipher code keeps the window full, so that takes most of the time on
 // a window of 128 and nearly all of it on the dataflow core. This stage,
-// between dispatch and execution, wakes each instruction once instead.
+// between dispatch and issue, wakes each instruction once instead.
 //
 // The cycle counts are unchanged as long as the model reads no operand early or
 // late (ReadAdvance) and gives no unit a buffer of its own. No cx core does.
 //
-// It can also hold each load until all earlier stores have their addresses.
+// It also holds a sync until all earlier stores have executed, and can hold
+// each load until they all have their addresses.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,19 +24,21 @@
 #define XCRYPT_TRACE_TIMER_PIPELINE_WAKEUPSTAGE_H
 
 #include "Pipeline/AddressLSUnit.h"
+#include "Pipeline/IssueStage.h"
 
 #include "llvm/MC/MCRegisterInfo.h"
 #include "llvm/MCA/Stages/Stage.h"
 
 namespace xcrypt {
 
-/// Must be added as a listener of the execute stage that follows it.
+/// Must be added as a listener of the issue stage that follows it.
 class WakeupStage final : public llvm::mca::Stage,
                           public llvm::mca::HWEventListener {
 public:
   WakeupStage(const llvm::MCRegisterInfo &MRI, AddressLSUnit &LSU,
-              bool LoadsWaitForAddresses)
-      : MRI(MRI), LSU(LSU), LoadsWaitForAddresses(LoadsWaitForAddresses),
+              IssueStage &Issue, bool LoadsWaitForAddresses)
+      : MRI(MRI), LSU(LSU), Issue(Issue),
+        LoadsWaitForAddresses(LoadsWaitForAddresses),
         Writers(MRI.getNumRegUnits()) {}
 
   bool hasWorkToComplete() const override { return false; }
@@ -51,33 +54,33 @@ private:
   /// An instruction's token in the reorder buffer.
   using Token = unsigned;
 
-  /// A store that was dispatched before its address was known, and the loads
-  /// between it and the next such store.
+  /// Something that has yet to happen, and the instructions from there to the
+  /// next barrier that wait for it and for all the barriers before it.
   struct Barrier {
-    bool HasAddress = false;
-    llvm::SmallVector<Token, 4> Loads;
+    bool IsLifted = false;
+    llvm::SmallVector<Token, 4> Waiting;
   };
 
   struct Entry {
     llvm::mca::InstRef IR;
     unsigned NumProducersLeft = 0;
     llvm::SmallVector<Token, 4> Consumers;
-    /// The stores whose address this produces.
-    llvm::SmallVector<Barrier *, 1> Addressed;
+    /// The barriers that this lifts when it has executed.
+    llvm::SmallVector<Barrier *, 1> Lifts;
   };
 
-  std::optional<Token> &getWriter(llvm::MCRegister Reg) {
-    return Writers[*MRI.regunits(Reg).begin()];
-  }
-  void addBarrier(const llvm::mca::Instruction &Store);
+  void waitFor(Token Producer, Token Consumer);
+  void waitFor(std::deque<Barrier> &Barriers, Token Consumer);
+  void orderAccess(llvm::mca::Instruction &Inst);
   void release(llvm::ArrayRef<Token> Consumers);
   void wake(llvm::mca::InstRef &IR);
 
   const llvm::MCRegisterInfo &MRI;
   AddressLSUnit &LSU;
+  IssueStage &Issue;
   bool LoadsWaitForAddresses;
-  /// From the oldest store that has no address yet.
-  std::deque<Barrier> Barriers;
+  /// From the oldest store that has no address yet, and that has not executed.
+  std::deque<Barrier> Addresses, Stores;
   /// By token.
   std::vector<Entry> Entries;
   /// By register unit: its last writer, until that has executed.

@@ -19,7 +19,7 @@ BranchPredictor::BranchPredictor(const CoreSpec &Spec, const MCInstrInfo &MII,
                                  EventCounts &Events)
     : MII(MII), Counters(Spec.get("predictor.entries"), WeaklyNotTaken),
       HistoryMask(maskTrailingOnes<uint64_t>(Spec.get("predictor.history"))),
-      Targets(Counters.size()), MaxReturns(Spec.get("predictor.return_stack")),
+      MaxReturns(Spec.get("predictor.return_stack")),
       Branches(Events["branches"]), Mispredictions(Events["mispredictions"]) {}
 
 bool BranchPredictor::mispredicts(const Executed &This, const Executed *Next) {
@@ -62,7 +62,7 @@ bool BranchPredictor::predictsTarget(const Executed &Jump, uint64_t Target) {
       Right = Returns.back() == Target;
       Returns.pop_back();
     } else {
-      uint64_t &Last = Targets[Jump.PC / 2 % Targets.size()];
+      uint64_t &Last = Targets[Jump.PC / 2 % Counters.size()];
       Right = std::exchange(Last, Target) == Target;
     }
   }

@@ -41,7 +41,7 @@ private:
   const llvm::MCInstrInfo &MII;
   std::vector<uint8_t> Counters;
   uint64_t History = 0, HistoryMask;
-  std::vector<uint64_t> Targets;
+  llvm::DenseMap<unsigned, uint64_t> Targets;
   std::deque<uint64_t> Returns;
   unsigned MaxReturns;
   uint64_t &Branches, &Mispredictions;

@@ -13,18 +13,19 @@ using namespace llvm;
 using namespace xcrypt;
 
 static constexpr unsigned PageBytes = 4096;
-static constexpr uint64_t NoLine = UINT64_MAX;
 
 Cache::Cache(StringRef Name, unsigned NumLines, unsigned Ways,
              unsigned LineBytes, EventCounts &Events)
     : Ways(Ways), NumSets(NumLines / Ways), LineShift(Log2_32(LineBytes)),
-      Lines(NumLines, NoLine), Accesses(Events[(Name + "_accesses").str()]),
+      Lines(static_cast<uint64_t *>(safe_calloc(NumLines, sizeof(uint64_t))),
+            std::free),
+      Accesses(Events[(Name + "_accesses").str()]),
       Misses(Events[(Name + "_misses").str()]) {}
 
 bool Cache::touch(uint64_t Line) {
-  auto Set = Lines.begin() + Line % NumSets * Ways;
-  auto Way = std::find(Set, Set + Ways - 1, Line);
-  bool Hit = std::exchange(*Way, Line) == Line;
+  uint64_t *Set = &Lines[Line % NumSets * Ways], Entry = Line + 1;
+  uint64_t *Way = std::find(Set, Set + Ways - 1, Entry);
+  bool Hit = std::exchange(*Way, Entry) == Entry;
   std::rotate(Set, Way, Way + 1);
   return Hit;
 }

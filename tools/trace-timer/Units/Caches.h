@@ -18,7 +18,9 @@
 #include "Footprint.h"
 #include "Model/CoreSpec.h"
 
-#include <vector>
+#include "llvm/Support/MemAlloc.h"
+
+#include <memory>
 
 namespace xcrypt {
 
@@ -40,8 +42,10 @@ public:
 
 private:
   unsigned Ways, NumSets, LineShift;
-  /// Set after set, each from its most to its least recently used line.
-  std::vector<uint64_t> Lines;
+  /// Set after set, each from its most to its least recently used line. An
+  /// entry is the line plus 1, or 0 if empty, so that calloc can leave the sets
+  /// that a program never uses out of memory.
+  std::unique_ptr<uint64_t[], decltype(&std::free)> Lines;
   uint64_t &Accesses, &Misses;
 };
 
