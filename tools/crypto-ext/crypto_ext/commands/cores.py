@@ -1,7 +1,8 @@
 """List the cores, or print one as a core file to edit.
 
-The file states every parameter, with the built-in values read from the scheduling model. Any line
-but the first two can be deleted. Given a core file, this checks it and shows what it comes to.
+The file states every parameter, with the built-in values read from the scheduling model. A key
+whose value is another key's name follows that one. Any line but the first two can be deleted.
+Given a core file, this checks it and shows what it comes to.
 
 example:
   crypto-ext cores cx-4w > my-core.toml

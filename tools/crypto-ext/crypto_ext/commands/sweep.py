@@ -3,6 +3,8 @@
 Each --vary gives a key of a core file ('crypto-ext cores cx-4w' shows them) and its values: a comma
 list of values and of ranges such as 1..8, 10..50:10 or 16..256:x2. Keys before one '=' move
 together; several --vary give every combination. One trace of a program feeds all the variants.
+A variant runs both builds of a kernel, so latency.rotate also slows the baseline's rotates;
+latency.rolx and its like are for the new instructions alone.
 
 examples:
   crypto-ext sweep --vary window=16..256:x2 --function aes_cbc_encrypt -- ./aes input.bin
@@ -15,10 +17,10 @@ from collections.abc import Sequence
 
 from ..bench.measure import Row, measure
 from ..bench.plan import make_plan
-from ..bench.text import setting
+from ..bench.text import notes, setting
 from ..cores.cores import as_text
-from ..cores.sweep import Variant, parse_axis, variants
-from ..errors import Error
+from ..cores.sweep import Variant, left_behind, parse_axis, variants
+from ..errors import Error, print_note
 from ..support.columns import format_columns
 from .shared.kernels import add_selection, selection, workers
 from .shared.options import cflags, choose_cores
@@ -50,7 +52,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    chosen = variants(choose_cores(args.mcpu or ["cx-4w"]), [parse_axis(v) for v in args.vary])
+    origins, axes = choose_cores(args.mcpu or ["cx-4w"]), [parse_axis(v) for v in args.vary]
+    chosen = variants(origins, axes)
+    for pinned in left_behind(origins, axes):
+        print_note(pinned)
     check_row_formats(args)
     if args.command:
         for option in args.kernel_options:
@@ -105,7 +110,7 @@ def _sweep_kernels(args: argparse.Namespace, chosen: Sequence[Variant]) -> int:
             ):
                 cells += [f"{cycles:,}", f"{first / cycles:.2f}x"]
             table.append([*cells, f"{row.speedup:.2f}x"])
-        sections.append(_section(f"{title}; cycles", table))
+        sections.append(_section(f"{title}; cycles", table, *notes(rows)))
     output_rows(args, records, "\n".join(sections))
     return report_problems(plan, results)
 
@@ -118,5 +123,5 @@ def _labels(variant: Variant) -> list[str]:
     return [variant.origin.name, *map(as_text, variant.settings.values())]
 
 
-def _section(title: str, table: Sequence[Sequence[str]]) -> str:
-    return "\n".join([title, *format_columns(table, "<".ljust(len(table[0]), ">")), ""])
+def _section(title: str, table: Sequence[Sequence[str]], *below: str) -> str:
+    return "\n".join([title, *format_columns(table, "<".ljust(len(table[0]), ">")), *below, ""])

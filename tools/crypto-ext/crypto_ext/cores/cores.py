@@ -3,15 +3,17 @@
 import functools
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import Error
 from ..support.columns import format_columns
 from ..support.manifest import VERSION, read_manifest
+from ..target import VECTOR_BITS
 from ..toolchain import LIBEXEC, ROOT, built, call
 from .keys import (
+    ANY,
     FOLLOWERS,
     KEYS,
     MAX_UNITS,
@@ -38,19 +40,24 @@ class Core:
     changes: tuple[tuple[str, Value], ...] = ()
 
     @property
-    def parameters(self) -> dict[str, Value]:
-        """The value of every key, but for those of the optional parts that the core lacks."""
+    def _settings(self) -> dict[str, Value]:
+        """As in a file, where a key that follows another has that one's name."""
         changes, inherited = dict(self.changes), _inherited(self.base)
         parts = {part_of(key) for key in changes}
         if parts & {"l1i", "l1d", "l2"}:
             parts.add("memory")
-        values = {
+        return {
             name: changes.get(name, value)
             for name, value in inherited.items()
             if part_of(name) not in OPTIONAL_PARTS or part_of(name) in parts
         }
+
+    @property
+    def parameters(self) -> dict[str, Value]:
+        """The value of every key, but for those of the optional parts that the core lacks."""
+        values = self._settings
         for follower, leader in FOLLOWERS.items():
-            if follower not in changes and inherited[follower] == inherited[leader]:
+            if values[follower] == leader:
                 too_many = part_of(follower) == "units" and int(values[leader]) > MAX_UNITS
                 values[follower] = UNLIMITED if too_many else values[leader]
         return values
@@ -64,6 +71,12 @@ class Core:
     @property
     def multiply_pairs(self) -> bool:
         return bool(self.parameters["multiply_pairs"])
+
+    @property
+    def xlen(self) -> int | None:
+        """None if the core takes programs of either width, as the built-in ones do."""
+        stated = self.parameters["xlen"]
+        return None if stated == ANY else int(stated)
 
     def section(self, *names: str) -> dict[str, Value]:
         """The parameters that have, or are in a table that has, one of these names."""
@@ -84,8 +97,8 @@ class Core:
 
     def as_file(self) -> str:
         """A core file that states every parameter."""
-        keys, parameters = _keys(self.base), self.parameters
-        values = _inherited(self.base) | parameters
+        keys, settings = _keys(self.base), self._settings
+        values = _inherited(self.base) | settings
         lines = [f"version = {VERSION}", f'base = "{self.base}"']
         for part in dict.fromkeys(map(part_of, keys)):
             names = [name for name in keys if part_of(name) == part]
@@ -95,12 +108,24 @@ class Core:
             ]
             table = [f"[{part}]"] * bool(part) + format_columns(rows, "<<")
             # A part that the core lacks is shown ready to be switched on.
-            lines += ["", *(line if names[0] in parameters else f"# {line}" for line in table)]
+            lines += ["", *(line if names[0] in settings else f"# {line}" for line in table)]
         return "\n".join([*lines, ""])
 
 
 def as_text(value: Value) -> str:
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def word_sizes(asked: Sequence[int], *cores: Core, default: int = 64) -> list[int]:
+    """What to build for, to run on all of `cores`. With no --xlen, `asked` is empty."""
+    stated = {core.xlen: core.name for core in cores if core.xlen}
+    if len(stated) > 1:
+        raise Error(f"{stated[32]} is a 32-bit core, but {stated[64]} is a 64-bit one")
+    for xlen, name in stated.items():
+        for bits in asked:
+            if xlen != (64 if bits == VECTOR_BITS else bits):
+                raise Error(f"--xlen {bits} does not fit {name}, which is a {xlen}-bit core")
+    return [*asked] or [*stated] or [default]
 
 
 def built_in() -> list[str]:
@@ -174,4 +199,7 @@ def _inherited(base: str) -> dict[str, Value]:
     keys = _keys(base)
     defaults = {name: key.default for name, key in keys.items() if key.default is not None}
     values = defaults | {name: keys[name].decode(n) for name, n in _modelled(base).items()}
+    for follower, leader in FOLLOWERS.items():
+        if values.get(follower, values[leader]) == values[leader]:
+            values[follower] = leader
     return {name: values[name] for name in keys}

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from ..errors import Error
 
@@ -13,9 +14,10 @@ Value = int | bool | str
 # MCA keeps the units of one kind in a 64-bit mask.
 MAX_UNITS = 63
 UNLIMITED = "unlimited"
+ANY = "any"
 
 _KIB = 1024
-_SIZE = re.compile(r"([0-9]{1,9})\s?([km]?)(?:i?b)?", re.IGNORECASE)
+_SIZE = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?)\s*([kmg]?)(?:i?b)?", re.IGNORECASE)
 
 
 class BadKeyError(Error):
@@ -34,19 +36,28 @@ class Key:
     # None if the base core's scheduling model has the value.
     default: Value | None = None
     in_bytes: bool = False
+    # The key whose value this one takes when it is set to that key's name. Unless it is given,
+    # it does so if the two are equal on the base core.
+    follows: str | None = None
 
     def check(self, name: str, given: object) -> Value:
         if isinstance(self.default, bool):
             if not isinstance(given, bool):
                 raise BadKeyError(name, f"must be true or false, not {_quoted(given)}")
             return given
-        if isinstance(given, str) and given in self.words:
+        words = [*self.words, *filter(None, [self.follows])]
+        if isinstance(given, str) and given in words:
             return given
         value = parse_size(given) if self.in_bytes and isinstance(given, str) else given
         if type(value) is int and value in self.numbers:
             return value
-        choices = [f'"{word}"' for word in self.words]
-        if self.numbers:
+        if self.in_bytes and type(value) is not int:
+            problem = 'must be a whole number of bytes, such as 512, "32 KiB" or "1.5 MiB"'
+            raise BadKeyError(name, f"{problem}, not {_quoted(given)}")
+        choices = [f'"{word}"' for word in words]
+        if self.numbers.step > 1:
+            choices[:0] = map(str, self.numbers)
+        elif self.numbers:
             least, most = self.as_toml(self.numbers[0]), self.as_toml(self.numbers[-1])
             what = "size" if self.in_bytes else "whole number"
             choices.insert(0, f"a {what} from {least} to {most}")
@@ -67,9 +78,11 @@ class Key:
 
 
 def parse_size(text: str) -> int | None:
-    """Bytes, from 512, 32k, 32KB or 32 KiB. As is usual for caches, k is 1024."""
-    match = _SIZE.fullmatch(text)
-    return match and int(match[1]) << {"": 0, "k": 10, "m": 20}[match[2].lower()]
+    """Whole bytes, from 512, 32k, 32KB or 1.5 MiB. As is usual for caches, k is 1024."""
+    if not (match := _SIZE.fullmatch(text.strip())):
+        return None
+    size = Fraction(match[1]) * _KIB ** ("", "k", "m", "g").index(match[2].lower())
+    return int(size) if size.denominator == 1 else None
 
 
 def _quoted(value: object) -> str:
@@ -80,12 +93,12 @@ def _up_to(most: int, least: int = 1) -> range:
     return range(least, most + 1)
 
 
-def unit_key(meaning: str, default: int | None = None) -> Key:
-    return Key(meaning, _up_to(MAX_UNITS), {UNLIMITED: 0}, default)
+def unit_key(meaning: str, default: int | None = None, follows: str | None = None) -> Key:
+    return Key(meaning, _up_to(MAX_UNITS), {UNLIMITED: 0}, default, follows=follows)
 
 
-def _cycles(meaning: str, default: int | None = None) -> Key:
-    return Key(meaning, _up_to(1000), default=default)
+def _cycles(meaning: str, default: int | None = None, follows: str | None = None) -> Key:
+    return Key(meaning, _up_to(1000), default=default, follows=follows)
 
 
 def _cache(name: str, size: int, ways: int) -> dict[str, Key]:
@@ -98,15 +111,16 @@ def _cache(name: str, size: int, ways: int) -> dict[str, Key]:
 
 
 KEYS = {
+    "xlen": Key("bits in a register", range(32, 65, 32), {ANY: 0}, ANY),
     "issue_width": Key("instructions a cycle", _up_to(1024)),
     "window": Key("instructions in flight", _up_to(16384, 2), {"in-order": 0}),
     "load_store_queue": Key("loads and stores in flight", _up_to(16384), {UNLIMITED: 0}, UNLIMITED),
     "loads_wait_for_store_addresses": Key("those of all earlier stores", default=False),
     "multiply_pairs": Key("both halves of a product in one operation", default=False),
     "sbox_caches": Key("one for each id", words={"none": 0, "sectored": 1, "perfect": 2}),
-    "units.alu": unit_key("arithmetic, logic, shifts and branches"),
+    "units.alu": unit_key("arithmetic, logic, shifts and branches", follows="issue_width"),
     "units.memory": unit_key("load and store ports"),
-    "units.rotate": unit_key("rotates and cx.xbox"),
+    "units.rotate": unit_key("rotates, cx.rolx, cx.xrol and cx.xbox"),
     "units.multiply": unit_key("multiplies, cx.mulmod and clmul"),
     "units.divide": unit_key("integer and floating-point"),
     "units.tables": unit_key("the on-chip tables"),
@@ -114,20 +128,28 @@ KEYS = {
     "units.fpu": unit_key("floating point"),
     "units.sbox": unit_key("ports of each S-box cache", 1),
     "latency.alu": _cycles("arithmetic, logic, shifts and branches"),
-    "latency.rotate": _cycles("rotates and cx.xbox"),
-    "latency.load": _cycles("loads and cx.sboxa"),
+    "latency.rotate": _cycles("the standard rotates"),
+    "latency.load": _cycles("loads and atomics"),
     "latency.store": _cycles("until a load of the same bytes can issue"),
-    "latency.sbox": _cycles("cx.sbox"),
-    "latency.mul32": _cycles("mulw and cx.mulmod; on RV32, every multiply"),
+    "latency.mul32": _cycles("mulw; on RV32, every multiply"),
     "latency.mul64": _cycles("the other multiplies, and clmul"),
     "latency.divide": _cycles("divides and square roots"),
-    "latency.tables": _cycles("the on-chip tables, but for cx.ptlclr"),
     "latency.zkn": _cycles("Zkn's AES and SHA"),
     "latency.fp_add": _cycles("also comparisons and conversions"),
     "latency.fp_mul": _cycles("also multiply-add"),
+    "latency.rolx": _cycles("cx.rolx and cx.xrol", follows="latency.rotate"),
+    "latency.xbox": _cycles("cx.xbox", follows="latency.rotate"),
+    "latency.mulmod": _cycles("cx.mulmod", follows="latency.mul32"),
+    "latency.sbox": _cycles("cx.sbox"),
+    "latency.sboxa": _cycles("cx.sboxa", follows="latency.load"),
+    "latency.sboxsync": _cycles("cx.sboxsync", follows="latency.store"),
+    "latency.ptlclr": _cycles("cx.ptlclr"),
+    "latency.tables": _cycles("the other instructions of the on-chip tables"),
     "busy.mul32": _cycles("cycles that it holds its unit; 1 is pipelined"),
     "busy.mul64": _cycles("likewise"),
-    "busy.divide": _cycles("likewise"),
+    "busy.divide": _cycles("likewise", follows="latency.divide"),
+    "busy.mulmod": _cycles("likewise", follows="busy.mul32"),
+    "busy.ptlclr": _cycles("likewise", follows="latency.ptlclr"),
     **_cache("l1i", 32 * _KIB, 2),
     **_cache("l1d", 32 * _KIB, 2),
     "l1d.prefetch": Key("each access also brings in the next line", default=False),
@@ -146,8 +168,7 @@ KEYS = {
 # A core has these parts only if one of their keys is given.
 OPTIONAL_PARTS = ("l1i", "l1d", "l2", "memory", "tlb", "predictor")
 
-# Unless it is given, each of these stays equal to the other key if it is so on the base core.
-FOLLOWERS = {"units.alu": "issue_width", "busy.divide": "latency.divide"}
+FOLLOWERS = {name: key.follows for name, key in KEYS.items() if key.follows}
 
 
 def part_of(key: str) -> str:
