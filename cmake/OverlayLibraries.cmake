@@ -129,7 +129,7 @@ set(clang_objects clangDriver clang-xcrypt)
 
 replace_members(clang clangBasic clang/lib/Basic Targets/RISCV.cpp)
 replace_members(clang clangSema clang/lib/Sema SemaRISCV.cpp)
-replace_members(clang clangCodeGen clang/lib/CodeGen CGBuiltin.cpp CGExpr.cpp)
+replace_members(clang clangCodeGen clang/lib/CodeGen CGBuiltin.cpp CGExpr.cpp CodeGenAction.cpp)
 replace_members(clang clangFrontend clang/lib/Frontend
                 CompilerInvocation.cpp CreateInvocationFromCommandLine.cpp)
 replace_members(clang clangFrontendTool clang/lib/FrontendTool ExecuteCompilerInvocation.cpp)
