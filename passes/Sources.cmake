@@ -24,6 +24,7 @@ set(xcrypt_pass_sources
   Transforms/Arithmetic/SelectCarrylessMultiply.cpp
   Transforms/Arithmetic/SelectMulMod.cpp
   Transforms/Arithmetic/SelectPermutations.cpp
+  Transforms/MarkRegions.cpp
   Transforms/OnChip/CheckConstantTime.cpp
   Transforms/OnChip/ChipLayout.cpp
   Transforms/OnChip/ChipPlan.cpp
@@ -51,6 +52,7 @@ set(xcrypt_pass_sources
   Transforms/SplitLongPaths.cpp
   Transforms/Utils/Emit.cpp
   Transforms/Utils/LoopGate.cpp
+  Transforms/Utils/RegionMarks.cpp
   Transforms/Utils/Versioning.cpp
 )
 list(TRANSFORM xcrypt_pass_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

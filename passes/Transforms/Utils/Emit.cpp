@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Utils/Emit.h"
+#include "XCrypt/Transforms/Utils/RegionMarks.h"
 #include "llvm/Analysis/DemandedBits.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -66,7 +67,10 @@ void xcrypt::branchUnless(Value *Condition, Instruction *Before,
   BasicBlock *BB = Before->getParent();
   BasicBlock *Next = BB->splitBasicBlock(Before);
   Instruction *Jump = BB->getTerminator();
-  IRBuilder<>(Jump).CreateCondBr(Condition, Next, Other, Weights);
+  BranchInst *Check =
+      IRBuilder<>(Jump).CreateCondBr(Condition, Next, Other, Weights);
+  if (marksRegions() && !isa<Constant>(Condition))
+    avoidSuccessors(*Check, {1}, Avoided::Fallback);
   Jump->eraseFromParent();
 }
 

@@ -60,7 +60,7 @@ void emitCountedLoop(Instruction *Before, const Machine &M, uint64_t End,
                      function_ref<void(Emitter &, Value *I)> Body);
 
 /// Goes on to \p Before only if \p Condition holds, and otherwise to \p Other,
-/// which has no phis.
+/// a fallback that has no phis.
 void branchUnless(Value *Condition, Instruction *Before, BasicBlock *Other,
                   MDNode *Weights = nullptr);
 

@@ -19,7 +19,9 @@
 #include "XCrypt/Analysis/Lookups.h"
 #include "XCrypt/Analysis/Machine.h"
 #include "XCrypt/Analysis/MulMod.h"
+#include "XCrypt/Transforms/MarkRegions.h"
 #include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/Utils/RegionMarks.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/Module.h"
 #include "llvm/InitializePasses.h"
@@ -198,6 +200,23 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
       });
 }
 
+/// Returns whether the passes changed \p M.
+static bool runPasses(Module &M, RISCVTargetMachine &TM,
+                      function_ref<void(ModulePassManager &)> AddPasses) {
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PassBuilder PB(&TM);
+  PB.registerModuleAnalyses(MAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+
+  ModulePassManager MPM;
+  AddPasses(MPM);
+  return !MPM.run(M, MAM).areAllPreserved();
+}
+
 namespace {
 
 /// Runs the new-style passes from the code generator's legacy pipeline.
@@ -215,22 +234,25 @@ public:
 
   bool runOnModule(Module &M) override {
     auto &TM = getAnalysis<TargetPassConfig>().getTM<RISCVTargetMachine>();
-    if (skipModule(M) ||
-        none_of(M, [&](const Function &F) { return isEnabled(F, TM); }))
+    if (skipModule(M))
       return false;
 
-    LoopAnalysisManager LAM;
-    FunctionAnalysisManager FAM;
-    CGSCCAnalysisManager CGAM;
-    ModuleAnalysisManager MAM;
-    PassBuilder PB(&TM);
-    PB.registerModuleAnalyses(MAM);
-    PB.registerFunctionAnalyses(FAM);
-    PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-
-    ModulePassManager MPM;
-    addIdiomPasses(MPM);
-    return !MPM.run(M, MAM).areAllPreserved();
+    // Each step has analyses of its own. What scalar evolution answers can
+    // depend on what it was asked before, and marking must change no code.
+    bool Changed = marksRegions();
+    if (marksRegions())
+      runPasses(M, TM, [](ModulePassManager &MPM) {
+        MPM.addPass(MarkLoopsPass());
+        MPM.addPass(MarkMainPathsPass());
+      });
+    if (none_of(M, [&](const Function &F) { return isEnabled(F, TM); }))
+      return Changed;
+    Changed |= runPasses(M, TM, addIdiomPasses);
+    // The loops that fill, copy and wipe tables are new.
+    if (marksRegions())
+      runPasses(M, TM,
+                [](ModulePassManager &MPM) { MPM.addPass(MarkLoopsPass()); });
+    return Changed;
   }
 };
 
