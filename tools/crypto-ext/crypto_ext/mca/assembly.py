@@ -1,121 +1,136 @@
-"""Reads functions, basic blocks and loops from clang's commented RISC-V assembly.
+"""Reads functions, blocks and loops from assembly that was compiled with -xcrypt-mark-regions.
 
-LLVM marks each block with its place in the loop nest:
-
-    .LBB0_2:                # Parent Loop BB0_1 Depth=1
-                            # =>This Inner Loop Header: Depth=2
-    # %bb.3:                # in Loop: Header=BB0_2 Depth=2
+RISCVXCryptRegions.cpp writes the marks.
 """
 
-import itertools
+import json
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
-_FUNCTION = re.compile(r'^\t\.type\t"?(.+?)"?,@function$(.*?)^\.Lfunc_end\d+:', re.M | re.S)
-_GLOBAL = re.compile(r'^\t\.(?:globl|weak)\t"?([^\s"]+)', re.M)
-_FILE = re.compile(r'^\t\.file\t(\d+) (?:".*?" )?"(.*?)"', re.M)
+MARK_REGIONS = ("-mllvm", "-xcrypt-mark-regions")
+
+_FUNCTION = re.compile(r"^\t# xcrypt-function (.*?)\n(.*?)^\.Lfunc_end\d+:", re.M | re.S)
+_BLOCK = re.compile(r"^\t# xcrypt-block (\d+)$", re.M)
+_INSTRUCTION = re.compile(r"^\t([a-z][\w.]*|\.insn)(?:[ \t]+([^#\n]*))?(?:#.*)?$", re.M)
+_JUMP = re.compile(r"j \.LBB\d+_(\d+)")
 _ARCH = re.compile(r"^\t\.attribute\t5, .*", re.M)
-_BLOCK = re.compile(r"\.L(BB\d+_\d+):|# %(bb\.\d+):")
-_LOC = re.compile(r"\t\.loc\t(\d+) (\d+) (\d+)")
-_INSTRUCTION = re.compile(r"\t([a-z][\w.]*|\.insn)(?:\s+([^#]*))?$")
-_IN_LOOP = re.compile(r"in Loop: Header=(\w+)")
-_PARENT = re.compile(r"Parent Loop (\w+)")
-_NO_FALL_THROUGH = ("j", "jr", "jump", "ret", "tail", "unimp")
-
-
-@dataclass(frozen=True)
-class Position:
-    file: str
-    line: int
-    column: int
+_ARCH_OPTION = re.compile(r"^\t\.option\tarch, (.*)", re.M)
 
 
 @dataclass(frozen=True)
 class Instruction:
     mnemonic: str
-    operands: tuple[str, ...]
-    position: Position | None
+    operands: str
 
     def __str__(self) -> str:
-        return f"{self.mnemonic} {', '.join(self.operands)}"
+        return f"{self.mnemonic} {self.operands}"
 
     @property
     def callee(self) -> str | None:
         """What it calls; for an indirect call, the register."""
         if self.mnemonic not in ("call", "tail", "jal", "jalr"):
             return None
-        return self.operands[-1].removesuffix("@plt").strip('"')
+        name = self.operands.rpartition(", ")[2].removesuffix("@plt").strip('"')
+        # Position-independent code may call a function of its own file through an alias.
+        return name.removeprefix(".L").removesuffix("$local")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Block:
-    # The header of the innermost loop that holds the block.
-    loop: str | None = None
-    instructions: list[Instruction] = field(default_factory=list)
-    successors: list[str] = field(default_factory=list)
+    # The header of the innermost loop that holds it.
+    loop: int | None
+    # False for fallbacks, refills, error paths and the lighter arms of the source's branches.
+    steady: bool
+    successors: list[int]
+    instructions: list[Instruction]
+
+    def executed(self, following: int | None) -> list[Instruction]:
+        """It may end with a branch and then a jump, which runs only if the branch is not taken."""
+        jump = self.instructions and _JUMP.fullmatch(str(self.instructions[-1]))
+        return self.instructions[:-1] if jump and int(jump[1]) != following else self.instructions
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """A loop or a function's body, without the loops inside it."""
+
+    function: str
+    # Empty if there is no line table.
+    file: str
+    line: int
+    # Whether the source has other paths through it.
+    has_choice: bool
+    # Whether run-time checks choose between versions of the code.
+    has_fallback: bool
+    # Those of the on-chip tables that it checks for.
+    tags: list[int]
+    # The rest is for loops, as they were before any rewrite. A count of 0 is unknown.
+    header: int | None = None
+    parent: int | None = None
+    column: int = 0
+    last_line: int = 0
+    trip_count: int = 0
+    max_trip_count: int = 0
+    # In instructions of the IR.
+    size: int = 0
+    # The distinct steps of its addresses, or else of its counters, in increasing order.
+    strides: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
 class Function:
-    name: str
     exported: bool
-    # In layout order; the first is the entry.
-    blocks: dict[str, Block] = field(default_factory=dict)
-    # For each loop's header, those of the loops around it.
-    outer_loops: dict[str, list[str]] = field(default_factory=dict)
+    # Whether some loop of the source is no longer a loop of its own in the machine code.
+    has_lost_loop: bool
+    # By number; the first is the entry.
+    blocks: dict[int, Block]
+    # By header; None has the body.
+    scopes: dict[int | None, Scope]
 
-    def loops_around(self, label: str) -> list[str]:
-        loop = self.blocks[label].loop
-        return [*self.outer_loops[loop], loop] if loop else []
+    def loops_around(self, block: int) -> list[int]:
+        """Their headers, the innermost first."""
+        headers = []
+        header = self.blocks[block].loop
+        while header is not None:
+            headers.append(header)
+            header = self.scopes[header].parent
+        return headers
 
 
 @dataclass(frozen=True)
 class Assembly:
-    # The directive that enables the file's extensions in an assembler.
-    arch_directive: str
+    # What makes an assembler accept the instructions of every function.
+    directives: list[str]
     functions: dict[str, Function]
 
 
 def parse_assembly(text: str) -> Assembly:
-    files = dict(_FILE.findall(text))
-    exported = set(_GLOBAL.findall(text))
-    functions = {
-        name: _function(Function(name, name in exported), body, files)
-        for name, body in _FUNCTION.findall(text)
+    functions = {}
+    for mark, body in _FUNCTION.findall(text):
+        description = json.loads(mark)
+        functions[description["name"]] = _function(description, body)
+    added = re.findall(r"\+\w+", " ".join(_ARCH_OPTION.findall(text)))
+    options = [f".option arch, {extension}" for extension in dict.fromkeys(added)]
+    return Assembly([*_ARCH.findall(text)[:1], *options], functions)
+
+
+def _function(description: dict[str, Any], body: str) -> Function:
+    _, *pieces = _BLOCK.split(body)
+    code = {
+        int(number): [Instruction(name, rest.strip()) for name, rest in _INSTRUCTION.findall(text)]
+        for number, text in zip(pieces[::2], pieces[1::2], strict=True)
     }
-    return Assembly("".join(_ARCH.findall(text)[:1]), functions)
-
-
-def _function(function: Function, body: str, files: dict[str, str]) -> Function:
-    label, position = "entry", None
-    function.blocks[label] = Block()
-    for line in body.splitlines():
-        code, _, comment = line.partition("#")
-        if match := _BLOCK.match(line):
-            label = match[1] or match[2]
-            function.blocks[label] = Block()
-        block = function.blocks[label]
-        if match := _LOC.match(code):
-            file, row, column = match.groups()
-            position = Position(files.get(file, ""), int(row), int(column)) if int(row) else None
-        elif match := _INSTRUCTION.match(code.rstrip()):
-            operands = tuple(part.strip() for part in match[2].split(",")) if match[2] else ()
-            block.instructions.append(Instruction(match[1], operands, position))
-        elif match := _IN_LOOP.search(comment):
-            block.loop = match[1]
-        elif match := _PARENT.search(comment):
-            function.outer_loops.setdefault(label, []).append(match[1])
-        elif "Loop Header: Depth=" in comment:
-            function.outer_loops.setdefault(label, [])
-            block.loop = label
-    _connect(function.blocks)
-    return function
-
-
-def _connect(blocks: dict[str, Block]) -> None:
-    for block in blocks.values():
-        targets = (o.removeprefix(".L") for i in block.instructions for o in i.operands)
-        block.successors += [target for target in targets if target in blocks]
-    for (_, block), (following, _) in itertools.pairwise(blocks.items()):
-        if not block.instructions or block.instructions[-1].mnemonic not in _NO_FALL_THROUGH:
-            block.successors.append(following)
+    scopes = [
+        Scope(description["name"], **fields)
+        for fields in (description["body"], *description["loops"])
+    ]
+    return Function(
+        description["exported"],
+        description["has_lost_loop"],
+        {
+            b["number"]: Block(b["loop"], b["steady"], b["successors"], code[b["number"]])
+            for b in description["blocks"]
+        },
+        {scope.header: scope for scope in scopes},
+    )

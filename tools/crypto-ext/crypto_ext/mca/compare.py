@@ -1,4 +1,4 @@
-"""Compiles a file with and without the flag, and analyses the same hot region of both."""
+"""Compiles a file with and without the flag, and analyses the same work in both."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,17 +6,46 @@ from pathlib import Path
 
 from ..errors import Error
 from ..source import compile_source, demangle
-from ..target import Target
-from .assembly import Assembly, parse_assembly
-from .hotspot import Hotspots
-from .regions import Region
-from .throughput import Throughput, analyse
+from ..target import Target, comparison_flags
+from .assembly import MARK_REGIONS, parse_assembly
+from .hotspot import entry_points, steady_region, weight
+from .pairing import find_obstacle, pair_loops, work_ratio
+from .regions import Program, Region
+from .throughput import Simulator, Throughput
+
+_MOST_OTHER_LOOPS = 5
 
 
 @dataclass(frozen=True)
 class Side:
+    # A call of the function, and the region of it that is compared.
+    body: Region
     region: Region
     throughput: Throughput
+    # What the call takes outside the region.
+    other_cycles: float
+
+    @property
+    def entries(self) -> int:
+        """How many times a call starts the region."""
+        count, around = 1, self.body
+        while around is not self.region:
+            loop = next(o for o in around.open_loops if self.region in (o, *o.all_open_loops))
+            count, around = count * around.open_loops[loop], loop
+        return count
+
+
+@dataclass(frozen=True)
+class OpenLoop:
+    """Another loop whose trip count is unknown, and the cycles of the same work in each build."""
+
+    loop: Region
+    baseline_cycles: float
+    extended_cycles: float
+
+    @property
+    def speedup(self) -> float:
+        return self.baseline_cycles / self.extended_cycles
 
 
 @dataclass(frozen=True)
@@ -24,55 +53,108 @@ class Comparison:
     function: str
     baseline: Side
     extended: Side
+    # Why the two regions cannot be compared, if they cannot.
+    obstacle: str | None
+    # How many passes of the baseline's region one of the extended build's stands for.
+    work_ratio: float
+    # All the open loops inside the region, and the heaviest beside it.
+    inner_loops: list[OpenLoop]
+    other_loops: list[OpenLoop]
+    is_only_loop: bool
     # The file's other entry points, when the function was not given.
     alternatives: list[str]
     # Demangled names.
     readable: dict[str, str]
 
     @property
-    def work_ratio(self) -> float | None:
-        """How many passes of the baseline one extended pass stands for, if that can be told."""
-        baseline, extended = self.baseline.region, self.extended.region
-        if (baseline.depth, baseline.has_inner_loops) != (extended.depth, extended.has_inner_loops):
-            return None
-        if baseline.stride and extended.stride:
-            return extended.stride / baseline.stride
-        return 1
+    def speedups(self) -> tuple[float, float]:
+        """The least and the most, whatever the trip counts of the inner loops.
 
-    @property
-    def speedup(self) -> float | None:
-        ratio = self.work_ratio
-        return ratio and ratio * self.baseline.throughput.cycles / self.extended.throughput.cycles
+        Each further trip adds its own cycles to both builds, which moves the ratio towards its own.
+        """
+        ratios = [self.speedup_with(1), *(inner.speedup for inner in self.inner_loops)]
+        return min(ratios), max(ratios)
+
+    def speedup_with(self, trips: int) -> float:
+        """If the open loops just inside the region make so many trips, and those in them one."""
+        baseline, extended = self.baseline.throughput.cycles, self.extended.throughput.cycles
+        for inner in self.inner_loops:
+            further = self.baseline.region.open_loops[inner.loop] * (trips - 1)
+            baseline += further * inner.baseline_cycles
+            extended += further * inner.extended_cycles
+        return self.work_ratio * baseline / extended
 
 
 def compare(source: Path, function: str | None, target: Target, flags: Sequence[str]) -> Comparison:
-    plain = _assemble(source, replace(target, ext=None), flags)
-    extended = _assemble(source, target, flags)
-    readable = demangle(list(plain.functions | extended.functions))
-    shared = [name for name in plain.functions if name in extended.functions]
+    plain, extended = (_compile(source, side) for side in comparison_flags(target, flags))
+    readable = demangle(list(plain.assembly.functions | extended.assembly.functions))
+    shared = [name for name in plain.assembly.functions if name in extended.assembly.functions]
     if not shared:
         raise Error(f"{source} compiles to no function; an unused static one is dropped")
-    hotspots = Hotspots(plain)
-    if function is None:
-        entry_points = [name for name in hotspots.entry_points(readable) if name in shared]
-        function, *alternatives = entry_points or shared
-    else:
-        function, alternatives = _find(function, {name: readable[name] for name in shared}), []
+    try:
+        if function is None:
+            ranked = [name for name in entry_points(plain, readable) if name in shared]
+            function, *alternatives = ranked or shared
+        else:
+            function, alternatives = _find(function, {name: readable[name] for name in shared}), []
+        comparison = _compare(function, plain, extended, target)
+    except RecursionError:
+        raise Error(f"{source}: its calls and loops are nested too deeply") from None
+    bodies = comparison.baseline.body, comparison.extended.body
+    unseen = {name for body in bodies for part in body.contents() for name in part.unseen_calls}
+    return replace(comparison, alternatives=alternatives, readable=readable | demangle([*unseen]))
 
-    before = hotspots.hottest(function)
-    after = Hotspots(extended).counterpart(function, before)
+
+def _compare(function: str, plain: Program, extended: Program, target: Target) -> Comparison:
+    bodies = plain.call(function), extended.call(function)
+    if not all(body.size for body in bodies):
+        raise Error(f"{function} has no instructions")
+    if any(name.startswith("cx.") for part in bodies[0].contents() for name in part.mnemonics):
+        raise Error(f"{function} has cx instructions without the flag, so there is no baseline")
+    simulators = [Simulator(program.assembly.directives, target) for program in (plain, extended)]
+    pairs = pair_loops(*bodies)
+    before = steady_region(bodies[0])
+    after = pairs.get(before) or steady_region(bodies[1])
+    obstacle = find_obstacle(before, after, pairs)
+
+    def measure(loops: list[Region]) -> list[OpenLoop]:
+        return [
+            OpenLoop(
+                loop,
+                simulators[0].analyse(loop).cycles,
+                simulators[1].analyse(pairs[loop]).cycles / (work_ratio(loop, pairs[loop]) or 1),
+            )
+            for loop in loops
+            if loop in pairs and not find_obstacle(loop, pairs[loop], pairs)
+        ]
+
+    beside = [
+        loop
+        for loop in bodies[0].all_open_loops
+        if loop not in before.all_open_loops and before not in (loop, *loop.all_open_loops)
+    ]
     return Comparison(
         function,
-        Side(before, analyse(before, plain.arch_directive, target)),
-        Side(after, analyse(after, extended.arch_directive, target)),
-        alternatives,
-        readable | demangle([*before.callees, *after.callees]),
+        _side(bodies[0], before, simulators[0]),
+        _side(bodies[1], after, simulators[1]),
+        obstacle,
+        work_ratio(before, after) or 1,
+        inner_loops=[] if obstacle else measure(before.all_open_loops),
+        other_loops=measure(sorted(beside, key=weight, reverse=True)[:_MOST_OTHER_LOOPS]),
+        is_only_loop=not beside,
+        alternatives=[],
+        readable={},
     )
 
 
-def _assemble(source: Path, target: Target, flags: Sequence[str]) -> Assembly:
-    output = ["-fno-lto", "-gline-tables-only", "-fverbose-asm", "-S", "-o", "-"]
-    return parse_assembly(compile_source(source, [*target.flags(), *flags, *output]))
+def _side(body: Region, region: Region, simulator: Simulator) -> Side:
+    other_cycles = 0 if region is body else simulator.analyse(body, without=region).cycles
+    return Side(body, region, simulator.analyse(region), other_cycles)
+
+
+def _compile(source: Path, flags: Sequence[str]) -> Program:
+    output = ["-fno-lto", "-gline-tables-only", *MARK_REGIONS, "-S", "-o", "-"]
+    return Program(parse_assembly(compile_source(source, [*flags, *output])))
 
 
 def _find(wanted: str, readable: dict[str, str]) -> str:

@@ -1,124 +1,135 @@
-"""Cuts a function into the straight runs of instructions that llvm-mca can analyse."""
+"""Spells out what a function or a trip of a loop executes, with its inner loops and its calls."""
 
+import functools
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
-from .assembly import Function, Instruction, Position
+from .assembly import Assembly, Instruction, Scope
+from .paths import Router
 
-_TABLE_UPKEEP = ("cx.ptlw", "cx.ptlchk", "cx.ptltag", "cx.ptlclr", "cx.sboxsync")
-# These have no destination: their first operand is a source.
-_STORES = ("sb", "sh", "sw", "sd", "cx.ptlw")
-_BRANCH_PREFIXES = ("beq", "bne", "blt", "bge", "bgt", "ble")
+# llvm-mca charges a flat 100 cycles for a call. The traced timer takes it for one ALU operation.
+_CALL = Instruction("auipc", "ra, 0")
+
+
+@dataclass(eq=False)
+class Region:
+    """One pass along a path. A loop whose trip count is unknown is *open*, and counts one trip."""
+
+    scope: Scope
+    # How many loops of its function hold it.
+    depth: int
+    is_irreducible: bool
+    steps: "list[Instruction | Nested]" = field(default_factory=list)
+    # Those that cannot be followed: to another file, through a pointer, or recursive.
+    unseen_calls: list[str] = field(default_factory=list)
+
+    @functools.cached_property
+    def mnemonics(self) -> Counter[str]:
+        counts = Counter(step.mnemonic for step in self.steps if isinstance(step, Instruction))
+        for nested in self.nested:
+            for part, times in nested.parts:
+                counts.update({name: times * count for name, count in part.mnemonics.items()})
+        return counts
+
+    @functools.cached_property
+    def size(self) -> int:
+        return self.mnemonics.total()
+
+    @functools.cached_property
+    def open_loops(self) -> "Counter[Region]":
+        """A trip of each outermost open loop, and how often that loop is entered."""
+        loops: Counter[Region] = Counter()
+        for nested in self.nested:
+            if nested.open_loop:
+                loops[nested.open_loop] += 1
+                continue
+            for part, times in nested.parts:
+                loops.update({loop: times * count for loop, count in part.open_loops.items()})
+        return loops
+
+    @functools.cached_property
+    def all_open_loops(self) -> "list[Region]":
+        """At any depth, in the order in which they start."""
+        loops = (each for loop in self.open_loops for each in (loop, *loop.all_open_loops))
+        return list(dict.fromkeys(loops))
+
+    @property
+    def nested(self) -> "Iterator[Nested]":
+        return (step for step in self.steps if isinstance(step, Nested))
+
+    def contents(self) -> "list[Region]":
+        """Itself and all that it runs."""
+        found, seen = [self], {self}
+        for region in found:
+            for nested in region.nested:
+                for part in (nested.trip, nested.last):
+                    if part and part not in seen:
+                        seen.add(part)
+                        found.append(part)
+        return found
 
 
 @dataclass(frozen=True)
-class Region:
-    """One pass through a loop, or through a function at depth 0, without the loops inside it."""
+class Nested:
+    """A call, or a loop: whole trips, and then a last one that ends at the exit."""
 
-    function: str
-    depth: int
-    # Calls are left out, since llvm-mca charges a flat 100 cycles for one.
-    instructions: tuple[Instruction, ...]
-    callees: tuple[str, ...]
-    has_inner_loops: bool
-    has_other_paths: bool
+    last: Region
+    trip: Region | None = None
 
     @property
-    def positions(self) -> set[Position]:
-        return {i.position for i in self.instructions if i.position}
+    def open_loop(self) -> Region | None:
+        return self.trip if self.trip and not self.trip.scope.trip_count else None
 
     @property
-    def stride(self) -> int | None:
-        """The largest step of a counter or pointer, which grows when the loop is unrolled."""
-        writes = Counter(i.operands[0] for i in self.instructions if _has_destination(i))
-        steps = [
-            abs(int(i.operands[2]))
-            for i in self.instructions
-            if i.mnemonic in ("addi", "addiw")
-            and i.operands[0] == i.operands[1]
-            and writes[i.operands[0]] == 1
-            and i.operands[2].removeprefix("-").isdecimal()
-        ]
-        return max(steps, default=None) if self.depth else None
+    def parts(self) -> list[tuple[Region, int]]:
+        """What runs, and how many times in a row."""
+        if self.trip and self.trip.scope.trip_count > 1:
+            return [(self.trip, self.trip.scope.trip_count - 1), (self.last, 1)]
+        return [(self.last, 1)]
 
 
-def count_cx(instructions: Sequence[Instruction], prefix: str = "cx.") -> int:
-    """Counts the cx instructions that compute, as opposed to those that look after tables."""
-    mnemonics = (instruction.mnemonic for instruction in instructions)
-    return sum(name.startswith(prefix) and name not in _TABLE_UPKEEP for name in mnemonics)
+class Program:
+    def __init__(self, assembly: Assembly) -> None:
+        self.assembly = assembly
+        self._routers = {name: Router(function) for name, function in assembly.functions.items()}
+        self._regions: dict[tuple[str, int | None, int | None], Region] = {}
+        self._callers: set[str] = set()
 
+    def call(self, name: str) -> Region:
+        self._callers.add(name)
+        region = self._region(name, None, None)
+        self._callers.remove(name)
+        return region
 
-def regions_of(function: Function) -> list[Region]:
-    return [_region(function, header) for header in [None, *function.outer_loops]]
+    def _region(self, name: str, header: int | None, goal: int | None) -> Region:
+        if known := self._regions.get((name, header, goal)):
+            return known
+        function = self.assembly.functions[name]
+        route = self._routers[name].route(header, goal)
+        region = Region(
+            function.scopes[header],
+            depth=0 if header is None else len(function.loops_around(header)),
+            is_irreducible=route.is_irreducible or function.has_lost_loop,
+        )
+        for number, following in zip_longest(route.blocks, route.blocks[1:], fillvalue=goal):
+            assert number is not None
+            if function.blocks[number].loop == header:
+                self._add_block(region, function.blocks[number].executed(following))
+            else:
+                trip = self._region(name, number, number)
+                # A loop that never ends has nothing after it.
+                last = trip if following is None else self._region(name, number, following)
+                region.steps.append(Nested(last, trip))
+        self._regions[name, header, goal] = region
+        return region
 
-
-def _region(function: Function, header: str | None) -> Region:
-    inside = {
-        label: block
-        for label, block in function.blocks.items()
-        if header is None or header in function.loops_around(label)
-    }
-    own = {label: block.instructions for label, block in inside.items() if block.loop == header}
-    path = [label for label in _main_path(function, header, set(inside), own) if label in own]
-    executed = [instruction for label in path for instruction in own[label]]
-    return Region(
-        function=function.name,
-        depth=len(function.loops_around(header)) if header else 0,
-        instructions=tuple(i for i in executed if not i.callee),
-        callees=tuple(dict.fromkeys(i.callee for i in executed if i.callee)),
-        has_inner_loops=len(own) < len(inside),
-        has_other_paths=len(path) < len(own),
-    )
-
-
-def _main_path(
-    function: Function, header: str | None, inside: set[str], own: dict[str, list[Instruction]]
-) -> list[str]:
-    """The path from the top that does the most work.
-
-    The compiler keeps slower versions of code for when a guard fails. So parallel lookups count
-    first, then other cx instructions, and only then the length.
-    """
-    start = header or next(iter(function.blocks))
-    # For each block, the work on the best path from it, and that path's next block.
-    work: dict[str, tuple[int, ...]] = {}
-    following: dict[str, str | None] = {}
-    for label in _postorder(function, start, inside):
-        successors = function.blocks[label].successors
-        options = {s: work[s] for s in successors if s in work}
-        best = max(options, key=options.__getitem__, default=None)
-        # A path that gets back to the header beats any that leaves the loop.
-        ending = (int(header in successors), 0, 0, 0)
-        if best and options[best] < ending:
-            best = None
-        code = own.get(label, [])
-        here = (0, count_cx(code, "cx.ptlu"), count_cx(code), len(code))
-        rest = options[best] if best else ending
-        work[label] = tuple(a + b for a, b in zip(here, rest, strict=True))
-        following[label] = best
-    path = [start]
-    while step := following[path[-1]]:
-        path.append(step)
-    return path
-
-
-def _postorder(function: Function, start: str, inside: set[str]) -> list[str]:
-    order, seen = [], {start}
-    stack = [(start, iter(function.blocks[start].successors))]
-    while stack:
-        label, successors = stack[-1]
-        if successor := next((s for s in successors if s in inside and s not in seen), None):
-            seen.add(successor)
-            stack.append((successor, iter(function.blocks[successor].successors)))
-        else:
-            order.append(label)
-            stack.pop()
-    return order
-
-
-def _has_destination(instruction: Instruction) -> bool:
-    mnemonic = instruction.mnemonic
-    return bool(instruction.operands) and not (
-        mnemonic in _STORES or mnemonic.startswith(_BRANCH_PREFIXES)
-    )
+    def _add_block(self, region: Region, instructions: list[Instruction]) -> None:
+        for instruction in instructions:
+            callee = instruction.callee
+            region.steps.append(_CALL if callee else instruction)
+            if callee in self.assembly.functions and callee not in self._callers:
+                region.steps.append(Nested(self.call(callee)))
+            elif callee:
+                region.unseen_calls.append(callee)

@@ -1,18 +1,22 @@
 """Runs the real llvm-mca on a region and reads its report."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import mean
 
 from ..errors import Error
 from ..target import Target
 from ..toolchain import BIN, built, call
+from .assembly import Instruction
 from .regions import Region
 
 # Enough that filling and draining the pipeline is lost in the total.
 _SIMULATED_INSTRUCTIONS = 20_000
-_FEWEST_ITERATIONS = 20
+_FEWEST_ITERATIONS = 3
+# Inner loops and calls are written out up to this length, and past it are simulated apart.
+_LONGEST_LISTING = 8_000
 # A limit that explains this much of the time is the bottleneck.
 _SATURATED = 0.9
 
@@ -24,32 +28,75 @@ class Throughput:
     cycles: float
     # The cycles that issue width and execution units would need with no dependencies.
     resource_bound: float
+    # If the region is simulated in parts, these are of the part that takes longest.
     bottleneck: str
     report: str
 
+    def __mul__(self, times: int) -> "Throughput":
+        return replace(self, cycles=self.cycles * times, resource_bound=self.resource_bound * times)
 
-def analyse(region: Region, arch_directive: str, target: Target) -> Throughput:
-    """A loop is simulated in steady state, a function's body once, from an empty pipeline."""
-    if not region.instructions:
-        raise Error(f"{region.function} has no instructions apart from calls")
-    repeats = max(_FEWEST_ITERATIONS, _SIMULATED_INSTRUCTIONS // len(region.instructions))
-    iterations = repeats if region.depth else 1
-    report = call(
-        [
-            built(BIN / "llvm-mca"),
-            f"-mtriple=riscv{target.xlen}",
-            f"-mcpu={target.core}{'-rv32' if target.xlen == 32 else ''}",
-            f"-iterations={iterations}",
-            "-bottleneck-analysis",
-        ],
-        f"llvm-mca cannot analyse {region.function}",
-        stdin="\n".join([arch_directive, *map(str, region.instructions), ""]),
-    )
-    cycles = _figure(report, "Total Cycles") / iterations
-    loads = _unit_loads(report)
-    issue = _figure(report, "Total uOps") / iterations / _figure(report, "Dispatch Width")
-    bottleneck = _bottleneck(report, cycles, {"issue width": issue, **loads})
-    return Throughput(cycles, _figure(report, "Block RThroughput"), bottleneck, report)
+
+class Simulator:
+    def __init__(self, directives: Sequence[str], target: Target) -> None:
+        self._directives = directives
+        self._target = target
+        self._results: dict[tuple[Region, Region | None], Throughput] = {}
+
+    def analyse(self, region: Region, without: Region | None = None) -> Throughput:
+        """A loop is simulated in steady state, a function's body once, from an empty pipeline.
+
+        `without` is an open loop to leave out.
+        """
+        if known := self._results.get((region, without)):
+            return known
+        listing: list[Instruction] = []
+        apart: Counter[Region] = Counter()
+        _write_out(region, without, listing, apart)
+        parts = [self.analyse(part, without) * times for part, times in apart.items()]
+        parts.append(self._simulate(listing, region))
+        self._results[region, without] = result = replace(
+            max(parts, key=lambda part: part.cycles),
+            cycles=sum(part.cycles for part in parts),
+            resource_bound=sum(part.resource_bound for part in parts),
+        )
+        return result
+
+    def _simulate(self, listing: list[Instruction], region: Region) -> Throughput:
+        if not listing:
+            return Throughput(0, 0, "", "")
+        repeats = max(_FEWEST_ITERATIONS, _SIMULATED_INSTRUCTIONS // len(listing))
+        iterations = repeats if region.depth else 1
+        report = call(
+            [
+                built(BIN / "llvm-mca"),
+                f"-mtriple=riscv{self._target.xlen}",
+                f"-mcpu={self._target.core}{'-rv32' if self._target.xlen == 32 else ''}",
+                f"-iterations={iterations}",
+                "-bottleneck-analysis",
+            ],
+            f"llvm-mca cannot analyse {region.scope.function}",
+            stdin="\n".join([*self._directives, *map(str, listing), ""]),
+        )
+        cycles = _figure(report, "Total Cycles") / iterations
+        loads = _unit_loads(report)
+        issue = _figure(report, "Total uOps") / iterations / _figure(report, "Dispatch Width")
+        bottleneck = _bottleneck(report, cycles, {"issue width": issue, **loads})
+        return Throughput(cycles, _figure(report, "Block RThroughput"), bottleneck, report)
+
+
+def _write_out(
+    region: Region, without: Region | None, listing: list[Instruction], apart: Counter[Region]
+) -> None:
+    for step in region.steps:
+        if isinstance(step, Instruction):
+            listing.append(step)
+        elif without is None or step.trip is not without:
+            for part, times in step.parts:
+                if len(listing) + times * part.size > _LONGEST_LISTING:
+                    apart[part] += times
+                else:
+                    for _ in range(times):
+                        _write_out(part, without, listing, apart)
 
 
 def _figure(report: str, name: str) -> float:
