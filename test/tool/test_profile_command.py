@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import signal
@@ -75,6 +76,40 @@ def test_names_what_is_in_a_shared_library(tmp_path):
     assert ("app::work(unsigned int)", "") in functions
     assert result["lines"][0]["file"].endswith("library.cpp")
     assert (result["tables"][0]["name"], result["tables"][0]["lookups"]) == ("cipher::box", 500)
+
+
+@pytest.mark.parametrize("function", ["main", "call"])
+def test_a_library_in_the_place_of_an_unloaded_one_has_its_own_names(tmp_path, function):
+    """With 'call', the unloading is outside the trace."""
+    for name, rounds in (("one", 100), ("two", 700)):
+        (tmp_path / f"{name}.c").write_text(
+            f"unsigned char {name}_box[256];\n"
+            f"unsigned {name}(unsigned x) {{\n"
+            f"  for (int i = 0; i < {rounds}; i++) x = x * 5 + {name}_box[x >> 24] + 1;\n"
+            "  return x;\n}\n"
+        )
+        run(BIN / "clang", "-O1", "-g", "-shared", "-fPIC", f"{name}.c", "-o", name, cwd=tmp_path)
+    run(BIN / "clang", "-O2", INPUTS / "plugin-loader.c", "-o", tmp_path / "loader")
+    argv = ["./loader", "./one", "one", "./two", "two", "./one", "one"]
+    scope = ["--mcpu=cx-1w", f"--function={function}", "--", *argv]
+    # QEMU then hands out the highest free addresses.
+    options = {"cwd": tmp_path, "env": os.environ | {"QEMU_RESERVED_VA": "1G"}}
+    done = crypto_ext("profile", "--json", "--no-bottlenecks", *scope, **options)
+    assert len(set(done.stderr.split())) == 1
+    result = json.loads(done.stdout)
+
+    counts = {(f["name"], f["module"]): f["instructions"] for f in result["functions"]}
+    per_round = (2 * counts["two", "two"] - counts["one", "one"]) / (2 * (700 - 100))
+    assert per_round == counts["two", "two"] // 700 == counts["one", "one"] // 200
+    assert {("one.c", "one"), ("two.c", "two")} <= {
+        (c["file"], c["function"]) for c in result["lines"]
+    }
+    boxes = sorted((t["name"], t["lookups"]) for t in result["tables"] if "box" in t["name"])
+    assert boxes == [("one_box", 100), ("one_box", 100), ("two_box", 700)]
+    assert (
+        result["cycles"]
+        == json.loads(crypto_ext("time", "--json", *scope, **options).stdout)["cycles"]
+    )
 
 
 def test_a_stripped_program_has_a_profile_without_names(tmp_path):

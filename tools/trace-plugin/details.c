@@ -14,17 +14,20 @@
 #include <stdio.h>
 
 typedef struct {
-  uintptr_t Begin, End;
+  uint64_t Begin, End;
 } Range;
 
-static GSList *Reported;
+// Ranges of the guest's addresses: the mappings that the trace has described,
+// and the unmappings of those that it has yet to.
+static GSList *Reported, *Unmapped;
+G_LOCK_DEFINE_STATIC(Ranges);
 
 // A value is known only once the next instruction is about to run. This is the
 // register to report then, or 0 for none.
 enum { AllRegisters = NumRegisters };
 static unsigned Unreported;
 
-static bool contains(const Range *R, uintptr_t Address) {
+static bool contains(const Range *R, uint64_t Address) {
   return R->Begin <= Address && Address < R->End;
 }
 
@@ -33,30 +36,57 @@ static bool contains(const Range *R, uintptr_t Address) {
 static Range findAndReport(uint64_t PC, uintptr_t HostAddress) {
   g_autofree char *Text = NULL;
   if (!g_file_get_contents("/proc/self/maps", &Text, NULL, NULL))
-    return (Range){0, UINTPTR_MAX};
+    return (Range){0, UINT64_MAX};
   g_auto(GStrv) Lines = g_strsplit(Text, "\n", -1);
   for (char **Line = Lines; *Line; ++Line) {
     Range R;
     uint64_t Offset;
-    if (sscanf(*Line, "%" SCNxPTR "-%" SCNxPTR " %*s %" SCNx64, &R.Begin,
-               &R.End, &Offset) != 3 ||
+    if (sscanf(*Line, "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64, &R.Begin, &R.End,
+               &Offset) != 3 ||
         !contains(&R, HostAddress))
       continue;
     const char *Path = strchr(*Line, '/');
     if (Path)
       writeMapping(PC, Offset + (HostAddress - R.Begin), Path);
-    return R;
+    return (Range){PC - (HostAddress - R.Begin), PC + (R.End - HostAddress)};
   }
-  return (Range){HostAddress, HostAddress + 1};
+  return (Range){PC, PC + 1};
 }
 
 // Writes a TraceMapping if this is the first instruction of its mapping to run.
 static void reportMapping(uint64_t PC, uintptr_t HostAddress) {
   for (const GSList *Item = Reported; Item; Item = Item->next)
-    if (contains(Item->data, HostAddress))
+    if (contains(Item->data, PC))
       return;
   Range R = findAndReport(PC, HostAddress);
   Reported = g_slist_prepend(Reported, g_memdup2(&R, sizeof R));
+}
+
+void noteUnmapping(uint64_t Address, uint64_t Size) {
+  enum { PageSize = 4096 };
+  Range Gone = {Address, (Address + Size + PageSize - 1) / PageSize * PageSize};
+  bool HeldCode = false;
+  G_LOCK(Ranges);
+  for (GSList **Link = &Reported; *Link;) {
+    Range *R = (*Link)->data;
+    if (MAX(R->Begin, Gone.Begin) < MIN(R->End, Gone.End)) {
+      HeldCode = true;
+      g_free(R);
+      *Link = g_slist_delete_link(*Link, *Link);
+    } else {
+      Link = &(*Link)->next;
+    }
+  }
+  if (HeldCode)
+    Unmapped = g_slist_append(Unmapped, g_memdup2(&Gone, sizeof Gone));
+  G_UNLOCK(Ranges);
+}
+
+static void reportUnmappings(void) {
+  for (; Unmapped; Unmapped = g_slist_delete_link(Unmapped, Unmapped)) {
+    g_autofree Range *R = Unmapped->data;
+    writeUnmapping(R->Begin, R->End);
+  }
 }
 
 void resetDetails(void) { Unreported = AllRegisters; }
@@ -69,5 +99,8 @@ void reportDetails(const Instruction *Inst) {
   // sigreturn changes them all.
   Unreported = isEcall(Inst->Encoding) ? AllRegisters
                                        : getDestination(Inst->Encoding, XLen);
+  G_LOCK(Ranges);
+  reportUnmappings();
   reportMapping(Inst->PC, Inst->HostAddress);
+  G_UNLOCK(Ranges);
 }

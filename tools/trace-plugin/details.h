@@ -21,4 +21,7 @@ void resetDetails(void);
 // To be called just before each traced instruction is recorded.
 void reportDetails(const Instruction *Inst);
 
+// Any thread may call this, before those addresses lose what they held.
+void noteUnmapping(uint64_t Address, uint64_t Size);
+
 #endif // XCRYPT_TRACE_DETAILS_H

@@ -19,8 +19,10 @@
 #include <unistd.h>
 
 enum {
+  SyscallMunmap = 215,
   SyscallClone = 220,
   SyscallExecve = 221,
+  SyscallMmap = 222,
   SyscallExecveat = 281,
   SyscallClone3 = 435
 };
@@ -163,6 +165,9 @@ static void onSyscall(unsigned VCPU, int64_t Number, uint64_t A1, uint64_t A2,
                         (Number == SyscallExecve && isExecutable(A1))))
     failTrace("the program replaces itself through execve; name the new "
               "program instead");
+  if (!IsForkedChild &&
+      (Number == SyscallMunmap || (Number == SyscallMmap && A4 & MAP_FIXED)))
+    noteUnmapping(A1, A2);
 }
 
 static void onExit(void *Data) {

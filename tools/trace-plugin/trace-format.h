@@ -60,6 +60,9 @@ enum TraceRecord {
   // u8 low byte of vtype, u32 VLEN, as they were before the standard vector
   // instruction just recorded.
   TraceVectorState,
+  // u64 begin, u64 end of unmapped addresses, among which was code that had
+  // run. It appears only with details=on.
+  TraceUnmapping,
 };
 
 // The length in bytes of the RISC-V instruction with this encoding.

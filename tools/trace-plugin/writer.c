@@ -147,3 +147,9 @@ void writeMapping(uint64_t PC, uint64_t Offset, const char *Path) {
   putInteger(Length, 2);
   put(Path, Length);
 }
+
+void writeUnmapping(uint64_t Begin, uint64_t End) {
+  writeMarker(TraceUnmapping);
+  putInteger(Begin, 8);
+  putInteger(End, 8);
+}

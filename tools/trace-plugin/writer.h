@@ -38,5 +38,6 @@ void writeFailure(const char *Reason);
 void writeResult(uint64_t Value);
 void writeRegisters(uint64_t (*Read)(unsigned Number));
 void writeMapping(uint64_t PC, uint64_t Offset, const char *Path);
+void writeUnmapping(uint64_t Begin, uint64_t End);
 
 #endif // XCRYPT_TRACE_WRITER_H

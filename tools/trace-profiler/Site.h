@@ -19,6 +19,7 @@
 namespace xcrypt {
 
 struct Site {
+  /// See AddressHistory.
   uint64_t PC = 0;
   const DecodedInst *Decoded = nullptr;
   Form F;

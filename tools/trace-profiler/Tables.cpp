@@ -49,10 +49,10 @@ void TableFinder::observe(Site &S, const Execution &Exec, const Effects &Done,
   const Footprint &Touched = Done.Touched;
   auto Record = [&](Access By, uint64_t Address, uint64_t Size,
                     const TableIndex &Index) {
-    record(
-        S,
-        {By, Address - Index.Offset, Index.Mask, Size, Flow.isOnStack(Address)},
-        Index);
+    record(S,
+           {By, History.tag(Address) - Index.Offset, Index.Mask, Size,
+            Flow.isOnStack(Address)},
+           Index);
   };
 
   if (S.F.Does == Action::SBox) {

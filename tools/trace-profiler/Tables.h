@@ -41,6 +41,9 @@ struct Table {
 
 class TableFinder {
 public:
+  /// The addresses of tables in memory are tagged by \p History.
+  explicit TableFinder(const AddressHistory &History) : History(History) {}
+
   /// \p Flow must not have executed the instruction yet.
   void observe(Site &S, const Execution &Exec, const Effects &Done,
                const Dataflow &Flow);
@@ -74,6 +77,7 @@ private:
   bool looksUp(Site &S) const;
   std::vector<Group> group() const;
 
+  const AddressHistory &History;
   std::map<std::tuple<Access, uint64_t, uint64_t, uint64_t>, View> Views;
   llvm::DenseMap<Site *, Habit> Habits;
   uint64_t Unlisted = 0;

@@ -50,7 +50,8 @@ namespace {
 class Profiler final : public TraceConsumer {
 public:
   explicit Profiler(const TraceReader &Reader)
-      : MC(Reader.getXLen(), Reader.getArch()), Flow(Reader.getXLen()) {}
+      : MC(Reader.getXLen(), Reader.getArch()), Flow(Reader.getXLen()),
+        Finder(Reader.getHistory()) {}
 
   Error enter() override {
     Counting = ++Calls > WarmupCalls;
@@ -74,6 +75,10 @@ public:
         json::Object{{"pc", PC}, {"offset", Offset}, {"path", toHex(Path)}});
   }
 
+  void addUnmapping(uint64_t Begin, uint64_t End) override {
+    Mappings.push_back(json::Object{{"begin", Begin}, {"end", End}});
+  }
+
   Error execute(const Execution &Exec) override {
     if (!Counting)
       return Error::success();
@@ -82,9 +87,9 @@ public:
     Expected<Executed> This = MC.decode(Exec);
     if (!This)
       return This.takeError();
-    Site &S = Sites[Exec.PC];
+    Site &S = Sites[Exec.TaggedPC];
     if (S.Decoded != This->Decoded) {
-      S.PC = Exec.PC;
+      S.PC = Exec.TaggedPC;
       S.Decoded = This->Decoded;
       S.F = getForm(S.Decoded->Inst, MC);
     }

@@ -92,8 +92,9 @@ Expected<Executed> Decoder::decode(const Execution &Exec) {
   if (!Known)
     return createStringError(
         formatv("unknown instruction {0:x8} at {1:x}", Exec.Encoding, Exec.PC));
-  return Executed{Exec.PC, instructionSize(Exec.Encoding), Known,
-                  getEffects(Known->Inst, Exec, getXLen()), Exec.Vector};
+  return Executed{Exec.PC,     instructionSize(Exec.Encoding),
+                  Known,       getEffects(Known->Inst, Exec, getXLen()),
+                  Exec.Vector, Exec.TaggedPC};
 }
 
 std::string Decoder::print(const MCInst &Inst) const {

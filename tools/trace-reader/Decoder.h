@@ -41,6 +41,8 @@ struct Executed {
   const DecodedInst *Decoded;
   Effects Done;
   VectorState Vector;
+  /// See AddressHistory.
+  uint64_t TaggedPC;
 };
 
 class Decoder {

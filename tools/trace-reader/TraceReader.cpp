@@ -129,6 +129,7 @@ Error TraceReader::read(TraceConsumer &Consumer) {
       break;
     case TraceInstruction:
       Exec.PC = NextPC;
+      Exec.TaggedPC = History.tag(NextPC);
       Exec.Encoding = take<uint32_t>();
       Exec.Accesses.clear();
       Exec.Vector = {};
@@ -160,6 +161,17 @@ Error TraceReader::read(TraceConsumer &Consumer) {
       auto PC = take<uint64_t>(), Offset = take<uint64_t>();
       size_t Length = std::min<size_t>(take<uint16_t>(), XCRYPT_TRACE_MAX_PATH);
       Consumer.addMapping(PC, Offset, takeBytes(Length));
+      break;
+    }
+    case TraceUnmapping: {
+      auto From = take<uint64_t>(), To = take<uint64_t>();
+      if (Truncated)
+        return truncatedError();
+      if (From >= To)
+        return createStringError("the trace is damaged: an empty unmapping");
+      if (Error E = History.unmap(From, To))
+        return E;
+      Consumer.addUnmapping(From, To);
       break;
     }
     default:

@@ -12,6 +12,8 @@
 #ifndef XCRYPT_TRACE_READER_TRACEREADER_H
 #define XCRYPT_TRACE_READER_TRACEREADER_H
 
+#include "AddressHistory.h"
+
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
@@ -44,6 +46,8 @@ struct Execution {
   /// In a trace with details, the integer register's new value, if it has one.
   uint64_t Result = 0;
   VectorState Vector;
+  /// See AddressHistory.
+  uint64_t TaggedPC = 0;
 };
 
 class TraceConsumer {
@@ -56,10 +60,11 @@ public:
   /// Outside a call, only custom instructions and ecall are reported.
   virtual llvm::Error execute(const Execution &Exec) = 0;
 
-  /// Only a trace with details has these two. \p Values starts with x0.
+  /// Only a trace with details has these three. \p Values starts with x0.
   virtual void setRegisters(llvm::ArrayRef<uint64_t> Values) {}
   /// The code at \p PC is at \p Offset in the file \p Path.
   virtual void addMapping(uint64_t PC, uint64_t Offset, llvm::StringRef Path) {}
+  virtual void addUnmapping(uint64_t Begin, uint64_t End) {}
 };
 
 class TraceReader {
@@ -70,6 +75,7 @@ public:
   unsigned getXLen() const { return XLen; }
   /// The program's extensions, as in "i_m_zcmp", or nothing.
   llvm::StringRef getArch() const { return Arch; }
+  const AddressHistory &getHistory() const { return History; }
 
   /// Hands the rest of the trace to \p Consumer as it arrives.
   llvm::Error read(TraceConsumer &Consumer);
@@ -90,6 +96,7 @@ private:
   bool Truncated = false;
   unsigned XLen = 0;
   std::string Arch;
+  AddressHistory History;
 };
 
 } // namespace xcrypt

@@ -167,7 +167,7 @@ Error Core::execute(const Executed &This, const Executed *Next) {
     Result.Timing.Partner = Next->Decoded;
     Result.Fetch.Delay += Memory.fetch(Next->PC, Next->Size);
     if (Profile)
-      Profile->count(Next->PC);
+      Profile->count(Next->TaggedPC);
   }
   return This.Vector.VLen ? executeVector(This, std::move(Result))
                           : stage(This, std::move(Result));
@@ -209,9 +209,9 @@ Error Core::stage(const Executed &This, Outcome &&Result) {
   if (FrontEnd)
     FrontEnd->announce(Result.Fetch);
   if (Profile && Result.Timing.Part)
-    Profile->announcePart(This.PC);
+    Profile->announcePart(This.TaggedPC);
   else if (Profile)
-    Profile->announce(This.PC);
+    Profile->announce(This.TaggedPC);
   Source.addRecycledInst(*Inst);
   return ++NumStaged == BatchSize ? run() : Error::success();
 }
