@@ -87,6 +87,7 @@ replace_members(llvm LLVMTargetParser llvm/lib/TargetParser
 replace_members(llvm LLVMCore llvm/lib/IR Function.cpp)
 replace_members(llvm LLVMBitReader llvm/lib/Bitcode/Reader BitcodeReader.cpp)
 replace_members(llvm LLVMMCA llvm/lib/MCA InstrBuilder.cpp)
+replace_members(llvm LLVMObjCopy llvm/lib/ObjCopy ELF/ELFObjcopy.cpp)
 replace_members(llvm LLVMSelectionDAG llvm/lib/CodeGen/SelectionDAG
                 SelectionDAGDumper.cpp SelectionDAGISel.cpp)
 replace_members(llvm LLVMCodeGen llvm/lib/CodeGen MachineOperand.cpp MachineVerifier.cpp)

@@ -175,6 +175,13 @@ def test_stripped_program_keeps_its_processor(tmp_path, strip):
     assert status(program) == 0
 
 
+def test_note_of_firmware_is_not_loaded_but_survives_stripping(tmp_path):
+    program = bare(tmp_path / "program", '-DWITH=__attribute__((target("arch=+xtheadba")))')
+    run(BIN / "llvm-strip", program)
+    assert status(program) == 0
+    assert ".note" not in run(BIN / "llvm-readelf", "-l", program).stdout.partition("None")[0]
+
+
 def test_file_that_enables_nothing_further_has_no_note(tmp_path):
     attribute = '-DWITH=__attribute__((target("arch=+zba")))'
     for march, expected in [("rv64gc", True), ("rv64gc_zba", False)]:
