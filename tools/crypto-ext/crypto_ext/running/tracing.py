@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..errors import Error
+from ..support.memory import ran_out
 from ..toolchain import LIB, built
 from .elf import read_executable
-from .emulator import plugin_option, qemu_command
+from .emulator import plugin_option, processor_for, qemu_command
 from .symbols import function_offsets
 
 PLUGIN = LIB / "libxcrypt-trace.so"
@@ -28,6 +29,7 @@ def traced_command(
 ) -> list[str]:
     """Traces the calls of the functions at `entries`, or without any the whole program."""
     options = [f"file={plugin_option(built(PLUGIN))}", *["details=on"] * details]
+    options += [f"arch={processor_for(program).arch}"]
     options += [f"fd={descriptor}" for descriptor in descriptors]
     options += [f"entry={offset}" for offset in entries]
     return qemu_command(program, args, [",".join(options)])
@@ -37,7 +39,10 @@ def reader_output(reader: subprocess.Popen[bytes], name: str, failure: str) -> b
     """Waits for the program that reads the trace; `failure` introduces its diagnostics."""
     output, diagnostics = reader.communicate()
     if reader.returncode < 0:
-        raise Error(f"the {name} was killed: {signal.strsignal(-reader.returncode)}")
+        guess = ", probably for lack of memory" * (reader.returncode == -signal.SIGKILL)
+        raise Error(f"the {name} was killed: {signal.strsignal(-reader.returncode)}{guess}")
+    if reader.returncode != 0 and ran_out(diagnostics.decode(errors="replace")):
+        raise Error(f"{failure}: out of memory")
     if reader.returncode != 0:
         cause = diagnostics.decode(errors="replace").strip().split(": ", 1)[-1]
         raise Error(f"{failure}: {cause}")
