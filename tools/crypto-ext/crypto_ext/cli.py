@@ -12,7 +12,7 @@ from types import FrameType
 
 from .errors import Error, print_error, print_note
 from .support.cache import cache_dir
-from .support.memory import memory_limits, ran_out
+from .support.memory import memory_limits
 from .support.streams import filter_standard_streams
 from .toolchain import versions
 
@@ -103,13 +103,13 @@ def guarded(command: Callable[[], int]) -> int:
             _note_shortages()
         return status
     except Error as error:
-        message = _with_cause(str(error))
+        message = str(error)
     except ModuleNotFoundError as error:
         message = f"Python's {error.name} is missing; 'crypto-ext doctor' says how to get it"
     except MemoryError:
         message = "out of memory"
     except ImportError as error:
-        message = _with_cause(f"cannot load {error.name}: {error}")
+        message = f"cannot load {error.name}: {error}"
     except BrokenPipeError:
         _discard_output()
         return 128 + signal.SIGPIPE
@@ -123,12 +123,6 @@ def guarded(command: Callable[[], int]) -> int:
     print_error(message)
     _note_shortages()
     return 1
-
-
-def _with_cause(message: str) -> str:
-    """A tool that meets a limit on memory says so in words of its own."""
-    hidden = memory_limits() and ran_out(message) and "out of memory" not in message
-    return f"out of memory: {message}" if hidden else message
 
 
 def _discard_output() -> None:

@@ -6,7 +6,7 @@ import resource
 # What LLVM, libstdc++, glib, QEMU, the dynamic loader and strerror say.
 _SYMPTOMS = re.compile(
     r"out of memory|std::bad_alloc|failed to allocate|unable to reserve"
-    r"|failed to map segment|cannot allocate memory",
+    r"|unable to find a guest_base|failed to map segment|cannot allocate memory",
     re.IGNORECASE,
 )
 _OPTIONS = {"-v": resource.RLIMIT_AS, "-d": resource.RLIMIT_DATA}
