@@ -170,6 +170,7 @@ def test_one_loop_of_several_is_not_passed_off_as_the_function(tmp_path):
             "while (--n) { p[n] = ROUNDS(A, p[n]); g(); p[n] = ROUNDS(B, p[n]); g(); }",
             "several sets of tables take turns",
         ),
+        ('asm volatile("1: addi %0, %0, -1; bnez %0, 1b" : "+r"(n));', "inline assembly"),
     ],
 )
 def test_gives_no_speedup_where_it_cannot_know(tmp_path, body, reason):
@@ -269,5 +270,7 @@ def test_refuses_bad_input(tmp_path):
     assert "not a source file" in refusal("mca", INPUTS / "xtea" / "suite.toml")
     (tmp_path / "x.c").write_text("")
     assert "compiles to no function" in refusal("mca", tmp_path / "x.c")
+    (tmp_path / "x.c").write_text('void f(void) { asm(".4byte 0x04b5150b"); }')
+    assert "write the instruction by its name" in refusal("mca", tmp_path / "x.c")
     (tmp_path / "x.c").write_text("int f(")
     assert "x.c:1:7: error" in refusal("mca", tmp_path / "x.c")

@@ -12,7 +12,11 @@ MARK_REGIONS = ("-mllvm", "-xcrypt-mark-regions")
 
 _FUNCTION = re.compile(r"^\t# xcrypt-function (.*?)\n(.*?)^\.Lfunc_end\d+:", re.M | re.S)
 _BLOCK = re.compile(r"^\t# xcrypt-block (\d+)$", re.M)
-_INSTRUCTION = re.compile(r"^\t([a-z][\w.]*|\.insn)(?:[ \t]+([^#\n]*))?(?:#.*)?$", re.M)
+# Inline assembly may give an instruction by its encoding.
+ENCODINGS = (".insn", ".byte", ".half", ".word", ".quad")
+_MNEMONIC = "|".join([r"[a-z][\w.]*", *map(re.escape, ENCODINGS)])
+_INSTRUCTION = re.compile(rf"^\t({_MNEMONIC})(?:[ \t]+([^#\n]*))?(?:#.*)?$", re.M)
+_BRANCH = re.compile(r"j|b(eq|ne|lt|ge|gt|le)[uz]?")
 _JUMP = re.compile(r"j \.LBB\d+_(\d+)")
 _ARCH = re.compile(r"^\t\.attribute\t5, .*", re.M)
 _ARCH_OPTION = re.compile(r"^\t\.option\tarch, (.*)", re.M)
@@ -25,6 +29,11 @@ class Instruction:
 
     def __str__(self) -> str:
         return f"{self.mnemonic} {self.operands}"
+
+    @property
+    def is_hidden_branch(self) -> bool:
+        """Inline assembly may branch to labels of its own, which start no block."""
+        return bool(_BRANCH.fullmatch(self.mnemonic)) and ".LBB" not in self.operands
 
     @property
     def callee(self) -> str | None:

@@ -5,6 +5,7 @@ Loops with known trip counts need no match, since they are counted in full.
 
 from collections import defaultdict
 
+from .assembly import Instruction
 from .hotspot import weight
 from .regions import Region
 
@@ -49,8 +50,11 @@ def work_ratio(baseline: Region, extended: Region) -> float | None:
 def find_obstacle(baseline: Region, extended: Region, pairs: dict[Region, Region]) -> str | None:
     """Why no speedup can be given for the two."""
     contents = extended.contents()
-    if any(part.is_irreducible for part in (*baseline.contents(), *contents)):
-        return "the machine code has a cycle that is no loop with one entry"
+    for part in (*baseline.contents(), *contents):
+        if part.is_irreducible:
+            return "the machine code has a cycle that is no loop with one entry"
+        if any(isinstance(step, Instruction) and step.is_hidden_branch for step in part.steps):
+            return "its inline assembly has branches that the compiler does not see"
     if len({tag for part in contents for tag in part.scope.tags}) > 1:
         return "several sets of tables take turns on chip, at a cost that only a run shows"
     if pairs.get(baseline) is not extended:

@@ -9,7 +9,7 @@ from statistics import mean
 from ..errors import Error
 from ..target import Target
 from ..toolchain import BIN, built, call
-from .assembly import Instruction
+from .assembly import ENCODINGS, Instruction
 from .regions import Region
 
 # Enough that filling and draining the pipeline is lost in the total.
@@ -64,6 +64,11 @@ class Simulator:
     def _simulate(self, listing: list[Instruction], region: Region) -> Throughput:
         if not listing:
             return Throughput(0, 0, "", "")
+        if encoded := next((each for each in listing if each.mnemonic in ENCODINGS), None):
+            raise Error(
+                f"llvm-mca cannot analyse '{encoded}' in {region.scope.function}; "
+                "write the instruction by its name"
+            )
         repeats = max(_FEWEST_ITERATIONS, _SIMULATED_INSTRUCTIONS // len(listing))
         iterations = repeats if region.depth else 1
         report = call(
