@@ -46,6 +46,7 @@ def test_a_march_keeps_the_baselines_rotates():
     [
         (["-mcrypto-ext"], "rv64gc_zbkb"),
         ([CONSTANT_TIME], "rv64gc_zbkb"),
+        (["-mcpu=cx-4w"], "rv64gc_zbkb"),
         (["-march=rv64gc_xcrypt"], "rv64gc_zbkb"),
         (["-march=rv64gc_zkn"], "rv64gc_zkn"),
         (["-march=rv64imafdc", "-march=rv64gc_zbb_xcryptrot1p0"], "rv64gc_zbb_zbkb"),
@@ -116,16 +117,26 @@ def test_a_configuration_file_cannot_reach_the_baseline(suite):
         (f"#ifndef __riscv_xcrypt\n{ZBB}\n#endif", "", [], "only the baseline has code"),
         (f"{ZBB}\n#ifdef __riscv_xcrypt\n{ZBA}\n#endif", "", [], "outside the base ISA (zba)"),
         ("", f"#ifdef __riscv_xcrypt\n{SH1ADD}\n#endif", [], "ISA (0x20002033 in bench_process)"),
+        ("", '__asm__ volatile(".word 0xb");', [], "the baseline has a cx instruction (0x0000000b"),
     ],
-    ids=["attribute", "assembly", "other-profile", "extended", "baseline", "second", "word"],
+    ids=[
+        "attribute",
+        "assembly",
+        "other-profile",
+        "extended",
+        "baseline",
+        "second",
+        "insn",
+        "word",
+    ],
 )
 def test_the_built_programs_are_checked(suite, declaration, statement, options, message):
     start_process_with(suite, statement, declaration)
     assert message in refusal("bench", "--suite", suite, *QUICK, *options)
 
 
-def test_a_standard_extension_in_a_function_of_both_builds_is_fair(suite):
-    start_process_with(suite, "", ZBB)
+def test_a_function_attribute_in_both_builds_and_a_table_among_the_code_are_fair(suite):
+    start_process_with(suite, "", f'{ZBB}\n__asm__(".text; table: .word 0xb, 0x2b, 0x20002033");')
     assert len(bench_rows("--suite", suite, *QUICK)) == 1
 
 

@@ -93,6 +93,9 @@ class Target:
         for option, *value in split_options(expand_response_files(flags)):
             if option.startswith("-march="):
                 march = option.removeprefix("-march=")
+            elif option.startswith("-mcpu=cx-"):
+                # -march and -mtune override it, but LTO would still tag the program with its ISA.
+                continue
             elif not (self.is_baseline and _ENABLES_XCRYPT.fullmatch(option)):
                 rest += [option, *value]
         if self.is_baseline:

@@ -3,23 +3,42 @@
 Flags cannot show a target attribute, inline assembly or a library that was built elsewhere.
 """
 
+import bisect
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
+from ..cores.cores import Core
 from ..errors import Error
 from ..isa import Isa, is_xcrypt
 from ..running.elf import read_executable
 from ..target import require_fair
 from ..toolchain import BIN, built, call
 from .plan import Comparison
+from .sampler import executed_addresses
+from .session import Script
 from .store import compiler_stamp, digest, load_entry, save_entry, store_dir
 
 # The major opcodes that RISC-V leaves to vendors, of which XCrypt has the first two.
 _CUSTOM_OPCODES = (0x0B, 0x2B)
-_LABEL = re.compile(r"^\w+ <(.*)>:$", re.MULTILINE)
+_LABEL_OR_UNKNOWN = re.compile(r"^\w+ <(.*)>:$|^ *(\w+): (\w+)[^\t\n]*\t<unknown>", re.MULTILINE)
+_MAPPING_SYMBOL = re.compile(r"^ *\d+: (\w+) +0 NOTYPE +LOCAL +\w+ +(\d+) \$([dx])", re.MULTILINE)
+
+
+class Unknown(NamedTuple):
+    """A word among the code that is no instruction of the program's ISA."""
+
+    address: int
+    word: int
+    function: str
+    # False for what was assembled as data: a table, or an instruction written with .word.
+    is_instruction: bool
+
+    def __str__(self) -> str:
+        return f"{self.word:#010x} in {self.function}"
 
 
 @dataclass(frozen=True)
@@ -28,34 +47,54 @@ class Contents:
     isa: Isa
     # The standard extensions that some functions add to it.
     added: frozenset[str]
-    # The first instruction of each kind that is outside that ISA, and where it is.
-    custom: str | None
-    standard: str | None
+    unknowns: tuple[Unknown, ...]
+
+    def first_instruction(self, custom: bool) -> Unknown | None:
+        instructions = (each for each in self.unknowns if each.is_instruction)
+        return next((i for i in instructions if (i.word & 0x7F in _CUSTOM_OPCODES) == custom), None)
 
 
 def read_contents(program: Path) -> Contents:
-    entry = store_dir() / "contents" / f"{digest(compiler_stamp(), program.read_bytes())}.json"
-    if (found := load_entry(entry)) is None:
-        save_entry(entry, found := _outside_the_isa(program))
+    entry = store_dir() / "unknowns" / f"{digest(compiler_stamp(), program.read_bytes())}.json"
+    if not (stored := load_entry(entry)):
+        save_entry(entry, stored := {"unknowns": _find_unknowns(program)})
     executable = read_executable(program)
     if not executable.required:
         raise Error("the program does not state its ISA; its link must keep .riscv.attributes")
     added = frozenset(itertools.filterfalse(is_xcrypt, executable.optional - executable.required))
-    isa = Isa(executable.xlen, executable.required)
-    return Contents(isa, added, found.get("custom"), found.get("standard"))
+    unknowns = tuple(itertools.starmap(Unknown, stored["unknowns"]))
+    return Contents(Isa(executable.xlen, executable.required), added, unknowns)
 
 
-def _outside_the_isa(program: Path) -> dict[str, str]:
-    """The disassembler takes its ISA from the attributes, and knows no other instruction."""
+def _find_unknowns(program: Path) -> list[Unknown]:
+    """The disassembler takes its ISA from the attributes, but decodes data as if it were code."""
     listing = call([built(BIN / "llvm-objdump"), "-d", program], "cannot disassemble the program")
-    found: dict[str, str] = {}
-    for unknown in re.finditer("<unknown>", listing):
-        start = listing.rfind("\n", 0, unknown.start())
-        word = listing[start : unknown.start()].split()[1]
-        kind = "custom" if int(word, 16) & 0x7F in _CUSTOM_OPCODES else "standard"
-        if kind not in found:
-            found[kind] = f"0x{word} in {_LABEL.findall(listing, 0, start + 1)[-1]}"
+    if "<unknown>" not in listing:
+        return []
+    table = call([built(BIN / "llvm-readelf"), "--syms", program], "cannot read the program")
+    symbols = _MAPPING_SYMBOL.findall(table)
+    code = {section for _, section, kind in symbols if kind == "x"}
+    marks = sorted((int(at, 16), kind) for at, section, kind in symbols if section in code)
+    found, function = [], ""
+    for label, at, word in _LABEL_OR_UNKNOWN.findall(listing):
+        function = label or function
+        if word:
+            index = bisect.bisect(marks, (int(at, 16), "x"))
+            is_instruction = index > 0 and marks[index - 1][1] == "x"
+            found.append(Unknown(int(at, 16), int(word, 16), function, is_instruction))
     return found
+
+
+def with_executed_data(contents: Contents, program: Path, script: Script, core: Core) -> Contents:
+    """What looks like data is an instruction too if the session executes it."""
+    if all(each.is_instruction for each in contents.unknowns):
+        return contents
+    executed = executed_addresses(program, script, core)
+    unknowns = (
+        each._replace(is_instruction=each.is_instruction or each.address in executed)
+        for each in contents.unknowns
+    )
+    return replace(contents, unknowns=tuple(unknowns))
 
 
 def require_as_titled(
@@ -63,22 +102,23 @@ def require_as_titled(
 ) -> None:
     """`flags` are those of the extended build."""
     plain, target = comparison.baseline.target, comparison.extended.target
-    if before.custom:
+    if found := before.first_instruction(custom=True):
         raise Error(
-            f"the baseline has a cx instruction ({before.custom}); "
+            f"the baseline has a cx instruction ({found}); "
             "put such code under #ifdef __riscv_xcryptrot, or the macro of its own extension"
         )
     require_fair(plain, before.isa, target, after.isa, flags)
-    if after.custom:
+    if found := after.first_instruction(custom=True):
         raise Error(
             f"the build for {comparison.extended.ext} has a cx instruction "
-            f"of another extension ({after.custom})"
+            f"of another extension ({found})"
         )
     # A function's own target attribute is fair if both builds have it.
     for name, side, other in (("baseline", before, after), ("extended build", after, before)):
         own = ", ".join(sorted(side.added - other.added - other.isa.extensions))
-        if own or (side.standard and not (other.standard or other.added)):
+        found = side.first_instruction(custom=False)
+        if own or (found and not (other.first_instruction(custom=False) or other.added)):
             raise Error(
-                f"only the {name} has code outside the base ISA ({own or side.standard}); "
+                f"only the {name} has code outside the base ISA ({own or found}); "
                 "list its extension under 'requires' or 'extensions' in the suite"
             )

@@ -14,7 +14,7 @@ from ..support.files import write_whole
 from ..support.parallel import run_all
 from ..support.response_files import expand_response_files
 from .algorithms import Kind
-from .audit import read_contents, require_as_titled
+from .audit import read_contents, require_as_titled, with_executed_data
 from .builder import Program, build_described
 from .plan import Build, Comparison
 from .provenance import Provenance, compiler, provenance
@@ -120,13 +120,13 @@ def _builds(comparisons: Iterable[Comparison]) -> list[Build]:
 
 
 def _faults(
-    comparisons: Iterable[Comparison], programs: dict[Build, Program | Error], workers: int
+    scripts: dict[Comparison, Script], programs: dict[Build, Program | Error], workers: int
 ) -> dict[Comparison, tuple[Build, Error]]:
     """The comparisons that did not build or would be unfair, each with the build to name."""
     paths = [program.path for program in programs.values() if isinstance(program, Program)]
     contents = run_all("Checking", read_contents, paths, workers)
     faults = {}
-    for comparison in comparisons:
+    for comparison, script in scripts.items():
         sides = []
         try:
             for build in (comparison.baseline, comparison.extended):
@@ -134,6 +134,7 @@ def _faults(
                     raise program
                 if isinstance(found := contents[program.path], Error):
                     raise found
+                found = with_executed_data(found, program.path, script, build.core)
                 sides.append((found, program.flags))
             (before, _), (after, flags) = sides
             require_as_titled(comparison, before, after, flags)

@@ -68,18 +68,32 @@ def sample_afresh(program: Path, script: Script, cores: Sequence[Core]) -> dict[
     output = script.check(written)
     if script.session:
         check_session(script.session, written, run_untimed)
+    run = _time(program, script, cores)
+    if run.returncode != 0 or script.check(run.stdout or b"") != output:
+        raise Error("wrong output: it differs from one run to the next")
+    timings = {core: run.timings[core.name] for core in cores}
+    return {core: Sample(t.instructions, t.cycles, output, t.events) for core, t in timings.items()}
+
+
+def executed_addresses(program: Path, script: Script, core: Core) -> set[int]:
+    """Those of the timed session."""
+    # A trace has no limits of time or output.
+    run_guest(program, script.steps, script.output_size + _SPARE_OUTPUT_BYTES)
+    return set(_time(program, script, [core], by_address=True).timings[core.name].addresses)
+
+
+def _time(
+    program: Path, script: Script, cores: Sequence[Core], by_address: bool = False
+) -> timing.TimedRun:
     with file_of(script.steps) as steps:
-        run = timing.time_program(
+        return timing.time_program(
             program,
             [],
             cores,
             TIMED_FUNCTION,
             warmup_calls=WARMUP_CALLS,
+            by_address=by_address,
             isolated=True,
             stdin=steps,
             stdout=subprocess.PIPE,
         )
-    if run.returncode != 0 or script.check(run.stdout or b"") != output:
-        raise Error("wrong output: it differs from one run to the next")
-    timings = {core: run.timings[core.name] for core in cores}
-    return {core: Sample(t.instructions, t.cycles, output, t.events) for core, t in timings.items()}
