@@ -23,6 +23,8 @@
 #include "XCrypt/Transforms/OnChip/Vectors.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
+#include "XCrypt/Transforms/Utils/Versioning.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -74,7 +76,8 @@ private:
   ScalarEvolution &SE;
   AAResults &AA;
   std::map<Quad, Value *> Packed;
-  SmallPtrSet<Value *, 16> PackedPhis;
+  /// The vector phi and the lane that stand for each word's phi.
+  SmallMapVector<PHINode *, std::pair<PHINode *, unsigned>, 16> PackedPhis;
   Replacements Changes;
   SmallVector<Instruction *> MergedStores;
 };
@@ -178,11 +181,8 @@ Value *WordPacker::packPhis(const Quad &Q, unsigned Depth) {
   IRBuilder<> B(First);
   PHINode *Phi = B.CreatePHI(getBytesType(B), First->getNumIncomingValues());
   Packed[Q] = Phi;
-  B.SetInsertPoint(BB, BB->getFirstInsertionPt());
-  Value *Lanes = asWords(B, Phi);
   for (auto [Lane, Word] : enumerate(Q))
-    if (PackedPhis.insert(Word).second)
-      Changes.add(cast<PHINode>(Word), B.CreateExtractElement(Lanes, Lane));
+    PackedPhis.insert({cast<PHINode>(Word), {Phi, Lane}});
 
   for (BasicBlock *From : First->blocks()) {
     Quad Words;
@@ -345,6 +345,13 @@ void WordPacker::run(ArrayRef<InsertElementInst *> Seeds) {
     if (DT.isReachableFromEntry(&BB))
       packStores(BB);
 
+  // Last, so that these come before all the code that was put after the phis.
+  for (auto [Word, Place] : reverse(PackedPhis)) {
+    IRBuilder<> B(&*Word->getParent()->getFirstInsertionPt());
+    Changes.add(Word,
+                B.CreateExtractElement(asWords(B, Place.first), Place.second));
+  }
+
   SmallVector<WeakTrackingVH> Stored;
   for (Instruction *Store : MergedStores) {
     append_range(Stored, Store->operand_values());
@@ -376,5 +383,6 @@ PreservedAnalyses PackWordsPass::run(Function &F,
   if (!HasRounds || HasInvokedWords)
     return PreservedAnalyses::all();
   WordPacker(F, FAM).run(Seeds);
+  assertWellFormed(F);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
