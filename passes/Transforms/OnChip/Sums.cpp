@@ -34,29 +34,47 @@ static uint64_t readEntry(const Lookup &L, unsigned Index) {
       ->getZExtValue();
 }
 
-/// Whether \p C is all integers of whole bytes: no addresses, and no undefined
-/// padding.
-static bool isPlainData(const Constant *C) {
-  if (isa<ConstantAggregate>(C))
-    return all_of(C->operand_values(), [](const Value *V) {
-      return isPlainData(cast<Constant>(V));
-    });
+/// Whether bytes [Begin, End) of \p C are all parts of integers: no addresses,
+/// and nothing undefined.
+static bool isPlainData(const Constant *C, int64_t Begin, int64_t End,
+                        const DataLayout &DL) {
   if (const auto *Array = dyn_cast<ConstantDataSequential>(C))
     return Array->getElementType()->isIntegerTy();
   if (const auto *Number = dyn_cast<ConstantInt>(C))
     return Number->getType()->isIntegerTy() && Number->getBitWidth() % 8 == 0;
-  return isa<ConstantAggregateZero>(C);
+  if (!isa<ConstantArray, ConstantStruct>(C))
+    return isa<ConstantAggregateZero>(C);
+
+  // Clang spells padding as members, so a gap is not expected here.
+  Type *Ty = C->getType();
+  for (int64_t At = std::max<int64_t>(Begin, 0),
+               Last = std::min<int64_t>(End, DL.getTypeAllocSize(Ty));
+       At < Last;) {
+    Type *MemberTy = Ty;
+    APInt Within(64, At);
+    std::optional<APInt> Index = DL.getGEPIndexForOffset(MemberTy, Within);
+    if (!Index || Within.uge(DL.getTypeStoreSize(MemberTy)))
+      return false;
+    int64_t Start = At - Within.getZExtValue();
+    if (!isPlainData(C->getAggregateElement(Index->getZExtValue()),
+                     Begin - Start, End - Start, DL))
+      return false;
+    At = Start + DL.getTypeStoreSize(MemberTy);
+  }
+  return true;
 }
 
 bool xcrypt::hasConstantImage(const Lookup &L, const Machine &M) {
   const DataLayout &DL = L.Load->getDataLayout();
   uint64_t Size = DL.getTypeStoreSize(L.Load->getType());
-  return isa<GlobalVariable>(L.From.Base) && L.From.isConstant() &&
-         L.Load->isSimple() && L.Index.Bits <= 8 && Size <= M.XLen / 8 &&
-         L.Load->getType()->isIntegerTy(8 * Size) &&
-         L.From.getKnownSize(DL) >=
-             (L.From.Stride << L.Index.Bits) - L.From.Stride + Size &&
-         isPlainData(cast<GlobalVariable>(L.From.Base)->getInitializer());
+  if (!isa<GlobalVariable>(L.From.Base) || !L.From.isConstant() ||
+      !L.Load->isSimple() || L.Index.Bits > 8 || Size > M.XLen / 8 ||
+      !L.Load->getType()->isIntegerTy(8 * Size))
+    return false;
+  uint64_t Span = (L.From.Stride << L.Index.Bits) - L.From.Stride + Size;
+  return L.From.getKnownSize(DL) >= Span &&
+         isPlainData(cast<GlobalVariable>(L.From.Base)->getInitializer(),
+                     L.From.Offset, L.From.Offset + Span, DL);
 }
 
 /// \p I's value when its one variable operand is \p X. Flags are ignored, which
@@ -172,8 +190,9 @@ void SumFinder::foldIntoImage(SumTerm &T) {
 
 SumTerm SumFinder::makeTerm(const Lookup &L) {
   auto [Shift, Byte] = L.Index.locate(M.XLen);
-  SumTerm T{L, L.Load, 0, {}, {L.Index.Word, Shift}, Byte};
-  if (hasConstantImage(L, M)) {
+  SumTerm T{
+      L, L.Load, 0, {}, {L.Index.Word, Shift}, Byte, hasConstantImage(L, M)};
+  if (T.HasConstantImage) {
     foldIntoImage(T);
     return T;
   }
@@ -245,8 +264,7 @@ std::vector<Round> xcrypt::findRounds(ArrayRef<Sum> Sums) {
         (Words.size() != 2 && Words.size() != 4) ||
         !all_of(S.Terms, [&](const SumTerm &T) {
           return !T.Word.second && T.Word.first->getType()->isIntegerTy(32) &&
-                 isa<GlobalVariable>(T.From.From.Base) &&
-                 T.From.From.isConstant();
+                 T.HasConstantImage;
         }))
       continue;
     SmallVector<Value *, 4> Sorted(Words.begin(), Words.end());

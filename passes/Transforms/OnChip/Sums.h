@@ -34,6 +34,9 @@ struct SumTerm {
   Contents Images;
   IndexWord Word;
   unsigned Byte;
+  /// Otherwise the table is read at run time, into entries of its own. That
+  /// can be so even if it is constant, as when it holds addresses.
+  bool HasConstantImage;
 };
 
 struct Sum {
@@ -57,7 +60,7 @@ bool hasConstantImage(const Lookup &L, const Machine &M);
 std::vector<Sum> findSums(ArrayRef<Lookup> Lookups, SumShape Shape,
                           ImageSet &Images, const Machine &M);
 
-/// Two or four 32-bit sums in one block, each of which indexes constant tables
+/// Two or four 32-bit sums in one block, each of which indexes constant images
 /// with the same two or four words.
 struct Round {
   SmallVector<Value *, 4> Words;
