@@ -72,4 +72,27 @@ u32 call_may_write(u32 *t, u32 x) {
   }
   return x;
 }
+
+// Neither can write the table, but either may move a fiber to another hart.
+void yield();
+
+// CHECK-LABEL: call_may_migrate:
+// CHECK-COUNT-2: cx.sboxa.w {{.*}}, 1{{$}}
+u32 call_may_migrate(const u32 *__restrict t, u32 x) {
+  for (int i = 0; i < 100; i++) {
+    x += TWO(t, x);
+    yield();
+  }
+  return x;
+}
+
+// CHECK-LABEL: assembly_may_migrate:
+// CHECK-COUNT-2: cx.sboxa.w {{.*}}, 1{{$}}
+u32 assembly_may_migrate(const u32 *__restrict t, u32 x) {
+  for (int i = 0; i < 100; i++) {
+    x += TWO(t, x);
+    __asm__ volatile("jal yield" ::: "ra");
+  }
+  return x;
+}
 }

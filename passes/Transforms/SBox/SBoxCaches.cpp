@@ -12,7 +12,9 @@
 // Legality: a constant table has no stores to miss. A writable one is synced on
 // entry to a loop that holds all its lookups and cannot write it. Alias
 // analysis counts whatever could reveal another thread's store as a write, and
-// a signal handler's stores are synced by the trap that returns from it.
+// a signal handler's stores are synced by the trap that returns from it. The
+// loop makes no call: a sync covers one hart, and a fiber may come back from a
+// call on another.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +25,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/GlobalVariable.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/TargetParser/RISCVXCrypt.h"
 
 using namespace llvm;
@@ -34,7 +36,7 @@ static constexpr double MinLookupsPerSync = 32;
 /// Bounds the alias queries for one function.
 static constexpr unsigned MaxTablesExamined = 16;
 
-static bool mayWrite(const Loop &L, const SBoxTable &T, AAResults &AA) {
+static bool mayGoStale(const Loop &L, const SBoxTable &T, AAResults &AA) {
   AAMDNodes Tags = T.Lookups.front().Load->getAAMetadata();
   for (const SBoxLookup &Lookup : T.Lookups)
     Tags = Tags.intersect(Lookup.Load->getAAMetadata());
@@ -43,7 +45,8 @@ static bool mayWrite(const Loop &L, const SBoxTable &T, AAResults &AA) {
   auto Where = MemoryLocation::getBeforeOrAfter(T.From.Base, Tags);
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB)
-      if (I.mayWriteToMemory() && isModSet(AA.getModRefInfo(&I, Where)))
+      if ((isa<CallBase>(I) && !isa<IntrinsicInst>(I)) ||
+          (I.mayWriteToMemory() && isModSet(AA.getModRefInfo(&I, Where))))
         return true;
   return false;
 }
@@ -62,7 +65,7 @@ static Loop *findLoopToSync(const SBoxTable &T, Function &F,
   BasicBlock *First = T.Lookups.front().Load->getParent();
   for (Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(First);
        L && L->isLoopInvariant(T.From.Base) &&
-       !mayWrite(*L, T, FAM.getResult<AAManager>(F));
+       !mayGoStale(*L, T, FAM.getResult<AAManager>(F));
        L = L->getParentLoop())
     if (L->getLoopPredecessor() &&
         isa<BranchInst>(L->getLoopPredecessor()->getTerminator()) &&
