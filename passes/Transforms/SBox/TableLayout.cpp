@@ -95,11 +95,25 @@ static bool canSpread(const SBoxTable &T, const DataLayout &DL,
          });
 }
 
+/// The program may count on what lies beside \p GV in its section.
+static bool isPlaced(const GlobalVariable &GV) {
+  return GV.hasSection() || GV.hasImplicitSection();
+}
+
+/// Padding among the small data would put other objects out of gp's reach.
+static bool isSmallData(const GlobalVariable &GV) {
+  const auto *Limit = mdconst::extract_or_null<ConstantInt>(
+      GV.getParent()->getModuleFlag("SmallDataLimit"));
+  return Limit && !GV.isConstant() &&
+         Limit->getValue().uge(
+             GV.getDataLayout().getTypeAllocSize(GV.getValueType()));
+}
+
 /// Replaces all the tables in \p GV, or none; returns the bytes that it added.
 static std::optional<uint64_t> spread(GlobalVariable &GV, const Owner &O,
                                       uint64_t Budget) {
   if (!(WidenTables || O.SpreadingPays) || !O.MaySpread ||
-      !GV.hasLocalLinkage() || !GV.isConstant() || GV.hasSection() ||
+      !GV.hasLocalLinkage() || !GV.isConstant() || isPlaced(GV) ||
       GV.hasComdat() || !isOnlyLookedUp(GV, O))
     return std::nullopt;
 
@@ -142,11 +156,14 @@ static std::optional<uint64_t> spread(GlobalVariable &GV, const Owner &O,
 /// Returns the most padding that it can have added.
 static uint64_t align(GlobalVariable &GV, const Owner &O, uint64_t Budget) {
   if (!O.AlignmentPays || Budget < SBoxAlignment || GV.isThreadLocal() ||
-      GV.hasSection() || !GV.canIncreaseAlignment() ||
+      isPlaced(GV) || isSmallData(GV) || !GV.canIncreaseAlignment() ||
       GV.getAlign().valueOrOne() >= SBoxAlignment)
     return 0;
   ++NumTablesAligned;
   GV.setAlignment(Align(SBoxAlignment));
+  // This keeps it out of the mergeable sections, in which the linker gives
+  // every constant the alignment of the strictest.
+  GV.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
   return SBoxAlignment;
 }
 
