@@ -16,6 +16,7 @@ set(xcrypt_pass_sources
   Analysis/MulMod.cpp
   Analysis/MulModProver.cpp
   Analysis/Regions.cpp
+  Analysis/TableUse.cpp
   Analysis/Trips.cpp
   Transforms/Arithmetic/GatherRecipes.cpp
   Transforms/Arithmetic/MergeBytes.cpp
@@ -24,6 +25,8 @@ set(xcrypt_pass_sources
   Transforms/Arithmetic/SelectCarrylessMultiply.cpp
   Transforms/Arithmetic/SelectMulMod.cpp
   Transforms/Arithmetic/SelectPermutations.cpp
+  Transforms/DeclareEffects.cpp
+  Transforms/KeepOptions.cpp
   Transforms/MarkRegions.cpp
   Transforms/OnChip/CheckConstantTime.cpp
   Transforms/OnChip/ChipLayout.cpp
@@ -36,9 +39,11 @@ set(xcrypt_pass_sources
   Transforms/OnChip/LoopsOnChip.cpp
   Transforms/OnChip/PackRounds.cpp
   Transforms/OnChip/PackWords.cpp
+  Transforms/OnChip/PreserveTables.cpp
   Transforms/OnChip/ResidentTables.cpp
   Transforms/OnChip/StreamWords.cpp
   Transforms/OnChip/Sums.cpp
+  Transforms/OnChip/TableHold.cpp
   Transforms/OnChip/VectorRounds.cpp
   Transforms/Passes.cpp
   Transforms/SBox/CarryKeys.cpp
@@ -53,6 +58,7 @@ set(xcrypt_pass_sources
   Transforms/Utils/Emit.cpp
   Transforms/Utils/LoopGate.cpp
   Transforms/Utils/RegionMarks.cpp
+  Transforms/Utils/StackStorage.cpp
   Transforms/Utils/Versioning.cpp
 )
 list(TRANSFORM xcrypt_pass_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)

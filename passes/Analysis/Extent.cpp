@@ -6,13 +6,15 @@
 //===----------------------------------------------------------------------===//
 //
 // Three kinds of evidence: a definition, a declared bound, and an access to the
-// same object beyond the table's end.
+// same object beyond the table's end, with nothing since that could shrink it.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Extent.h"
+#include "XCrypt/Analysis/Regions.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -33,25 +35,59 @@ static bool isDeclared(const Lookup &L, int64_t Size) {
          L.From.Offset + Size <= Start->getSExtValue() + Length->getSExtValue();
 }
 
+/// A call may unmap part of an object, whatever its attributes say. So may
+/// another thread that an atomic waits for, or a store to a device.
+static bool mayShrinkObjects(const Instruction &I) {
+  return (isa<CallBase>(I) && !isa<IntrinsicInst>(I)) || I.isAtomic() ||
+         (I.isVolatile() && !isa<LoadInst>(I));
+}
+
+/// Whether what \p Access showed still holds after \p At.
+static bool stillHolds(Instruction &Access, Instruction &At,
+                       const DominatorTree &DT) {
+  // Well above the set-up of any cipher's loop; it bounds the time per lookup.
+  constexpr unsigned MaxInstructions = 1024;
+  unsigned Seen = 0;
+  auto IsHarmless = [&](Instruction &I) {
+    return I.isDebugOrPseudoInst() ||
+           (++Seen <= MaxInstructions && !mayShrinkObjects(I));
+  };
+  auto Through = std::next(At.getIterator());
+  BasicBlock *First = Access.getParent(), *Last = At.getParent();
+  if (!DT.dominates(&Access, &At))
+    return false;
+  if (First == Last)
+    return std::all_of(Access.getIterator(), Through, IsHarmless);
+
+  // The last block is among these only if it lies on a cycle.
+  std::optional<BlockSet> Between =
+      getBlocksBetween(First, to_vector(predecessors(Last)));
+  return Between &&
+         std::all_of(Access.getIterator(), First->end(), IsHarmless) &&
+         all_of(drop_begin(*Between),
+                [&](BasicBlock *BB) { return all_of(*BB, IsHarmless); }) &&
+         std::all_of(Last->begin(), Through, IsHarmless);
+}
+
 /// An in-bounds access at or beyond \p End shows that the object reaches so
 /// far.
-static bool isAccessedBeyond(const Value *Base, int64_t End,
-                             const BasicBlock &At, const DominatorTree &DT) {
+static bool isAccessedBeyond(Value *Base, int64_t End, Instruction &At,
+                             const DominatorTree &DT) {
   constexpr unsigned MaxUsers = 64;
   unsigned Seen = 0;
-  for (const User *U : Base->users()) {
+  for (User *U : Base->users()) {
     if (++Seen > MaxUsers)
       break;
-    const auto *GEP = dyn_cast<GetElementPtrInst>(U);
+    auto *GEP = dyn_cast<GetElementPtrInst>(U);
     const DataLayout &DL = At.getDataLayout();
     APInt Offset(DL.getIndexSizeInBits(0), 0);
-    if (!GEP || !GEP->isInBounds() || GEP->getFunction() != At.getParent() ||
+    if (!GEP || !GEP->isInBounds() || GEP->getFunction() != At.getFunction() ||
         !GEP->accumulateConstantOffset(DL, Offset) || Offset.slt(End))
       continue;
-    if (any_of(GEP->users(), [&](const User *Access) {
+    if (any_of(GEP->users(), [&](User *Access) {
           return getLoadStorePointerOperand(Access) == GEP &&
                  !cast<Instruction>(Access)->isVolatile() &&
-                 DT.dominates(cast<Instruction>(Access)->getParent(), &At);
+                 stillHolds(*cast<Instruction>(Access), At, DT);
         }))
       return true;
   }
@@ -62,8 +98,7 @@ bool ExistingTables::exists(const Lookup &L,
                             function_ref<bool()> WillExecute) const {
   const Table &T = L.From;
   int64_t Size = T.Stride << L.Index.Bits;
-  if (T.Row || !isUInt<31>(T.Offset) ||
-      !DT.dominates(T.Base, At.getTerminator()))
+  if (T.Row || !isUInt<31>(T.Offset) || !DT.dominates(T.Base, &At))
     return false;
   bool IsSized = T.getKnownSize(At.getDataLayout()) >= uint64_t(Size);
   if (IsSized && isa<GlobalVariable>(T.Base))

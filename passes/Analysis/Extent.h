@@ -20,13 +20,12 @@ class DominatorTree;
 
 namespace xcrypt {
 
-/// The tables that can be read whole at the end of one block. One lookup that
+/// The tables that can be read whole after one instruction. One lookup that
 /// shows a table to exist does so for all.
 class ExistingTables {
 public:
   /// \p TrustBounds says that the bounds which Clang recorded on loads hold.
-  ExistingTables(const BasicBlock &At, bool TrustBounds,
-                 const DominatorTree &DT)
+  ExistingTables(Instruction &At, bool TrustBounds, const DominatorTree &DT)
       : At(At), TrustBounds(TrustBounds), DT(DT) {}
 
   /// Adds what \p L shows, and returns whether that is new. \p WillExecute says
@@ -43,7 +42,7 @@ public:
 private:
   bool exists(const Lookup &L, function_ref<bool()> WillExecute) const;
 
-  const BasicBlock &At;
+  Instruction &At;
   bool TrustBounds;
   const DominatorTree &DT;
   DenseMap<decltype(Table().key()), unsigned> IndexBits;

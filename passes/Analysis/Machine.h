@@ -46,16 +46,20 @@ struct Timing {
 struct Machine {
   /// Whether the function's idioms are to be rewritten at all.
   bool Enabled = false;
+  bool IsOptedOut = false;
   bool OptForSize = false;
   /// Lookups go on chip whatever that costs.
   bool ConstantTime = false;
   bool TrustsArrayBounds = false;
+  /// The program leaves it the registers that a dynamic alloca takes.
+  bool MayUseFramePointer = false;
   unsigned XLen = 0;
 
   bool HasRotate = false; ///< And byte swap.
   bool HasPack = false;
   bool HasShiftAdd = false;
   bool HasSignExtend = false;
+  bool HasCountZeros = false;
   bool HasMisalignedAccess = false;
   bool HasRotateXor = false;
   bool HasSBox = false;

@@ -35,6 +35,7 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Late.addPass(RebuildXorTreesPass());
   Late.addPass(PairKeyLoadsPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));
-  // Last, so that nothing is reported twice.
+  // This clones functions, so a later pass would emit each remark twice.
   MPM.addPass(SplitLongPathsPass());
+  MPM.addPass(PreserveTablesPass());
 }

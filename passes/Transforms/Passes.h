@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each pass does nothing to a function whose Machine is not enabled. Each is
-// described at the top of its own file.
+// Each pass is described at the top of its own file. One that selects does
+// nothing to a function whose Machine is not enabled.
 //
 //===----------------------------------------------------------------------===//
 
@@ -83,8 +83,31 @@ struct PairKeyLoadsPass : PassInfoMixin<PairKeyLoadsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+/// Needed at every optimisation level, for callees that were optimised.
+struct PreserveTablesPass : PassInfoMixin<PreserveTablesPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
+
 /// Adds all of the above, in the order in which they help each other.
 void addIdiomPasses(ModulePassManager &MPM);
+
+// These belong to the optimiser's pipeline.
+
+struct DeclareEffectsPass : PassInfoMixin<DeclareEffectsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+};
+
+/// Inlining brings each callee's side effect along, where it would be in the
+/// way. The caller's own is enough.
+struct PruneEffectsPass : PassInfoMixin<PruneEffectsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct KeepOptionsPass : PassInfoMixin<KeepOptionsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+};
 
 } // namespace llvm::xcrypt
 

@@ -12,15 +12,19 @@
 //   f(args) { start;  if (many trips) return f.long(args);  the plain loop }
 //
 // Legality: the copy starts again from the top, so what comes before the test
-// must have no side effect.
+// must have no side effect. The whole function is copied, so nothing in it may
+// have to exist, or to run, only once.
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/TableUse.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/LoopGate.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -39,22 +43,53 @@ ALWAYS_ENABLED_STATISTIC(NumLongPathsSplit,
 /// Instructions that a long call may execute twice.
 static constexpr unsigned MaxRepeated = 256;
 
+static bool belongsToItsFunction(const Instruction &I) {
+  if (I.getParent()->hasAddressTaken())
+    return true;
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return false;
+  // Any assembly but an empty barrier may define a symbol.
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return !StringRef(Asm->getAsmString()).trim().empty();
+  return Call->cannotDuplicate() ||
+         is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress,
+                       Intrinsic::addressofreturnaddress,
+                       Intrinsic::eh_dwarf_cfa, Intrinsic::localescape,
+                       Intrinsic::experimental_stackmap},
+                      Call->getIntrinsicID());
+}
+
+/// The code generator gives each such function a hook, which would run twice.
+static bool isInstrumented(const Function &F) {
+  return any_of(ArrayRef<StringRef>{"instrument-function-entry-inlined",
+                                    "instrument-function-exit-inlined",
+                                    "patchable-function-entry"},
+                [&](StringRef Name) { return F.hasFnAttribute(Name); });
+}
+
+/// Unless the call is a tail call, the caller's frame stays under the copy's.
+static bool doublesFrame(const Function &F) {
+  constexpr unsigned NumArgumentRegisters = 8;
+  const DataLayout &DL = F.getDataLayout();
+  uint64_t Registers = 0;
+  for (const Argument &A : F.args())
+    Registers += divideCeil(DL.getTypeStoreSize(A.getType()).getKnownMinValue(),
+                            DL.getPointerSize());
+  return any_of(F.getEntryBlock(), IsaPred<AllocaInst>) &&
+         (Registers > NumArgumentRegisters || F.hasStructRetAttr() ||
+          F.getFnAttribute("disable-tail-calls").getValueAsBool());
+}
+
 static bool canForwardCalls(const Function &F) {
-  auto DependsOnFrame = [](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    return I.getParent()->hasAddressTaken() ||
-           (Call &&
-            is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress},
-                         Call->getIntrinsicID()));
-  };
-  return !F.isVarArg() && F.getCallingConv() <= CallingConv::Fast &&
-         !F.hasFnAttribute("interrupt") && !F.hasPrefixData() &&
-         !F.hasPrologueData() &&
+  return !doublesFrame(F) && !F.isVarArg() &&
+         F.getCallingConv() <= CallingConv::Fast && !isInterruptHandler(F) &&
+         !isInstrumented(F) && !F.hasPrefixData() && !F.hasPrologueData() &&
          none_of(F.args(),
                  [](const Argument &A) {
                    return A.hasPassPointeeByValueCopyAttr();
                  }) &&
-         none_of(instructions(F), DependsOnFrame);
+         none_of(instructions(F), belongsToItsFunction);
 }
 
 static bool canStartAgain(BasicBlock *Test) {
@@ -66,7 +101,7 @@ static bool canStartAgain(BasicBlock *Test) {
   for (BasicBlock *BB : *Before)
     for (Instruction &I : BB->instructionsWithoutDebug())
       if (++Count > MaxRepeated ||
-          (I.mayHaveSideEffects() && !I.isLifetimeStartOrEnd()))
+          (I.mayHaveSideEffects() && !isAssumeLikeIntrinsic(&I)))
         return false;
   return true;
 }

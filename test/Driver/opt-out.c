@@ -23,6 +23,32 @@ unsigned calls_opted_out(const unsigned *t, unsigned x) {
   return opted_out(t, x);
 }
 
+// CHECK-LABEL: flattens:
+// ON: tail opted_out
+__attribute__((flatten)) unsigned flattens(const unsigned *t, unsigned x) {
+  return opted_out(t, x);
+}
+
+typedef unsigned Lookup(const unsigned *, unsigned);
+
+__attribute__((flatten)) static unsigned apply(Lookup *f, const unsigned *t,
+                                               unsigned x) {
+  return f(t, x);
+}
+
+// CHECK-LABEL: flattens_a_pointer:
+// ON: tail opted_out
+unsigned flattens_a_pointer(const unsigned *t, unsigned x) {
+  return apply(opted_out, t, x);
+}
+
+// CHECK-LABEL: flattens_another:
+// ON: cx.sboxa.w
+__attribute__((flatten)) unsigned flattens_another(const unsigned *t,
+                                                   unsigned x) {
+  return selected(t, x);
+}
+
 // CHECK-LABEL: with_arch:
 __attribute__((target("no-crypto-idioms;arch=rv64gc_xcryptsbox"))) unsigned
 with_arch(const unsigned *t, unsigned x) {

@@ -26,6 +26,8 @@ u32 ten_tables(u32 x, u32 y, u32 z) {
 }
 
 // CHECK-LABEL: secret_tables_are_wiped:
+// CHECK: lui [[SCRATCH:.*]], [[#0x7c5ca]]
+// CHECK: cx.ptltag [[SCRATCH]], zero
 // CHECK-NOT: cx.ptltag
 // CHECK: cx.ptlclr
 // CHECK-NOT: cx.ptltag

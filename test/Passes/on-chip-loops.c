@@ -1,9 +1,14 @@
 // Writable tables move on chip around a loop that repays it, and are wiped.
 
 // DEFINE: %{cc} = %compile -mtune=cx-1w -mcrypto-ext=full
-// DEFINE: %{expect} = FileCheck %s --implicit-check-not=cx.ptltag
+// DEFINE: %{expect} = FileCheck %s
 // RUN: %{cc} | %{expect}
 // RUN: %{cc} %rv32 | %{expect}
+// No tag but the scratch tag could make them seem resident.
+// RUN: %{cc} -o /dev/null -mllvm -print-after=riscv-xcrypt-idioms 2>&1 \
+// RUN:   | grep 'call.*ptltag' | sed 's/,.*//' | sort -u \
+// RUN:   | FileCheck %s --check-prefix=TAG --implicit-check-not=ptltag
+// TAG: ptltag.i64(i64 [[#0x7c5ca000]]
 // RUN: %{cc} -fno-crypto-array-bounds \
 // RUN:   | FileCheck %s --check-prefix=NO-BOUNDS
 // NO-BOUNDS-NOT: in_a_context.long

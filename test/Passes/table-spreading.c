@@ -2,6 +2,10 @@
 
 // RUN: %compile | FileCheck %s --implicit-check-not=Seen.spread
 // RUN: %compile -mtune=cx-1w | not grep '[.]spread'
+// RUN: %compile | not grep '^Rows:'
+
+// A debugger reads the original.
+// RUN: %compile -g | FileCheck %s --check-prefixes=CHECK,DEBUG
 
 #include "Inputs/common.h"
 
@@ -20,3 +24,4 @@ u32 rows(u32 x) { return FIELDS(Rows, x); }
 u32 seen_elsewhere(u32 x, const void **p) { return *p = Seen, FIELDS(Seen, x); }
 
 // CHECK: .size Rows.spread, 2048
+// DEBUG: .size Rows, 512

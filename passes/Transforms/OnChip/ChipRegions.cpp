@@ -156,9 +156,7 @@ RegionFinder::findShape(ArrayRef<BasicBlock *> Targets) {
 
 bool RegionFinder::tablesExist(const ChipRegion &R) {
   BasicBlock *Head = R.Blocks.front();
-  BasicBlock *At =
-      R.startsAtTop() ? DT.getNode(Head)->getIDom()->getBlock() : Head;
-  ExistingTables Existing(*At, M.TrustsArrayBounds, DT);
+  ExistingTables Existing(*R.getStart(), M.TrustsArrayBounds, DT);
   auto ReadAtRunTime = make_filter_range(
       R.Lookups, [&](const Lookup &L) { return !hasConstantImage(L, M); });
   for (const Lookup &L : ReadAtRunTime)

@@ -33,8 +33,10 @@ struct ChipRegion {
   Loop *Outer = nullptr;
   ChipPlan Plan;
 
-  bool startsAtTop() const {
-    return Lookups.front().Load->getParent() == Blocks.front();
+  Instruction *getStart() const {
+    BasicBlock *Head = Blocks.front();
+    return Lookups.front().Load->getParent() == Head ? Head->getFirstNonPHI()
+                                                     : Head->getTerminator();
   }
 };
 

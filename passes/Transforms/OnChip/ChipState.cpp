@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/OnChip/ChipState.h"
+#include "XCrypt/Transforms/OnChip/TableHold.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/Module.h"
@@ -30,10 +31,15 @@ ChipState::ChipState(const ChipLayout &Layout, const ImageSet &Images,
   for (unsigned T = 0; T != ChipLayout::NumTables; ++T) {
     if (Layout[T].isEmpty())
       continue;
-    if (Images[Layout[T].Low].Source)
-      Loaded.emplace_back(T, &Images[Layout[T].Low]);
-    else
+    const Image &Low = Images[Layout[T].Low];
+    if (!Low.Source) {
       Constants.push_back(T);
+      continue;
+    }
+    assert(
+        (Layout[T].High == ImageSet::Any || Images[Layout[T].High].Half == 1) &&
+        "a table is filled from one source");
+    Loaded.emplace_back(T, &Low);
   }
 
   std::string Description;
@@ -41,6 +47,7 @@ ChipState::ChipState(const ChipLayout &Layout, const ImageSet &Images,
   for (unsigned I = 0; I != NumEntries; ++I) {
     for (unsigned T : Constants) {
       const Image &High = Images[std::max(Layout[T].High, ImageSet::Zero)];
+      assert(!High.Source && "a table is filled from one source");
       Rows.push_back(
           Make_64(High.Entries[I], Images[Layout[T].Low].Entries[I]));
       OS << char(T);
@@ -58,15 +65,8 @@ double ChipState::getFillCost() const {
   return std::max(Writes, (2 * Writes + NumEntries) / M.IssueWidth);
 }
 
-SmallVector<Value *, 2> ChipState::getTagOperands(Emitter &B) const {
-  uint64_t Name = isSecret() ? 0 : Tag;
-  if (M.XLen == 64)
-    return {B.getInt64(Name), B.getInt64(0)};
-  return {B.getInt32(Lo_32(Name)), B.getInt32(Hi_32(Name))};
-}
-
 Value *ChipState::emitCheck(Emitter &B) const {
-  return B.call(Intrinsic::xcrypt_ptlchk, getTagOperands(B));
+  return emitRegionCheck(B, getTagOperands(B, isSecret() ? 0 : Tag));
 }
 
 /// Calls \p Move for each of \p Count entries, with the number of the first in
@@ -163,15 +163,16 @@ void ChipState::emitTableFill(Instruction *Before, unsigned Bits) const {
 }
 
 void ChipState::emitFill(Instruction *Before) const {
+  Emitter B(Before, M);
+  emitScratchTag(B);
   if (!Constants.empty())
     emitConstantFill(Before);
   for (unsigned Bits = 1; Bits <= 8; ++Bits)
     if (any_of(Loaded, [=](auto &L) { return L.second->Bits == Bits; }))
       emitTableFill(Before, Bits);
-  if (!isSecret()) {
-    Emitter B(Before, M);
-    B.call(Intrinsic::xcrypt_ptltag, getTagOperands(B));
-  }
+  B.SetInsertPoint(Before);
+  if (!isSecret())
+    B.call(Intrinsic::xcrypt_ptltag, getTagOperands(B, Tag));
 }
 
 void ChipState::emitWriteBack(Instruction *Before) const {

@@ -41,7 +41,6 @@ public:
   void emitWriteBack(Instruction *Before) const;
 
 private:
-  SmallVector<Value *, 2> getTagOperands(Emitter &B) const;
   void emitConstantFill(Instruction *Before) const;
   void emitTableFill(Instruction *Before, unsigned Bits) const;
 

@@ -16,6 +16,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/TableUse.h"
 #include "XCrypt/Analysis/Trips.h"
 #include "XCrypt/Transforms/OnChip/ChipRemarks.h"
 #include "XCrypt/Transforms/OnChip/ChipState.h"
@@ -65,7 +66,8 @@ static bool looksLikeRounds(const LoopTables &Found) {
 }
 
 static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
-                                         ImageSet &Images, Function &F,
+                                         const TableUse &Use, ImageSet &Images,
+                                         Function &F,
                                          FunctionAnalysisManager &FAM) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
   auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
@@ -85,6 +87,10 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
         std::get<StringRef>(Result),
         "a writable table moves on chip around a counted loop without "
         "calls, if it is a global or an array in a struct");
+
+  if (std::optional<StringRef> Reason =
+          Use.getReasonToKeep(L.getHeader()->front()))
+    return Refuse(*Reason, TableUse::Advice);
 
   // The constant tables come too, since they lose their residency here.
   std::vector<Lookup> Lookups = Found->Lookups;
@@ -118,7 +124,12 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
   if (Plan.Targets.empty())
     return Refuse("lookups would be no faster there on this core",
                   "the gain is largest for a word's lookups joined by xor");
-  if (!State.isSecret() || (M.ConstantTime && Plan.NumInMemory))
+  // In constant time, any other would need a region inside this one.
+  size_t NumMovable = count_if(Accesses.Lookups, [&](const Lookup &X) {
+    return !X.From.Row && isPlainAccess(X.From, X.Index, *X.Load, M);
+  });
+  if (!State.isSecret() ||
+      (M.ConstantTime && (Plan.NumInMemory || NumMovable > Lookups.size())))
     return Refuse("other tables would gain more", "eight fit on chip");
   if (M.ConstantTime)
     return Candidate{*Found, std::move(Plan), 1};
@@ -195,8 +206,9 @@ PreservedAnalyses LoopsOnChipPass::run(Function &F,
 
   ImageSet Images;
   std::deque<Candidate> Candidates;
+  TableUse Use(F);
   forEachLoopWithTables(F, FAM, [&](Loop &L, const TableAccesses &Accesses) {
-    std::optional<Candidate> C = consider(L, Accesses, Images, F, FAM);
+    std::optional<Candidate> C = consider(L, Accesses, Use, Images, F, FAM);
     if (C)
       Candidates.push_back(std::move(*C));
     return C.has_value();

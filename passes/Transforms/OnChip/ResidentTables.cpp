@@ -13,17 +13,20 @@
 //   if the tables are there, the region with on-chip lookups; else as it was.
 //
 // In constant-time mode there is no second version. A miss always fills, tables
-// that the program owns are saved and restored, and writable ones are read on
-// every entry and wiped on every exit.
+// that the program owns or still needs are saved and restored, and writable
+// ones are read on every entry and wiped on every exit.
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/TableUse.h"
 #include "XCrypt/Transforms/OnChip/ChipRegions.h"
 #include "XCrypt/Transforms/OnChip/ChipRemarks.h"
 #include "XCrypt/Transforms/OnChip/ChipState.h"
+#include "XCrypt/Transforms/OnChip/TableHold.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/LoopGate.h"
-#include "llvm/ADT/PostOrderIterator.h"
+#include "XCrypt/Transforms/Utils/StackStorage.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -31,6 +34,7 @@
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -50,6 +54,8 @@ struct Resident {
   /// For a loop: whether it is worth a check, and worth a fill by itself.
   Value *IsWorthCheck = nullptr, *IsWorthFill = nullptr;
   KeyHoist Keys = {};
+  /// Set if the tables have to be kept even though they may not be owned.
+  std::optional<SmallVector<TagOperands, 2>> TagsToKeep = std::nullopt;
 };
 
 } // namespace
@@ -80,31 +86,69 @@ static void enterOrFallBack(Resident &R, const ChipState &State,
   });
 }
 
-static void enterAlways(Resident &R, const ChipState &State, Value *Storage,
-                        const Machine &M) {
+static void enterAlways(Resident &R, const ChipState &State,
+                        StackStorage &Stack, const Machine &M) {
   SmallVector<Instruction *, 4> Exits = R.Body.isolateExits();
-  Instruction *Fill = R.Body.Guard->getTerminator();
-  Emitter B(Fill, M);
+  Instruction *Enter = R.Body.Guard->getTerminator(), *Fill = Enter;
+  std::optional<TableHold> Hold;
+  if (R.TagsToKeep)
+    Hold.emplace(Enter, *R.TagsToKeep, M);
+
+  Emitter B(Enter, M);
   Value *Misses = State.emitCheck(B);
-  Value *IsOwned = B.CreateIsNeg(Misses);
+  SSAUpdater Saved;
+  Saved.Initialize(B.getPtrTy(), "saved");
+  Saved.AddAvailableValue(Enter->getParent(),
+                          ConstantPointerNull::get(B.getPtrTy()));
   MDNode *Rarely = MDBuilder(B.getContext()).createUnlikelyBranchWeights();
   if (!State.isSecret())
     Fill = SplitBlockAndInsertIfThen(B.CreateIsNotNull(Misses), Fill, false,
                                      Rarely);
-  emitSaveChip(SplitBlockAndInsertIfThen(IsOwned, Fill, false, Rarely), Storage,
-               M);
+  B.SetInsertPoint(Fill);
+  Instruction *Save =
+      SplitBlockAndInsertIfThen(B.CreateIsNeg(Misses), Fill, false, Rarely);
+  Value *Storage = Stack.reserve(Save);
+  Saved.AddAvailableValue(Save->getParent(), Storage);
+  emitSaveChip(Save, Storage, M);
   State.emitFill(Fill);
+  Storage = Saved.GetValueAtEndOfBlock(Enter->getParent());
 
   for (Instruction *Exit : Exits) {
+    B.SetInsertPoint(Exit);
     if (State.isSecret())
-      Emitter(Exit, M).call(Intrinsic::xcrypt_ptlclr, {});
-    emitRestoreChip(SplitBlockAndInsertIfThen(IsOwned, Exit, false, Rarely),
-                    Storage, M);
+      B.call(Intrinsic::xcrypt_ptlclr, {});
+    Instruction *Restore = SplitBlockAndInsertIfThen(B.CreateIsNotNull(Storage),
+                                                     Exit, false, Rarely);
+    emitRestoreChip(Restore, Storage, M);
+    Stack.release(Restore, Storage);
+    if (Hold)
+      Hold->release(Exit);
   }
+}
+
+/// The tags that the program may have left on the tables by \p At.
+static SmallVector<TagOperands, 2>
+findLikelyTags(const TableUse &Use, Instruction *At, const DominatorTree &DT) {
+  // Each costs a check; a function rarely names more than one.
+  constexpr unsigned MaxTags = 4;
+  SmallVector<TagOperands, 2> Tags;
+  for (CallBase *Call : Use.getTaggingCalls()) {
+    TagOperands Tag{Call->getArgOperand(0), Call->getArgOperand(1)};
+    // A tag that is not yet in use may still be poison.
+    auto IsKnown = [&](Value *V) {
+      return isa<ConstantInt>(V) || DT.dominates(Call, At);
+    };
+    if (all_of(Tag, IsKnown) && !is_contained(Tags, Tag))
+      Tags.push_back(Tag);
+    if (Tags.size() == MaxTags)
+      break;
+  }
+  return Tags;
 }
 
 /// Decides whether \p Found pays and, if so, gives it a guard block.
 static std::optional<Resident> prepare(ChipRegion &Found,
+                                       std::optional<StringRef> ReasonToKeep,
                                        const ImageSet &Images, Function &F,
                                        FunctionAnalysisManager &FAM) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
@@ -112,6 +156,11 @@ static std::optional<Resident> prepare(ChipRegion &Found,
   Resident R{&Found.Plan, {}};
   double Gain = Found.Plan.Gain,
          MinGain = MinSaving / std::min(M.IssueWidth, 4u);
+  if (!M.ConstantTime && ReasonToKeep) {
+    reportNotOnChip(ORE, Found.Lookups.front(), *ReasonToKeep,
+                    TableUse::Advice);
+    return std::nullopt;
+  }
   if (!M.ConstantTime && Gain < (Found.Repeats ? MinGainPerTrip : MinGain)) {
     reportNotOnChip(
         ORE, Found.Lookups.front(),
@@ -131,9 +180,7 @@ static std::optional<Resident> prepare(ChipRegion &Found,
   }
 
   BasicBlock *Head = R.Body.Guard = Found.Blocks.front();
-  R.Body.Blocks.insert(SplitBlock(Head,
-                                  Found.startsAtTop() ? Head->getFirstNonPHI()
-                                                      : Head->getTerminator(),
+  R.Body.Blocks.insert(SplitBlock(Head, Found.getStart(),
                                   &FAM.getResult<DominatorTreeAnalysis>(F),
                                   &FAM.getResult<LoopAnalysis>(F)));
   R.Body.Blocks.insert(std::next(Found.Blocks.begin()), Found.Blocks.end());
@@ -158,28 +205,31 @@ PreservedAnalyses ResidentTablesPass::run(Function &F,
   ImageSet Images;
   size_t NumBlocks = F.size();
   std::deque<ChipRegion> Regions = findChipRegions(F, FAM, Images);
+  TableUse Use(F);
+  auto ReasonsToKeep = map_to_vector(Regions, [&](const ChipRegion &Found) {
+    return Use.getReasonToKeep(*Found.getStart());
+  });
   SmallVector<Resident, 0> Residents;
-  for (ChipRegion &Found : Regions)
-    if (std::optional<Resident> R = prepare(Found, Images, F, FAM))
-      Residents.push_back(std::move(*R));
+  for (auto [Found, Reason] : zip_equal(Regions, ReasonsToKeep)) {
+    std::optional<Resident> R = prepare(Found, Reason, Images, F, FAM);
+    if (!R)
+      continue;
+    if (Reason)
+      R->TagsToKeep = findLikelyTags(Use, R->Body.Guard->getTerminator(),
+                                     FAM.getResult<DominatorTreeAnalysis>(F));
+    Residents.push_back(std::move(*R));
+  }
   if (F.size() == NumBlocks)
     return PreservedAnalyses::all();
-
-  Value *Storage = nullptr;
-  if (M.ConstantTime && !Residents.empty()) {
-    Emitter B(&*F.getEntryBlock().getFirstInsertionPt(), M);
-    Storage =
-        B.CreateAlloca(ArrayType::get(B.XLenTy, getChipSize(M) * 8 / M.XLen),
-                       nullptr, "saved.tables");
-  }
 
   // Later regions first: versioning an earlier one then sees all uses of its
   // values. Nothing is deleted while a plan may still name it.
   Replacements Changes;
+  StackStorage Stack(getChipSize(M), Align(M.XLen / 8), M);
   for (Resident &R : reverse(Residents)) {
     ChipState State(R.Plan->Layout, Images, M);
     if (M.ConstantTime)
-      enterAlways(R, State, Storage, M);
+      enterAlways(R, State, Stack, M);
     else
       enterOrFallBack(R, State, M);
     emitChipPlan(

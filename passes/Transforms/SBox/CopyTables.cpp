@@ -24,6 +24,7 @@
 #include "XCrypt/Transforms/SBox/SBoxPlan.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
 #include "XCrypt/Transforms/Utils/LoopGate.h"
+#include "XCrypt/Transforms/Utils/StackStorage.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -34,7 +35,7 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-/// The stack that a function may spend on this is one table more.
+/// With its alignment, a copy takes the stack of one table more.
 static constexpr unsigned MaxTables = 4;
 
 namespace {
@@ -107,14 +108,12 @@ static bool readsOriginal(const Copy &C) {
   return false;
 }
 
-static void rewrite(Copy &C, Value *Storage, const Machine &M) {
+static void rewrite(Copy &C, const Machine &M) {
   SmallVector<Instruction *, 4> Exits = C.Gate->Body.isolateExits();
   Instruction *Enter = C.Gate->version().first;
   Emitter B(Enter, M);
-  Value *Aligned = B.CreateIntrinsic(
-      Intrinsic::ptrmask, {Storage->getType(), B.XLenTy},
-      {B.CreatePtrAdd(Storage, ConstantInt::get(B.XLenTy, SBoxAlignment - 1)),
-       ConstantInt::getSigned(B.XLenTy, -int64_t(SBoxAlignment))});
+  StackStorage Stack(C.Offsets.size() * SBoxAlignment, Align(SBoxAlignment), M);
+  Value *Aligned = Stack.reserve(Enter);
 
   const Lookup &First = C.Found.Lookups.front();
   Align Alignment(4);
@@ -140,10 +139,12 @@ static void rewrite(Copy &C, Value *Storage, const Machine &M) {
                       Alignment),
                   To);
   });
-  for (Instruction *Exit : Exits)
+  for (Instruction *Exit : Exits) {
     ForEachWord(Exit, [&](Emitter &B, Value *To, Value *, int64_t) {
       B.CreateStore(Constant::getNullValue(Ty), To, /*isVolatile=*/true);
     });
+    Stack.release(Exit, Aligned);
+  }
 
   Replacements Changes;
   for (const Lookup &L : C.Found.Lookups) {
@@ -164,6 +165,7 @@ PreservedAnalyses CopyTablesPass::run(Function &F,
                                       FunctionAnalysisManager &FAM) {
   const Machine M = FAM.getResult<MachineAnalysis>(F);
   if (!M.Enabled || !M.HasSBox || M.OptForSize || M.ConstantTime ||
+      !M.MayUseFramePointer ||
       M.getLatency(Op::SBox) >= M.getLatency(Op::SBoxA))
     return PreservedAnalyses::all();
 
@@ -213,14 +215,10 @@ PreservedAnalyses CopyTablesPass::run(Function &F,
         << ore::NV("Trips", Trips) << " times or more");
     C.Gate.emplace(C.Found, Trips, F, FAM);
   }
-  Emitter B(&*F.getEntryBlock().getFirstInsertionPt(), M);
-  Value *Storage = B.CreateAlloca(
-      ArrayType::get(B.getInt8Ty(), (MaxTables + 1) * SBoxAlignment), nullptr,
-      "aligned.tables");
   // Later loops first: versioning an earlier one then sees all uses of its
   // values.
   for (Copy &C : reverse(Copies))
-    rewrite(C, Storage, M);
+    rewrite(C, M);
   assertWellFormed(F);
   return PreservedAnalyses::none();
 }

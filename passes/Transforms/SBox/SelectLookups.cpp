@@ -151,6 +151,8 @@ void Rewriter::rewrite(const SBoxTable &T, const SBoxLookup &L,
       getInstruction(T.From.Stride, IsAligned);
   CallInst *Call = B.call(Inst.first, {Base, IndexWords[Key].Prepared},
                           {T.Id, Byte, !T.IsCached});
+  // A cache keeps the address, but no store can miss the sync that we place.
+  Call->addParamAttr(0, Attribute::NoCapture);
   if (DL.getTypeStoreSize(L.Load->getType()) == T.From.Stride && !T.IsWidened)
     Call->setAAMetadata(L.Load->getAAMetadata());
   // This also tells the code generator that it may move the lookup.
@@ -215,19 +217,12 @@ PreservedAnalyses SelectLookupsPass::run(Module &M,
     Rewriter(Plan, FAM).run();
   }
 
-  // Drop the tables that were widened. Debug information may already name them,
-  // so an empty object keeps each symbol.
+  // Drop the tables that were spread, unless a debugger is to read them.
   for (GlobalVariable *GV : Globals) {
     GV->removeDeadConstantUsers();
-    if (!GV->hasLocalLinkage() || !GV->use_empty())
-      continue;
-    if (GV->hasMetadata(LLVMContext::MD_dbg)) {
-      Type *Empty = ArrayType::get(Type::getInt8Ty(M.getContext()), 0);
-      (new GlobalVariable(M, Empty, /*isConstant=*/true, GV->getLinkage(),
-                          Constant::getNullValue(Empty)))
-          ->takeName(GV);
-    }
-    GV->eraseFromParent();
+    if (GV->hasLocalLinkage() && GV->use_empty() &&
+        !GV->hasMetadata(LLVMContext::MD_dbg))
+      GV->eraseFromParent();
   }
   return PreservedAnalyses::none();
 }

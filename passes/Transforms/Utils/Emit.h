@@ -16,6 +16,7 @@
 #include "XCrypt/Analysis/Machine.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/ValueHandle.h"
+#include "llvm/Support/ModRef.h"
 
 namespace llvm {
 class DemandedBits;
@@ -63,6 +64,15 @@ void emitCountedLoop(Instruction *Before, const Machine &M, uint64_t End,
 /// a fallback that has no phis.
 void branchUnless(Value *Condition, Instruction *Before, BasicBlock *Other,
                   MDNode *Weights = nullptr);
+
+/// Takes back any promise that a function or a call leaves the on-chip tables
+/// alone.
+template <typename FunctionOrCall> void allowTableWrites(FunctionOrCall &F) {
+  F.removeFnAttr(Attribute::Speculatable);
+  if (F.getAttributes().hasFnAttr(Attribute::Memory))
+    F.setMemoryEffects(F.getAttributes().getMemoryEffects() |
+                       MemoryEffects::inaccessibleMemOnly());
+}
 
 /// Prepares for a change in bits of \p Result that nothing needs, but on which
 /// flags such as nuw may rest. Skips, and adds to, the users in \p Visited.

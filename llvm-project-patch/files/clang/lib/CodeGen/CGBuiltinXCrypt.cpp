@@ -78,7 +78,11 @@ Value *clang::CodeGen::emitXCryptBuiltin(IRBuilderBase &Builder,
                                       Builder.getInt64(0));
   }
 
-  Value *Result = Builder.CreateCall(Callee, Ops);
+  CallInst *Result = Builder.CreateCall(Callee, Ops);
+  // An aliased lookup is an ordinary load.
+  if (!Ops.empty() && Ops.front()->getType()->isPointerTy() &&
+      cast<ConstantInt>(Ops.back())->isOne())
+    Result->addParamAttr(0, Attribute::NoCapture);
   if (ResultType->isVectorTy())
     return Builder.CreateExtractVector(ResultType, Result, Builder.getInt64(0));
   return Result->getType()->isVoidTy()

@@ -1,8 +1,7 @@
 // Wrong assumption: a fill, a copy or a wipe may call the C library or need a
 // symbol. These run in a resolver, before the loader has bound any function.
-// LLD 19 loses a resolver's address when it relaxes code.
 // FLAGS: -fPIE -mtune=cx-1w
-// LINK: -pie -Wl,-z,now,--no-relax
+// LINK: -pie -Wl,-z,now
 // RUNS: resident:ptlux keyed:ptlclr chained:sbox
 #include "trap.h"
 
@@ -37,7 +36,6 @@ REF __attribute__((no_stack_protector)) Cipher *resolve(void) {
   return early[0] ? resident : plain;
 }
 u32 dispatched(u32 x, u32 rounds) __attribute__((ifunc("resolve")));
-// LLVM 19's LTO crashes if the address of an ifunc is taken.
 REF u32 call_dispatched(u32 x, u32 rounds) { return dispatched(x, rounds); }
 
 REF u32 chain_reference(void) {

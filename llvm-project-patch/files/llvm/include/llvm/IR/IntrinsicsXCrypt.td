@@ -23,11 +23,12 @@ class XCryptArithmetic<int imms, list<IntrinsicProperty> properties = []>
     : XCryptIntrinsic<[llvm_anyint_ty], [LLVMMatchType<0>, LLVMMatchType<0>],
                       imms, [IntrNoMem, IntrSpeculatable] # properties>;
 
-// Inaccessible memory stands for the S-box caches, which sboxsync changes.
+// Inaccessible memory stands for the S-box caches, which sboxsync changes. A
+// cache keeps the table's address, so an unaliased lookup captures it.
 class XCryptSBox
     : XCryptIntrinsic<[llvm_anyint_ty], [llvm_ptr_ty, LLVMMatchType<0>], 3,
                       [IntrReadMem, IntrInaccessibleMemOrArgMemOnly,
-                       NoCapture<ArgIndex<0>>, ReadOnly<ArgIndex<0>>]>;
+                       ReadOnly<ArgIndex<0>>]>;
 
 // Here it stands for the on-chip tables and their tag.
 class XCryptTableRead<int registers, int imms>

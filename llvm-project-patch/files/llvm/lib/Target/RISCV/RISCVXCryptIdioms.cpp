@@ -23,6 +23,8 @@
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/RegionMarks.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/MC/MCInstBuilder.h"
@@ -101,18 +103,32 @@ static void readTimings(Machine &M, StringRef TuneCPU,
           ->isVariant();
 }
 
+/// A dynamic alloca takes s0, and in a realigned frame s1 too.
+static bool mayUseFramePointer(const Function &F, const RISCVSubtarget &ST) {
+  auto NamesRegister = [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || !Call->isInlineAsm())
+      return false;
+    StringRef Constraints =
+        cast<InlineAsm>(Call->getCalledOperand())->getConstraintString();
+    return Constraints.contains("{x8}") || Constraints.contains("{x9}");
+  };
+  return !ST.isRegisterReservedByUser(RISCV::X8) &&
+         !ST.isRegisterReservedByUser(RISCV::X9) &&
+         none_of(instructions(F), NamesRegister);
+}
+
 static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
   const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
   Machine M;
   M.XLen = ST.getXLen();
   M.Enabled = isEnabled(F, TM);
-  if (!M.Enabled)
-    return M;
+  M.IsOptedOut = ST.noCryptoIdioms();
   M.OptForSize = F.hasOptSize();
   M.HasRotate = ST.hasStdExtZbb() || ST.hasStdExtZbkb();
   M.HasPack = ST.hasStdExtZbkb();
   M.HasShiftAdd = ST.hasStdExtZba();
-  M.HasSignExtend = ST.hasStdExtZbb();
+  M.HasSignExtend = M.HasCountZeros = ST.hasStdExtZbb();
   M.HasMisalignedAccess = ST.enableUnalignedScalarMem();
   M.HasRotateXor = ST.hasVendorXCryptRot();
   M.HasSBox = ST.hasVendorXCryptSBox();
@@ -127,6 +143,9 @@ static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
   M.HasMultiply = ST.hasStdExtM();
   M.ConstantTime = ST.cryptoConstantTime();
   M.TrustsArrayBounds = !ST.noCryptoArrayBounds();
+  if (!M.Enabled)
+    return M;
+  M.MayUseFramePointer = mayUseFramePointer(F, ST);
   readTimings(M, ST.getTuneCPU(), TM);
   return M;
 }
@@ -141,6 +160,18 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
     FAM.registerPass([] { return LookupAnalysis(); });
     FAM.registerPass([] { return MulModAnalysis(); });
   });
+
+  // Before the first pass that inlines, moves a call or sinks a store.
+  auto Prepare = [](ModulePassManager &MPM, OptimizationLevel) {
+    MPM.addPass(KeepOptionsPass());
+    MPM.addPass(DeclareEffectsPass());
+  };
+  PB.registerPipelineEarlySimplificationEPCallback(Prepare);
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(Prepare);
+  PB.registerPeepholeEPCallback(
+      [](FunctionPassManager &FPM, OptimizationLevel) {
+        FPM.addPass(PruneEffectsPass());
+      });
 
   PB.registerPipelineParsingCallback(
       [](StringRef Name, FunctionPassManager &FPM,
@@ -179,6 +210,8 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
           FPM.addPass(CarryKeysPass());
         else if (Name == "xcrypt-pair-keys")
           FPM.addPass(PairKeyLoadsPass());
+        else if (Name == "xcrypt-prune-effects")
+          FPM.addPass(PruneEffectsPass());
         else if (Name == "xcrypt-xor")
           FPM.addPass(RebuildXorTreesPass());
         else
@@ -192,6 +225,12 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
           MPM.addPass(SelectLookupsPass());
         else if (Name == "xcrypt-split-long")
           MPM.addPass(SplitLongPathsPass());
+        else if (Name == "xcrypt-preserve-tables")
+          MPM.addPass(PreserveTablesPass());
+        else if (Name == "xcrypt-declare-effects")
+          MPM.addPass(DeclareEffectsPass());
+        else if (Name == "xcrypt-keep-options")
+          MPM.addPass(KeepOptionsPass());
         else if (Name == "xcrypt-idioms")
           addIdiomPasses(MPM);
         else
@@ -234,24 +273,35 @@ public:
 
   bool runOnModule(Module &M) override {
     auto &TM = getAnalysis<TargetPassConfig>().getTM<RISCVTargetMachine>();
-    if (skipModule(M))
-      return false;
+    bool Optimizes =
+        TM.getOptLevel() != CodeGenOptLevel::None && !skipModule(M);
+    auto IsSelectedFor = [&](const Function &F) {
+      return Optimizes && isEnabled(F, TM);
+    };
+    auto HasTables = [&](const Function &F) {
+      return !F.isDeclaration() &&
+             TM.getSubtargetImpl(F)->hasVendorXCryptPTLU();
+    };
 
     // Each step has analyses of its own. What scalar evolution answers can
     // depend on what it was asked before, and marking must change no code.
-    bool Changed = marksRegions();
-    if (marksRegions())
+    bool Marks = Optimizes && marksRegions(), Changed = Marks;
+    if (Marks)
       runPasses(M, TM, [](ModulePassManager &MPM) {
         MPM.addPass(MarkLoopsPass());
         MPM.addPass(MarkMainPathsPass());
       });
-    if (none_of(M, [&](const Function &F) { return isEnabled(F, TM); }))
-      return Changed;
-    Changed |= runPasses(M, TM, addIdiomPasses);
-    // The loops that fill, copy and wipe tables are new.
-    if (marksRegions())
-      runPasses(M, TM,
-                [](ModulePassManager &MPM) { MPM.addPass(MarkLoopsPass()); });
+    if (any_of(M, IsSelectedFor)) {
+      Changed |= runPasses(M, TM, addIdiomPasses);
+      // The loops that fill, copy and wipe tables are new.
+      if (Marks)
+        runPasses(M, TM,
+                  [](ModulePassManager &MPM) { MPM.addPass(MarkLoopsPass()); });
+    } else if (any_of(M, HasTables)) {
+      Changed |= runPasses(M, TM, [](ModulePassManager &MPM) {
+        MPM.addPass(PreserveTablesPass());
+      });
+    }
     return Changed;
   }
 };

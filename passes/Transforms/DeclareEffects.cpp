@@ -1,0 +1,111 @@
+//===- DeclareEffects.cpp - Hidden state, shown to the optimiser ----------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The builtins depend on state that the optimiser cannot see by itself. This
+// pass runs before it, and changes only modules that use those builtins.
+//
+// Tables. The code generator may give any function a fill, so no call is pure.
+// If one were taken for pure, it could sink between a check and a read:
+//
+//   y = cipher(x);  if (cx_ptlchk(tag)) refill();  cx_ptlu(y, ...);
+//
+// So each function and each call is said to write inaccessible memory, and an
+// llvm.sideeffect in each body keeps LLVM from inferring otherwise.
+//
+// S-box caches. A cx.sboxsync reads every table, but LLVM lets no call read a
+// local or restrict object that has not escaped. A fence orders those too, and
+// for a single thread it is no instruction.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/TableUse.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/Utils/Emit.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+static constexpr char MarkerMetadata[] = "may.fill.tables";
+
+static bool isMarker(const Instruction &I) {
+  return isa<IntrinsicInst>(I) && I.hasMetadata(MarkerMetadata);
+}
+
+static void addMarker(Function &F) {
+  BasicBlock &Entry = F.getEntryBlock();
+  if (F.hasFnAttribute(Attribute::Naked) || any_of(Entry, isMarker))
+    return;
+  IRBuilder<>(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca())
+      .CreateIntrinsic(Intrinsic::sideeffect, {}, {})
+      ->setMetadata(MarkerMetadata, MDNode::get(F.getContext(), {}));
+}
+
+static void declareTableWrites(Module &M) {
+  SmallPtrSet<Function *, 16> Harmless;
+  for (Function &F : M)
+    if (F.isIntrinsic() || (F.isDeclaration() && isLibraryRoutine(F)))
+      Harmless.insert(&F);
+
+  for (Function &F : M) {
+    if (Harmless.contains(&F))
+      continue;
+    allowTableWrites(F);
+    if (!F.isDeclaration())
+      addMarker(F);
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && !Call->isInlineAsm() &&
+          !Harmless.contains(Call->getCalledFunction()))
+        allowTableWrites(*Call);
+  }
+}
+
+static bool fenceSyncs(Module &M) {
+  Function *Sync =
+      M.getFunction(Intrinsic::getName(Intrinsic::xcrypt_sboxsync));
+  if (!Sync)
+    return false;
+  for (User *U : Sync->users())
+    if (auto *Call = cast<Instruction>(U);
+        !isa_and_nonnull<FenceInst>(Call->getPrevNonDebugInstruction()))
+      IRBuilder<>(Call).CreateFence(AtomicOrdering::SequentiallyConsistent,
+                                    SyncScope::SingleThread);
+  return true;
+}
+
+PreservedAnalyses DeclareEffectsPass::run(Module &M, ModuleAnalysisManager &) {
+  bool HasSyncs = fenceSyncs(M);
+  if (none_of(M,
+              [](Function &F) { return any_of(instructions(F), usesTables); }))
+    return HasSyncs ? PreservedAnalyses::none() : PreservedAnalyses::all();
+
+  declareTableWrites(M);
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses PruneEffectsPass::run(Function &F,
+                                        FunctionAnalysisManager &) {
+  if (!F.getParent()->getFunction(Intrinsic::getName(Intrinsic::sideeffect)))
+    return PreservedAnalyses::all();
+  auto Own = find_if(F.getEntryBlock(), isMarker);
+  if (Own == F.getEntryBlock().end())
+    return PreservedAnalyses::all();
+
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (&I != &*Own && isMarker(I)) {
+      I.eraseFromParent();
+      Changed = true;
+    }
+  }
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
+}
