@@ -76,16 +76,17 @@ def regions_programs(tmp_path_factory):
         ("calls", ITERATIONS),
         ("two_arms", ITERATIONS),
         ("open_rounds", ITERATIONS),
+        ("short_rounds", ITERATIONS),
         ("fixed_length", 1),
     ],
 )
 def test_the_figures_add_up_to_a_traced_call(regions_programs, function, passes):
     comparison = compare(REGIONS, function, Target(64, "rotates", "cx-1w", "full"), [])
-    # The program gives open_rounds eight trips.
+    # The program gives the rounds of unknown length eight trips.
     further = [
         (7 * loop.baseline_cycles, 7 * loop.extended_cycles) for loop in comparison.inner_loops
     ]
-    assert len(further) == (function == "open_rounds")
+    assert len(further) == function.endswith("_rounds")
     for index, side in enumerate([comparison.baseline, comparison.extended]):
         each = side.throughput.cycles + sum(cycles[index] for cycles in further)
         traced = traced_cycles(regions_programs[index], function, "cx-1w")
@@ -116,11 +117,28 @@ def test_agrees_with_bench(kernel, core, ext):
 
 def test_an_unknown_trip_count_gives_a_range_and_names_the_loop():
     output = crypto_ext("mca", REGIONS, "--function=open_rounds", "--mcpu=cx-1w").stdout
-    least, most = re.search(r"^Speedup (\S+)x to (\S+)x, ", output, re.M).groups()
+    least, most = re.search(r"^Speedup (\S+)x to (\S+)x", output, re.M).groups()
     assert re.search(rf"^  loop at regions.c:21: .* cycles, {most}x$", output, re.M)
     samples = [float(figure) for figure in re.findall(r"(\S+)x with \d+", output)]
-    assert len(samples) == 5
-    assert [float(least), *samples, float(most)] == sorted({float(least), *samples, float(most)})
+    assert samples[0] == float(least)
+    assert [*samples, float(most)] == sorted({*samples, float(most)})
+
+
+def test_says_from_what_length_on_the_fast_version_runs():
+    remarks = crypto_ext("explain", REGIONS, "-mtune=cx-1w", "--json").stdout
+    (trips,) = {
+        found[1]
+        for remark in json.loads(remarks)["files"][0]["remarks"]
+        if remark["function"] == "one_block"
+        and (found := re.search(r"runs (\d+) times", remark["message"]))
+    }
+    alone = crypto_ext("mca", REGIONS, "--function=one_block", "--mcpu=cx-1w").stdout
+    (fast,) = re.findall(rf"^Speedup (\S+) from {trips} passes on, ", alone, re.M)
+    (slow,) = re.findall(rf"^With fewer than {trips} passes .*, at (\S+)\.$", alone, re.M)
+    inside = crypto_ext("mca", REGIONS, "--function=short_rounds", "--mcpu=cx-1w").stdout
+    assert re.search(rf"^  loop at \S+, below {trips} trips: .*, {slow}$", inside, re.M)
+    assert re.search(rf"^  loop at \S+, from {trips} trips on: .*, {fast}$", inside, re.M)
+    assert re.search(rf"^Speedup \S+ to {fast}, ", inside, re.M)
 
 
 def test_says_what_share_of_the_function_the_region_is(tmp_path):

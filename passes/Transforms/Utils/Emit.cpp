@@ -67,10 +67,8 @@ void xcrypt::branchUnless(Value *Condition, Instruction *Before,
   BasicBlock *BB = Before->getParent();
   BasicBlock *Next = BB->splitBasicBlock(Before);
   Instruction *Jump = BB->getTerminator();
-  BranchInst *Check =
-      IRBuilder<>(Jump).CreateCondBr(Condition, Next, Other, Weights);
-  if (marksRegions() && !isa<Constant>(Condition))
-    avoidSuccessors(*Check, {1}, Avoided::Fallback);
+  markRuntimeCheck(
+      *IRBuilder<>(Jump).CreateCondBr(Condition, Next, Other, Weights));
   Jump->eraseFromParent();
 }
 

@@ -12,6 +12,7 @@
 #include "XCrypt/Transforms/Utils/LoopGate.h"
 #include "XCrypt/Analysis/LoopKeys.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
+#include "XCrypt/Transforms/Utils/RegionMarks.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -60,8 +61,11 @@ Value *xcrypt::emitIsLong(const SCEV *Repeats, uint64_t MinTrips,
     return B.getFalse();
   if (SE.getUnsignedRangeMin(Repeats).uge(MinTrips - 1))
     return B.getTrue();
-  return B.CreateICmpUGE(expandFrozen(Repeats, B, SE),
-                         ConstantInt::get(Repeats->getType(), MinTrips - 1));
+  Value *IsLong =
+      B.CreateICmpUGE(expandFrozen(Repeats, B, SE),
+                      ConstantInt::get(Repeats->getType(), MinTrips - 1));
+  markLengthCheck(*IsLong, MinTrips);
+  return IsLong;
 }
 
 LoopGate::LoopGate(const LoopTables &Found, uint64_t MinTrips, Function &F,

@@ -8,6 +8,7 @@
 //   !xcrypt.loop  = !{file, line, column, last line, trip count, its maximum,
 //                     instructions, strides...}
 //   !xcrypt.avoid = !{why, successors...}
+//   !xcrypt.trips = !{the least that pass a length check}
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,8 +26,13 @@ static cl::opt<bool> MarkRegions(
     cl::desc("Say in assembly comments which blocks run in steady state, and "
              "how often"));
 
+static cl::opt<bool> MarkShortLoops(
+    "xcrypt-mark-short-loops", cl::Hidden,
+    cl::desc("In marking regions, take each check of a loop's length to fail"));
+
 static constexpr StringLiteral LoopKind = "xcrypt.loop";
 static constexpr StringLiteral AvoidKind = "xcrypt.avoid";
+static constexpr StringLiteral TripsKind = "xcrypt.trips";
 
 /// An edge is rare below one in so many. __builtin_expect gives one in 2,000.
 static constexpr uint64_t RareOdds = 1000;
@@ -89,6 +95,28 @@ std::optional<Avoided> xcrypt::getWhyAvoided(const Instruction &Terminator) {
   if (const MDNode *Node = Terminator.getMetadata(AvoidKind))
     return Avoided(toNumber(Node->getOperand(0)));
   return std::nullopt;
+}
+
+void xcrypt::markLengthCheck(Value &Condition, uint64_t MinTrips) {
+  LLVMContext &Context = Condition.getContext();
+  if (auto *I = dyn_cast<Instruction>(&Condition); I && MarkRegions)
+    I->setMetadata(TripsKind,
+                   MDNode::get(Context, toMetadata(Context, MinTrips)));
+}
+
+void xcrypt::markRuntimeCheck(BranchInst &Check) {
+  const auto *Condition = dyn_cast<Instruction>(Check.getCondition());
+  if (!MarkRegions || !Condition)
+    return;
+  MDNode *MinTrips = Condition->getMetadata(TripsKind);
+  Check.setMetadata(TripsKind, MinTrips);
+  avoidSuccessors(Check, MinTrips && MarkShortLoops ? 0 : 1,
+                  Avoided::OtherVersion);
+}
+
+uint64_t xcrypt::getMinTrips(const Instruction &Terminator) {
+  const MDNode *Node = Terminator.getMetadata(TripsKind);
+  return Node ? toNumber(Node->getOperand(0)) : 0;
 }
 
 static bool isAvoided(const Instruction &Terminator, unsigned Successor) {

@@ -16,6 +16,7 @@
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Instructions.h"
 #include <optional>
 
 namespace llvm::xcrypt {
@@ -44,13 +45,20 @@ enum class Avoided : uint8_t {
   LighterPath,
   /// It skips a loop that has no trips to make.
   EmptyLoop,
-  /// It leads to the version that runs when a run-time check fails.
-  Fallback,
+  /// A run-time check chooses another version of the code.
+  OtherVersion,
 };
 
 void avoidSuccessors(Instruction &Terminator, ArrayRef<unsigned> Successors,
                      Avoided Why);
 std::optional<Avoided> getWhyAvoided(const Instruction &Terminator);
+
+/// Notes that \p Condition holds if a loop makes \p MinTrips trips or more.
+void markLengthCheck(Value &Condition, uint64_t MinTrips);
+/// For a branch that goes to a fallback if its condition is false.
+void markRuntimeCheck(BranchInst &Check);
+/// Zero unless \p Terminator checks the length of a loop.
+uint64_t getMinTrips(const Instruction &Terminator);
 
 /// Whether the edge leads to an error or is weighted as unlikely. An edge that
 /// a loop must take in order to end is not.

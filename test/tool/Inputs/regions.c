@@ -69,6 +69,16 @@ KERNEL void open_rounds(uint32_t *restrict words, size_t count, int length) {
     words[n] = rounds(words[n] / 3, length) * 5;
 }
 
+KERNEL void one_block(uint32_t *restrict word, int length) {
+  *word = rounds(*word, length);
+}
+
+// Its eight rounds are too few to move the tables on chip for.
+KERNEL void short_rounds(uint32_t *restrict words, size_t count, int length) {
+  for (size_t n = 0; n < count; n++)
+    one_block(words + n, length);
+}
+
 KERNEL void fixed_length(uint32_t *restrict words) {
   for (size_t n = 0; n < 1024; n++)
     words[n] = rounds(words[n], 16);
@@ -84,6 +94,7 @@ int main(void) {
   calls(data, COUNT);
   two_arms(data, COUNT);
   open_rounds(data, COUNT, 8);
+  short_rounds(data, COUNT, 8);
   fixed_length(data);
   return 0;
 }

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 MARK_REGIONS = ("-mllvm", "-xcrypt-mark-regions")
+MARK_SHORT_LOOPS = ("-mllvm", "-xcrypt-mark-short-loops")
 
 _FUNCTION = re.compile(r"^\t# xcrypt-function (.*?)\n(.*?)^\.Lfunc_end\d+:", re.M | re.S)
 _BLOCK = re.compile(r"^\t# xcrypt-block (\d+)$", re.M)
@@ -70,8 +71,6 @@ class Scope:
     line: int
     # Whether the source has other paths through it.
     has_choice: bool
-    # Whether run-time checks choose between versions of the code.
-    has_fallback: bool
     # Those of the on-chip tables that it checks for.
     tags: list[int]
     # The rest is for loops, as they were before any rewrite. A count of 0 is unknown.
@@ -81,6 +80,8 @@ class Scope:
     last_line: int = 0
     trip_count: int = 0
     max_trip_count: int = 0
+    # The trip counts that choose between its versions.
+    length_checks: list[int] = field(default_factory=list)
     # In instructions of the IR.
     size: int = 0
     # The distinct steps of its addresses, or else of its counters, in increasing order.

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import Error
 from ..source import compile_source, demangle
 from ..target import Target, comparison_flags
-from .assembly import MARK_REGIONS, parse_assembly
+from .assembly import MARK_REGIONS, MARK_SHORT_LOOPS, parse_assembly
 from .hotspot import entry_points, steady_region, weight
 from .pairing import find_obstacle, pair_loops, work_ratio
 from .regions import Program, Region
@@ -42,6 +42,7 @@ class OpenLoop:
     loop: Region
     baseline_cycles: float
     extended_cycles: float
+    length_checks: list[int]
 
     @property
     def speedup(self) -> float:
@@ -65,6 +66,10 @@ class Comparison:
     alternatives: list[str]
     # Demangled names.
     readable: dict[str, str]
+    # If the region is a loop with a version for many trips: the same with too few for that.
+    short: "Comparison | None" = None
+    # If such loops are inside the region, they count as short: the same with enough trips.
+    long: "Comparison | None" = None
 
     @property
     def speedups(self) -> tuple[float, float]:
@@ -72,7 +77,8 @@ class Comparison:
 
         Each further trip adds its own cycles to both builds, which moves the ratio towards its own.
         """
-        ratios = [self.speedup_with(1), *(inner.speedup for inner in self.inner_loops)]
+        loops = [*self.inner_loops, *(self.long.inner_loops if self.long else [])]
+        ratios = [self.speedup_with(1), *(inner.speedup for inner in loops)]
         return min(ratios), max(ratios)
 
     def speedup_with(self, trips: int) -> float:
@@ -86,7 +92,8 @@ class Comparison:
 
 
 def compare(source: Path, function: str | None, target: Target, flags: Sequence[str]) -> Comparison:
-    plain, extended = (_compile(source, side) for side in comparison_flags(target, flags))
+    plain_flags, extended_flags = comparison_flags(target, flags)
+    plain, extended = _compile(source, plain_flags), _compile(source, extended_flags)
     readable = demangle(list(plain.assembly.functions | extended.assembly.functions))
     shared = [name for name in plain.assembly.functions if name in extended.assembly.functions]
     if not shared:
@@ -98,6 +105,15 @@ def compare(source: Path, function: str | None, target: Target, flags: Sequence[
         else:
             function, alternatives = _find(function, {name: readable[name] for name in shared}), []
         comparison = _compare(function, plain, extended, target)
+        region = comparison.extended.region
+        has_inner_check = any(loop.scope.length_checks for loop in region.all_open_loops)
+        if has_inner_check or region.scope.length_checks:
+            fallbacks = _compile(source, [*extended_flags, *MARK_SHORT_LOOPS])
+            short = _compare(function, plain, fallbacks, target)
+            if has_inner_check:
+                comparison = replace(short, long=comparison)
+            else:
+                comparison = replace(comparison, short=short)
     except RecursionError:
         raise Error(f"{source}: its calls and loops are nested too deeply") from None
     bodies = comparison.baseline.body, comparison.extended.body
@@ -123,6 +139,7 @@ def _compare(function: str, plain: Program, extended: Program, target: Target) -
                 loop,
                 simulators[0].analyse(loop).cycles,
                 simulators[1].analyse(pairs[loop]).cycles / (work_ratio(loop, pairs[loop]) or 1),
+                pairs[loop].scope.length_checks,
             )
             for loop in loops
             if loop in pairs and not find_obstacle(loop, pairs[loop], pairs)

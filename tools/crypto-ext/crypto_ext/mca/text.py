@@ -14,7 +14,7 @@ from .regions import Region
 
 # A loop's share grows with its trip count, so the table says when it reaches this.
 _MOST = 0.9
-_SAMPLE_TRIP_COUNTS = (2, 4, 8, 16, 64)
+_SAMPLE_TRIP_COUNTS = (1, 2, 4, 8, 16, 256)
 
 
 def format_comparison(comparison: Comparison, target: Target, flags: Sequence[str]) -> str:
@@ -65,6 +65,7 @@ def _share(side: Side) -> str:
         return "100%"
     cycles = side.entries * side.throughput.cycles
     passes = max(1, math.ceil(side.other_cycles / cycles * _MOST / (1 - _MOST)))
+    passes = max([passes, *side.region.scope.length_checks])
     if 0 < (most := side.region.scope.max_trip_count) < passes:
         return f"{most * cycles / (most * cycles + side.other_cycles):.0%} at most"
     return f"{_MOST:.0%} from {passes} pass{'es' * (passes > 1)} on"
@@ -74,8 +75,9 @@ def _verdict(comparison: Comparison) -> str:
     if comparison.obstacle:
         return f"No speedup is given: {comparison.obstacle}. Use 'crypto-ext time'."
     baseline, extended = comparison.baseline.region, comparison.extended.region
-    figures = " to ".join(dict.fromkeys(f"{speedup:.2f}x" for speedup in comparison.speedups))
+    fewest = max(extended.scope.length_checks, default=0)
     limits = {
+        f" from {fewest} passes on": comparison.short is not None,
         " for this loop alone": not comparison.is_only_loop,
         " on the longest path": any(part.scope.has_choice for part in baseline.contents()),
         " without its calls": bool(_unseen_calls(baseline, extended)),
@@ -90,24 +92,46 @@ def _verdict(comparison: Comparison) -> str:
             f"with strides of {baseline.scope.strides[-1]} and {extended.scope.strides[-1]}"
         )
     scope = "".join(text for text, applies in limits.items() if applies)
-    return f"Speedup {figures}{scope}, comparing {basis}."
+    return f"Speedup {_figures(comparison)}{scope}, comparing {basis}."
+
+
+def _figures(comparison: Comparison) -> str:
+    return " to ".join(dict.fromkeys(f"{speedup:.2f}x" for speedup in comparison.speedups))
+
+
+def _inner_loops(comparison: Comparison) -> Iterator[str]:
+    yield "It depends on trip counts that are unknown until run time. The table counts one trip"
+    yield "of each of these loops inside it, and every further trip takes:"
+    yield from (_open_loop(each, is_short=True) for each in comparison.inner_loops)
+    long = comparison.long
+    checked = [each for each in long.inner_loops if each.length_checks] if long else []
+    yield from map(_open_loop, checked)
+    if len(comparison.inner_loops) == 1:
+        samples = {}
+        for trips in _SAMPLE_TRIP_COUNTS:
+            if all(trips < check for check in comparison.inner_loops[0].length_checks):
+                samples[trips] = comparison.speedup_with(trips)
+            elif long and checked and trips >= max(checked[0].length_checks):
+                samples[trips] = long.speedup_with(trips)
+        listed = ", ".join(f"{speedup:.2f}x with {trips}" for trips, speedup in samples.items())
+        yield f"So the speedup is {listed} trips."
 
 
 def _notes(comparison: Comparison) -> Iterator[str]:
     readable = comparison.readable
     sides = comparison.baseline, comparison.extended
     if comparison.inner_loops:
-        yield "It depends on trip counts that are unknown until run time. The table counts one trip"
-        yield "of each of these loops inside it, and every further trip takes:"
-        yield from map(_open_loop, comparison.inner_loops)
-    if len(comparison.inner_loops) == 1:
-        samples = (f"{comparison.speedup_with(n):.2f}x with {n}" for n in _SAMPLE_TRIP_COUNTS)
-        yield f"So the speedup is {', '.join(samples)} trips."
+        yield from _inner_loops(comparison)
+    if (short := comparison.short) and not short.obstacle and not comparison.obstacle:
+        checks = short.extended.region.scope.length_checks or sides[1].region.scope.length_checks
+        yield f"With fewer than {min(checks)} passes another version runs, at {_figures(short)}."
     if not comparison.is_only_loop:
         yield "The function has other loops of unknown length. The share counts one trip of each."
-        yield from map(_open_loop, comparison.other_loops)
-    if any(part.scope.has_fallback for part in comparison.extended.body.contents()):
-        yield "Short calls may run another version of this code; 'crypto-ext explain' says when."
+        yield from (
+            _open_loop(each, comparison.long is not None) for each in comparison.other_loops
+        )
+    if any(any(part.scope.tags) for part in sides[1].body.contents()):
+        yield "Its constant tables count as on chip already, as they are after some calls."
     left_out = _unseen_calls(*(side.region for side in sides))
     if left_out:
         yield f"Its calls are left out: {', '.join(readable[name] for name in left_out)}."
@@ -117,10 +141,13 @@ def _notes(comparison: Comparison) -> Iterator[str]:
         yield f"Others for --function: {', '.join(readable[n] for n in comparison.alternatives)}."
 
 
-def _open_loop(each: OpenLoop) -> str:
-    scope = each.loop.scope
+def _open_loop(each: OpenLoop, is_short: bool = False) -> str:
+    scope, checks = each.loop.scope, each.length_checks
+    when = ""
+    if checks:
+        when = f", below {min(checks)} trips" if is_short else f", from {max(checks)} trips on"
     return (
-        f"  loop {f'at {_source(scope)}' if scope.line else f'in {scope.function}'}: "
+        f"  loop {f'at {_source(scope)}' if scope.line else f'in {scope.function}'}{when}: "
         f"{each.baseline_cycles:.1f} and {each.extended_cycles:.1f} cycles, {each.speedup:.2f}x"
     )
 

@@ -21,6 +21,7 @@
 #include "RISCVXCryptRegions.h"
 #include "XCrypt/Transforms/Utils/RegionMarks.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
@@ -63,9 +64,14 @@ public:
   explicit Describer(MachineFunction &MF)
       : MF(MF), DT(MF.getFunction()), LI(DT), MDT(MF), MLI(MDT),
         Steady(findSteadyBlocks(MF.getFunction(), LI)) {
-    for (const BasicBlock &BB : MF.getFunction())
-      if (Steady.contains(&BB))
-        SteadyIn[LI.getLoopFor(&BB)].push_back(&BB);
+    for (const BasicBlock &BB : MF.getFunction()) {
+      if (!Steady.contains(&BB))
+        continue;
+      SteadyIn[LI.getLoopFor(&BB)].push_back(&BB);
+      if (uint64_t Trips = getMinTrips(*BB.getTerminator()))
+        if (const Loop *L = findCheckedLoop(BB))
+          LengthChecks[L].push_back(Trips);
+    }
   }
 
   json::Object describe(StringRef Name) const {
@@ -96,6 +102,23 @@ public:
   }
 
 private:
+  /// Only loops of known length, which fill tables, come after a check and
+  /// before the loop that it is for.
+  const Loop *findCheckedLoop(const BasicBlock &Check) const {
+    SmallSetVector<const BasicBlock *, 16> Reached;
+    Reached.insert(&Check);
+    for (unsigned Next = 0; Next != Reached.size(); ++Next) {
+      const Loop *L = LI.getLoopFor(Reached[Next]);
+      if (L && !L->contains(&Check) &&
+          !LoopMark::of(*L, LI).value_or(LoopMark()).TripCount)
+        return L;
+      for (const BasicBlock *To : successors(Reached[Next]))
+        if (Steady.contains(To))
+          Reached.insert(To);
+    }
+    return nullptr;
+  }
+
   json::Object describeBlock(const MachineBasicBlock &MBB) const {
     json::Array Successors;
     for (const MachineBasicBlock *To : MBB.successors())
@@ -128,24 +151,23 @@ private:
     Result["last_line"] = Mark.LastLine;
     Result["trip_count"] = Mark.TripCount;
     Result["max_trip_count"] = Mark.MaxTripCount;
+    Result["length_checks"] = json::Array(LengthChecks.lookup(L));
     Result["size"] = Mark.NumInstructions;
     Result["strides"] = json::Array(Mark.Strides);
     return Result;
   }
 
   json::Object describeContents(const Loop *L) const {
-    bool HasChoice = false, HasFallback = false;
+    bool HasChoice = false;
     json::Array Tags;
     for (const BasicBlock *BB : SteadyIn.lookup(L)) {
-      std::optional<Avoided> Why = getWhyAvoided(*BB->getTerminator());
-      HasChoice |= Why == Avoided::LighterPath;
-      HasFallback |= Why == Avoided::Fallback;
+      HasChoice |= getWhyAvoided(*BB->getTerminator()) == Avoided::LighterPath;
       for (const Instruction &I : *BB)
         if (std::optional<uint64_t> Tag = getCheckedTag(I))
           Tags.push_back(*Tag);
     }
     return json::Object{{"has_choice", HasChoice},
-                        {"has_fallback", HasFallback},
+
                         {"tags", std::move(Tags)}};
   }
 
@@ -157,6 +179,8 @@ private:
   SmallPtrSet<const BasicBlock *, 32> Steady;
   /// By innermost loop, or null for none.
   DenseMap<const Loop *, SmallVector<const BasicBlock *, 4>> SteadyIn;
+  /// The trip counts that choose between the versions of a loop.
+  DenseMap<const Loop *, SmallVector<uint64_t, 1>> LengthChecks;
 };
 
 } // namespace
