@@ -95,6 +95,7 @@ def test_a_suites_flags_and_an_mcpu_do_not_reach_the_baseline(suite):
     assert (row["baseline_cycles"], row["cycles"]) == (plain["baseline_cycles"], plain["cycles"])
 
 
+@pytest.mark.full
 def test_a_configuration_file_cannot_reach_the_baseline(suite):
     (suite / "cx.cfg").write_text(CONSTANT_TIME)
     message = refusal("bench", "--suite", suite, *QUICK, f"--cflags='--config={suite / 'cx.cfg'}'")
@@ -164,6 +165,7 @@ def test_another_suites_baseline_gets_the_extensions_that_this_one_requires(tmp_
     assert "-march=rv64gc_zbkb_zba " in row["baseline_flags"]
 
 
+@pytest.mark.full
 def test_a_march_that_another_suites_baseline_lacks_is_refused(tmp_path):
     suite = rival_of_kernels(tmp_path, 'flags = ["-march=rv64gc_zba"]')
     assert "the extended one would have zba" in refusal("bench", "--suite", suite, *QUICK)

@@ -42,6 +42,7 @@ def test_a_file_that_a_generate_command_reads_is_noticed(suite):
     assert WRONG in noticed(["--suite", suite, *QUICK], lambda: edit(source, "32", "31"))
 
 
+@pytest.mark.full
 def test_a_variable_that_a_generate_command_reads_is_noticed(suite, monkeypatch):
     cycles_from(suite, '#include "cycles.h"')
     command = '["sh", "-c", "echo \\\\#define XTEA_CYCLES $${N:-32} > cycles.h"]'
@@ -49,6 +50,7 @@ def test_a_variable_that_a_generate_command_reads_is_noticed(suite, monkeypatch)
     assert WRONG in noticed(["--suite", suite, *QUICK], lambda: monkeypatch.setenv("N", "31"))
 
 
+@pytest.mark.full
 def test_a_header_behind_has_include_is_noticed(suite):
     cycles_from(suite, '#if __has_include("new.h")\n#error new\n#endif\n#define XTEA_CYCLES 32')
     assert "error: new" in noticed(["--suite", suite, *QUICK], (suite / "new.h").touch)
@@ -75,6 +77,7 @@ def test_a_header_that_shadows_another_is_noticed_in_a_shipped_suite(tmp_path, m
     assert "error: new" in noticed(MD5, lambda: (tmp_path / "string.h").write_text("#error new"))
 
 
+@pytest.mark.full
 def test_a_response_file_is_noticed_in_a_shipped_suite(tmp_path):
     flags = tmp_path / "flags"
     flags.write_text("-O2")
