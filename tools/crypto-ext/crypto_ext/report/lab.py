@@ -1,7 +1,6 @@
 """The measurements that studies ask for. Each is stored under a digest of what it depends on."""
 
 import functools
-import inspect
 import pickle
 import subprocess
 import tempfile
@@ -49,6 +48,8 @@ class Program:
     arguments: Sequence[str]
     function: str | None
     stdin: bytes
+    # Of the user's program; None unless they chose a number.
+    warmup_calls: int | None = None
 
 
 @dataclass(frozen=True)
@@ -133,12 +134,14 @@ class Lab:
                         bottlenecks=bottlenecks,
                         stdin=stdin,
                         stdout=output,
+                        isolated=True,
                     )
                     output.seek(0)
                     script.check(output.read())
                 return result
 
-            return _stored(program, [core], (fingerprint(), str(bottlenecks)), run)
+            how = (fingerprint(), repr([core.name, bottlenecks, WARMUP_CALLS, script.answers]))
+            return _stored(program, [core], how, run)
 
         return self.each("Profiling", profile, programs)
 
@@ -154,6 +157,7 @@ class Lab:
                 done = timing.time_program(
                     *(program.path, program.arguments, machines, program.function),
                     warmup_calls=warmup_calls,
+                    isolated=True,
                     stdin=stdin,
                     stdout=subprocess.DEVNULL,
                 )
@@ -161,8 +165,7 @@ class Lab:
                     raise Error(f"{name} exited with status {done.returncode}")
                 return [done.timings[core.name] for core in machines]
 
-            how = (inspect.getsource(timing.Timing), str(warmup_calls))
-            return _stored(program, machines, how, run)
+            return _stored(program, machines, [str(warmup_calls)], run)
 
         timings = self.each("Timing", time, programs)
         return {core: {n: timings[n][i] for n in programs} for i, core in enumerate(machines)}
