@@ -1,6 +1,7 @@
 """Core files, as `cores`, `time` and `bench` read them."""
 
 import json
+import re
 
 import pytest
 
@@ -89,16 +90,97 @@ def test_a_file_saved_on_windows_reads_the_same(core_file):
         cores.load(core_file(text, encoding="utf-16"))
 
 
-@pytest.mark.parametrize("size", ["32768", '"32k"', '"32KB"', '"32 KiB"'])
-def test_sizes_may_have_units(core_file, size):
-    assert cores.load(core_file(f"{HEAD}l1d.size = {size}")).parameters["l1d.size"] == 32768
+@pytest.mark.parametrize(
+    ("size", "kib"),
+    [
+        *[(size, 32) for size in ("32768", '"32k"', '"32KB"', '"32 KiB"', '" 32.0  KiB"')],
+        *[('"1.5 MiB"', 1536), ('"0.5k"', 0.5), ('"0.0625 GiB"', 65536)],
+    ],
+)
+def test_sizes_may_have_units_and_fractions(core_file, size, kib):
+    assert cores.load(core_file(f"{HEAD}l1d.size = {size}")).parameters["l1d.size"] == kib * 1024
+
+
+def test_a_printed_file_follows_a_change_as_its_core_does(core_file):
+    changes = {"issue_width": 8, "busy.mul32": 2}
+    changes |= {f"latency.{kind}": 5 for kind in ("rotate", "load", "store", "mul32", "divide")}
+    for core in map(cores.load, cores.built_in() + cores.examples()):
+        printed = cores.load(core_file(core.as_file()))
+        assert printed.derive(changes).parameters == core.derive(changes).parameters
+    edited = crypto_ext("cores", "cx-2w").stdout.replace("issue_width = 2", "issue_width = 8")
+    assert cores.load(core_file(edited)).parameters["units.alu"] == 8
+
+
+def test_kernels_are_built_for_the_word_size_of_each_core(core_file):
+    path = core_file(f"{HEAD}xlen = 32")
+    narrow, wide = bench_rows(*XTEA, "--mcpu", "cx-4w", "--xlen", "32,64")
+    costs = [(row["xlen"], row["baseline_cycles"], row["cycles"]) for row in (narrow, wide)]
+    assert costs[0][1:] != costs[1][1:]
+
+    def measured(*argv):
+        rows = json.loads(crypto_ext(*argv, *XTEA, "--json").stdout)["rows"]
+        return [(row["xlen"], row["baseline_cycles"], row["cycles"]) for row in rows]
+
+    assert measured("bench", "--mcpu", path, "--mcpu", "cx-4w") == costs
+    assert measured("bench", "--mcpu", path, "--xlen", "32") == costs[:1]
+    assert measured("bench", "--mcpu", "cx-4w", "--baseline-mcpu", path) == costs[:1]
+    assert measured("sweep", "--mcpu", path, "--vary", "window=128") == costs[:1]
+
+
+def test_size_takes_the_word_size_of_its_core(core_file):
+    argv = ["size", "--link", "1Mbps", "--cipher", "rc4", "--hash", "none", "--bytes", 64, "--json"]
+    stated = json.loads(crypto_ext(*argv, "--mcpu", core_file(f"{HEAD}xlen = 32")).stdout)
+    asked = json.loads(crypto_ext(*argv, "--mcpu", "cx-4w", "--xlen", 32).stdout)
+    assert (stated["xlen"], stated["costs"]) == (32, asked["costs"])
+
+
+@pytest.mark.parametrize(
+    "argv",
+    [
+        ["bench", *XTEA, "--xlen", "32,64"],
+        ["bench", *XTEA, "--xlen", "128"],
+        ["sweep", *XTEA, "--vary", "window=8", "--xlen", "64"],
+        ["size", "--xlen", "64"],
+    ],
+    ids=range(4),
+)
+def test_xlen_must_fit_the_core(core_file, argv):
+    path = core_file(f"{HEAD}xlen = 32")
+    error = refusal(*argv, "--mcpu", path)
+    assert re.search(f"does not fit {re.escape(path)}.*, which is a 32-bit core", error)
+
+
+def test_a_core_and_its_baseline_have_one_word_size(core_file, tmp_path):
+    (wide := tmp_path / "wide.toml").write_text(f"{HEAD}xlen = 64")
+    error = refusal(
+        "bench", *XTEA, "--mcpu", core_file(f"{HEAD}xlen = 32"), "--baseline-mcpu", wide
+    )
+    assert f"is a 32-bit core, but {wide} is a 64-bit one" in error
+
+
+@pytest.mark.parametrize(
+    "argv",
+    [["time"], ["profile"], ["sweep", "--vary", "window=8"], ["report", "--section", "own"]],
+    ids=lambda argv: argv[0],
+)
+def test_a_program_must_fit_the_core(guest, core_file, tmp_path, argv):
+    path = core_file(f"{HEAD}xlen = 32")
+    error = refusal(*argv, "--mcpu", path, "--", guest, "spin", cwd=tmp_path)
+    assert f"{guest} is an RV64 program, but {path}" in error
+    assert "is a 32-bit core" in error
+
+
+def test_a_word_size_that_fits_changes_no_timing(guest, core_file):
+    assert time_spin(guest, core_file(f"{HEAD}xlen = 64"), "--json") == time_spin(
+        guest, "cx-4w", "--json"
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("issue_widht = 2", "line 3: issue_widht: unknown key; did you mean issue_width?"),
-        ("# x = 1\n\nx = 1", "line 5: x: unknown key; choose from issue_width, window"),
+        ("# x = 1\n\nx = 1", "line 5: x: unknown key; choose from xlen, issue_width, window"),
         (
             "[units]\nalu = 2\n\nadder = 2",
             "line 6: units.adder: unknown key; choose from units.alu",
@@ -116,6 +198,10 @@ def test_sizes_may_have_units(core_file, size):
         ("multiply_pairs = 1", "line 3: multiply_pairs: must be true or false, not 1"),
         ("sbox_caches = true", 'must be "none" or "sectored" or "perfect"'),
         ('l1d.size = "1 GiB"', 'must be a size from 16 to "64 MiB"'),
+        ('l1d.size = "0.1 KiB"', "line 3: l1d.size: must be a whole number of bytes, such as"),
+        ('l1d.size = "1,5 MiB"', 'such as 512, "32 KiB" or "1.5 MiB", not "1,5 MiB"'),
+        ("xlen = 48", 'line 3: xlen: must be 32 or 64 or "any", not 48'),
+        ('units.alu = "window"', 'or "unlimited" or "issue_width", not "window"'),
         ("[l1d]\nways = 4\nsize = 1000", "line 5: l1d.size: 1000 bytes are not whole sets"),
         ("[l1d]\nways = 3", "line 4: l1d.ways: 32768 bytes are not whole sets"),
         ("l1i.line = 48", "line 3: l1i.line: must be a power of two"),

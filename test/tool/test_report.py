@@ -173,6 +173,36 @@ def test_a_users_suite_and_core_get_the_numbers_of_bench(suite, tmp_path):
     assert f"{MARKUP} on RV64" in page_of(folder).text
 
 
+def test_each_core_is_measured_at_its_own_word_size(suite, tmp_path):
+    core = tmp_path / "iot.toml"
+    core.write_text('version = 1\nbase = "cx-1w"\nxlen = 32\n')
+    options = ["--suite", suite, "--mcpu", f"{core},cx-1w"]
+    crypto_ext("report", "--section", "own", "-o", tmp_path, *options)
+
+    cells = cells_of(tmp_path)
+    for xlen, name in ((32, core), (64, "cx-1w")):
+        options = ["--mcpu", "cx-1w", "--xlen", xlen]
+        (own,) = bench_rows("--suite", suite, *options)
+        (rc6,) = bench_rows("--suite", "kernels", "--kernel", "rc6", *options)
+        for table, column, row in ((f"suite-1-rv{xlen}", "xtea", own), ("cores", "RC6", rc6)):
+            speedup = cells[table, f"{name}, full", column]["value"]
+            assert speedup == row["baseline_cycles"] / row["cycles"]
+    assert f"Speedup (RV32 on {core}; RV64 on cx-1w)" in page_of(tmp_path).text
+
+
+@pytest.mark.parametrize(
+    ("options", "warmup", "title"),
+    [([], 1, "after 1 call to warm up"), (["--warmup", 0], 0, "from cold")],
+)
+def test_a_users_function_is_timed_in_steady_state(guest, tmp_path, options, warmup, title):
+    call = ["--function", "spin", "--", guest, "spin", 900, 100, 100]
+    crypto_ext("report", "--section", "own", "-o", tmp_path, *options, *call)
+    timed = crypto_ext("time", "--mcpu", "cx-4w", "--json", "--warmup", warmup, *call)
+    cycles = cells_of(tmp_path)["program", "Cycles", "cx-4w"]["value"]
+    assert cycles == json.loads(timed.stdout)["cycles"]
+    assert title in page_of(tmp_path).text
+
+
 def test_a_users_program_is_profiled_and_its_names_are_escaped(program, tmp_path):
     (tmp_path / "key").write_text("kx")
     options = ["--input", tmp_path / "key", "--function", "=<b>mix"]
@@ -182,6 +212,7 @@ def test_a_users_program_is_profiled_and_its_names_are_escaped(program, tmp_path
     assert cells["program-tables", "1. table", "Lookups"]["value"] == 500
     assert cells["program-functions", "=<b>mix", "Share"]["value"] == 100
     assert "<i>a&b.c:7" in page.text
+    assert "from cold" in page.text
     assert "u" not in page.tags
 
 

@@ -19,6 +19,7 @@ SPIN = ["--function", "spin"]
         ("10..35:10", (10, 20, 30)),
         ("in-order, 16..64:x2, 32", ("in-order", 16, 32, 64)),
         ("1k..4KiB:x2", (1024, 2048, 4096)),
+        ("0.5k..1.5k:0.5k, 1.5MiB", (512, 1024, 1536, 1536 * 1024)),
         ("false,true", (False, True)),
     ],
 )
@@ -41,6 +42,9 @@ def test_values_and_ranges(text, values):
         (["window=2...8"], "is not a range"),
         (["window=2..999999999"], "more than 256 values"),
         (["window=2..21", "issue_width=1..20"], "400 variants; the limit is 256"),
+        (["window=4,096"], "write 4,096 without it"),
+        (["window=2.5"], 'not "2.5"'),
+        (["xlen=32,64"], "cannot change xlen"),
         (["window=2", "window=4"], "names window twice"),
     ],
 )
@@ -79,10 +83,34 @@ def test_the_table_compares_with_the_first_row_and_the_status_is_the_programs(gu
 def test_kernels_get_the_rows_of_bench():
     done = crypto_ext("sweep", "--vary", "issue_width=1,4", *XTEA, "--json")
     narrow, wide = json.loads(done.stdout)["rows"]
-    assert [wide] == [row | {"issue_width": 4} for row in bench_rows(*XTEA, "--mcpu", "cx-4w")]
+    varied = {"issue_width": 4} | dict.fromkeys(("core", "baseline_core"), "cx-4w issue_width=4")
+    assert [wide] == [row | varied for row in bench_rows(*XTEA, "--mcpu", "cx-4w")]
     assert narrow["cycles"] > narrow["instructions"] == wide["instructions"]
     last = crypto_ext("sweep", "--vary", "issue_width=1,4", *XTEA).stdout.splitlines()[-1].split()
     assert last[4:6] == [f"{wide['cycles']:,}", f"{narrow['cycles'] / wide['cycles']:.2f}x"]
+
+
+def test_a_printed_core_sweeps_as_the_built_in_one(tmp_path):
+    def cycles(core):
+        argv = ["--mcpu", core, "--vary", "issue_width=2,4,8", *XTEA, "--json"]
+        done = crypto_ext("sweep", *argv)
+        return [row["baseline_cycles"] for row in json.loads(done.stdout)["rows"]], done.stderr
+
+    (printed := tmp_path / "my.toml").write_text(crypto_ext("cores", "cx-2w").stdout)
+    (expected, _), (actual, notes) = cycles("cx-2w"), cycles(printed)
+    assert actual == expected
+    assert actual[1] < actual[0]
+    assert "note" not in notes
+
+    printed.write_text('version = 1\nbase = "cx-2w"\nunits.alu = 2')
+    assert "sets units.alu = 2, which stays as issue_width varies" in cycles(printed)[1]
+
+
+def test_the_latency_of_a_new_instruction_leaves_the_baseline_alone():
+    argv = ["--mcpu", "cx-1w", "--vary", "latency.rolx=1,4", "--kernel", "chacha20", "--bytes", 64]
+    fast, slow = json.loads(crypto_ext("sweep", *argv, "--json").stdout)["rows"]
+    assert slow["baseline_cycles"] == fast["baseline_cycles"]
+    assert slow["cycles"] > fast["cycles"]
 
 
 @pytest.mark.parametrize(

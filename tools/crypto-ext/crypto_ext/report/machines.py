@@ -1,10 +1,10 @@
-"""Each paper's baseline machine, with the cipher code that it runs without any new instruction."""
+"""The user's machines, and each paper's baseline with the cipher code that it runs."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..bench.algorithms import BURKE_CIPHERS
-from ..cores.cores import load
+from ..cores.cores import Core, load
 from ..profile.results import Profile
 from ..target import Target
 from .grids import label
@@ -15,6 +15,14 @@ BURKE_TARGET = Target(64, "base", "cx-4w-base")
 FISKIRAN_TARGET = Target(32, "rotates", "cx-1w")
 # Those of the 2005 paper.
 FISKIRAN_KERNELS = ("aes128", "aes192", "aes256", "blowfish", "mars", "twofish", "rc4")
+
+
+def by_word_size(cores: Sequence[Core], default: int = 64) -> dict[int, list[Core]]:
+    """`default` is for those that state none."""
+    groups: dict[int, list[Core]] = {}
+    for core in cores:
+        groups.setdefault(core.xlen or default, []).append(core)
+    return groups
 
 
 def burke_programs(lab: Lab, suite: str = "kernels") -> dict[str, Path]:

@@ -2,13 +2,16 @@
 
 import shlex
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from ...cores.cores import Core, load
 from ...errors import Error
 from ...profile.measure import profile_program
 from ...profile.results import Cost, FunctionCost, LineCost, Profile, Rate
+from ...running.timing import OnlyWarmupError
 from ...support.files import file_of
+from ...support.words import counted
 from ..grids import shares, transposed
 from ..lab import Lab, Program
 from ..model import COUNT, FINE_PERCENT, PERCENT, RATIO, TENTHS_PERCENT, Block, Chart, Table, Value
@@ -21,18 +24,17 @@ def study(lab: Lab) -> list[Block]:
     program = lab.own.program
     assert program
     cores = lab.own.cores or [load("cx-4w")]
-    profiles = [*lab.each("Profiling", lambda core: _profile(program, core), cores).values()]
+    warmup_calls, profiles = _steady_profiles(lab, program, cores)
     first = profiles[0]
     mix = {
         name.replace("_", " "): c.instructions for name, c in first.mix.items() if c.instructions
     }
     functions = ((f"{f.name or '(no symbol)'} {f.module}".strip(), f) for f in first.functions)
     lines = ((f"{c.file}:{c.line} in {c.function}", c) for c in first.lines)
-    command = shlex.join([str(program.path), *program.arguments])
     tables = [
         Table(
             "program",
-            f"Calls of {program.function} in {command}" if program.function else command,
+            _title(program, warmup_calls),
             transposed({profile.core: _summary(profile) for profile in profiles}),
             FINE_PERCENT,
             {"Instructions": COUNT, "Cycles": COUNT, "CPI": RATIO, "ILP": RATIO},
@@ -61,11 +63,36 @@ def study(lab: Lab) -> list[Block]:
     return [*(table for table in tables if table.values), *hint]
 
 
-def _profile(program: Program, core: Core) -> Profile:
+def _steady_profiles(
+    lab: Lab, program: Program, cores: Sequence[Core]
+) -> tuple[int, list[Profile]]:
+    """With how many calls were left out: by default the first, unless it is the only one."""
+
+    def after(calls: int) -> tuple[int, list[Profile]]:
+        return calls, [
+            *lab.each("Profiling", lambda c: _profile(program, c, calls), cores).values()
+        ]
+
+    if program.function and program.warmup_calls is None:
+        with suppress(OnlyWarmupError):
+            return after(1)
+    return after(program.warmup_calls or 0)
+
+
+def _title(program: Program, warmup_calls: int) -> str:
+    command = shlex.join([str(program.path), *program.arguments])
+    if not program.function:
+        return command
+    start = f"after {counted(warmup_calls, 'call')} to warm up" if warmup_calls else "from cold"
+    return f"Calls of {program.function} in {command}, {start}"
+
+
+def _profile(program: Program, core: Core, warmup_calls: int) -> Profile:
     """Never stored, since a program may read any file."""
     with file_of(program.stdin) as stdin:
         profile = profile_program(
             *(program.path, program.arguments, core, program.function),
+            warmup_calls=warmup_calls,
             bottlenecks=True,
             stdin=stdin,
             stdout=subprocess.DEVNULL,
