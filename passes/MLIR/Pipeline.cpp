@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Every conversion has to agree on the width of an index, and clang applies
-// neither -mtune nor its data layout to IR that it did not make. One pipeline
-// derives them all from its options.
+// Every conversion has to agree on the width of an index, and clang does not
+// apply its data layout to IR that it did not make. One pipeline derives both
+// from its options.
 //
 //===----------------------------------------------------------------------===//
 

@@ -150,10 +150,13 @@ def test_compiles_another_compilers_command(project, command):
     assert json.loads(explain_command(project, command).stdout)["selected"] == {"lookup": 1}
 
 
-def test_names_a_processor_that_it_leaves_out(project):
-    done = explain_command(project, "riscv64-linux-gnu-gcc -mcpu=thead-c906 -Iinclude -c {}")
+@pytest.mark.parametrize(
+    ("option", "name"), [("-mcpu=thead-c906", "thead-c906"), ("-march=rv64gc_xtheadba", "xtheadba")]
+)
+def test_names_what_it_leaves_out_of_the_machine(project, option, name):
+    done = explain_command(project, f"riscv64-linux-gnu-gcc {option} -Iinclude -c {{}}")
     assert json.loads(done.stdout)["selected"] == {"lookup": 1}
-    assert "note: compiled without thead-c906" in done.stderr
+    assert f"note: compiled without {name}, " in done.stderr
 
 
 @pytest.mark.parametrize(

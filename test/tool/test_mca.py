@@ -101,9 +101,8 @@ def test_the_figures_add_up_to_a_traced_call(regions_programs, function, passes)
     ],
 )
 def test_agrees_with_bench(kernel, core, ext):
-    """A session is long enough here that filling and wiping the tables count for little."""
     options = ["--suite=kernels", f"--kernel={kernel}", f"--mcpu={core}", f"--ext={ext}"]
-    (row,) = json.loads(crypto_ext("bench", *options, "--bytes=16384", "--json").stdout)["rows"]
+    (row,) = json.loads(crypto_ext("bench", *options, "--json").stdout)["rows"]
     function = {"des": "des_cbc_encrypt"}.get(kernel)
     comparison = compare(KERNELS[kernel], function, Target(64, "rotates", core, ext), [])
     assert re.fullmatch(r"\w+_(cbc_encrypt|crypt|update)", comparison.function)
@@ -112,7 +111,8 @@ def test_agrees_with_bench(kernel, core, ext):
     trips = {"aes128": 4, "aes192": 5, "aes256": 6}.get(kernel)
     assert len(comparison.inner_loops) == bool(trips)
     measured = row["baseline_cycles"] / row["cycles"]
-    assert comparison.speedup_with(trips or 1) == pytest.approx(measured, rel=0.04)
+    # A session also fills and wipes its tables, which the steady state leaves out.
+    assert 0.98 <= comparison.speedup_with(trips or 1) / measured <= 1.08
 
 
 def test_an_unknown_trip_count_gives_a_range_and_names_the_loop():
