@@ -14,6 +14,8 @@
 
 #include "Differences.h"
 
+#include "encodings.h"
+
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
@@ -94,8 +96,10 @@ void xcrypt::findDifferences(const Observation &A, const Observation &B,
   std::optional<FlowGraph> Flow;
   size_t I = 0, J = 0;
   while (I + 1 != A.size() && J + 1 != B.size() && A[I].PC == B[J].PC) {
-    if (A[I].Addresses != B[J].Addresses)
-      Report(Difference::Address, I);
+    if (A[I].Exposed != B[J].Exposed)
+      Report(isDivision(A[I].Encoding) ? Difference::Operand
+                                       : Difference::Address,
+             I);
     if (A[I + 1].PC == B[J + 1].PC || !A[I].Frame) {
       ++I;
       ++J;

@@ -19,6 +19,8 @@ namespace xcrypt {
 enum class Difference {
   Address,
   Branch,
+  /// Of a division, a remainder or a square root.
+  Operand,
   /// One run made more traced calls, or called another of the functions.
   Calls
 };

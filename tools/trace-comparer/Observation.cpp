@@ -1,4 +1,4 @@
-//===- Observation.cpp - A run's addresses and branches -------------------===//
+//===- Observation.cpp - What a run's time depends on ---------------------===//
 //
 // Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -27,6 +27,14 @@ static uint64_t hashAddresses(const Effects &Done) {
   return Hash;
 }
 
+/// Those of T-Head's cache operations that a user's program may run.
+static bool isCustomCacheOperation(const MCInst &Inst) {
+  return is_contained({RISCV::TH_DCACHE_CVA, RISCV::TH_DCACHE_CVAL1,
+                       RISCV::TH_DCACHE_CIVA, RISCV::TH_DCACHE_IVA,
+                       RISCV::TH_ICACHE_IVA},
+                      Inst.getOpcode());
+}
+
 static bool isCall(const MCInst &Inst) {
   return is_contained({RISCV::JAL, RISCV::JALR}, Inst.getOpcode()) &&
          Inst.getOperand(0).getReg() != RISCV::X0;
@@ -37,6 +45,14 @@ namespace {
 class Observer final : public TraceConsumer {
 public:
   Observer(Decoder &MC, Observation &Steps) : MC(MC), Steps(Steps) {}
+
+  uint64_t getData() const { return Data; }
+
+  void addData(uint64_t Value) override { Data = hash_combine(Data, Value); }
+
+  void addOperand(uint64_t Value) override {
+    Operands = hash_combine(Operands, Value);
+  }
 
   Error enter() override {
     Frame = Steps.size();
@@ -67,7 +83,10 @@ public:
              Exec.PC == Caller.PC + instructionSize(Caller.Encoding))
       Frame = Caller.Frame;
     Last = &This->Decoded->Inst;
-    Steps.push_back({Exec.PC, hashAddresses(This->Done), Exec.Encoding, Frame});
+    if (isCustomCacheOperation(*Last))
+      addOperand(Exec.Rs1);
+    uint64_t Exposed = hashAddresses(This->Done) ^ std::exchange(Operands, 0);
+    Steps.push_back({Exec.PC, Exposed, Exec.Encoding, Frame});
     return Error::success();
   }
 
@@ -76,14 +95,17 @@ private:
   Observation &Steps;
   const MCInst *Last = nullptr;
   uint32_t Frame = 0;
+  uint64_t Operands = 0, Data = 0;
 };
 
 } // namespace
 
-Expected<Observation> xcrypt::observe(TraceReader &Reader, Decoder &MC) {
+Expected<Observation> xcrypt::observe(TraceReader &Reader, Decoder &MC,
+                                      uint64_t &Data) {
   Observation Steps(1);
   Observer Consumer(MC, Steps);
   if (Error E = Reader.read(Consumer))
     return E;
+  Data = Consumer.getData();
   return Steps;
 }

@@ -1,11 +1,12 @@
-//===- Observation.h - A run's addresses and branches -----------*- C++ -*-===//
+//===- Observation.h - What a run's time depends on -------------*- C++ -*-===//
 //
 // Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// What a cache or a branch predictor could learn from one run of a program.
+// What a cache, a branch predictor or a divider could learn from one run of a
+// program.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,8 +24,9 @@ namespace xcrypt {
 struct Step {
   /// 0 in a gap.
   uint64_t PC;
-  /// A hash of the memory addresses that it used. On-chip tables have none.
-  uint64_t Addresses;
+  /// A hash of a division's operands, or of the memory addresses that any other
+  /// instruction used. On-chip tables have none.
+  uint64_t Exposed;
   uint32_t Encoding;
   /// Names the call that it belongs to: one more than the index of the step or
   /// gap that made that call, and so greater in a callee. 0 in a gap.
@@ -34,7 +36,9 @@ struct Step {
 /// Starts and ends with a gap.
 using Observation = std::vector<Step>;
 
-llvm::Expected<Observation> observe(TraceReader &Reader, Decoder &MC);
+/// Sets \p Data to a hash of all that the traced calls were passed or loaded.
+llvm::Expected<Observation> observe(TraceReader &Reader, Decoder &MC,
+                                    uint64_t &Data);
 
 } // namespace xcrypt
 

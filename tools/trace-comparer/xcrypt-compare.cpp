@@ -5,14 +5,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Compares the addresses and branches of instruction traces with the first's.
+// Compares the addresses, branches and divisions of instruction traces with the
+// first's.
 //
 //   $ xcrypt-compare trace0 trace1 trace2
 //   {"differences":[{"instruction":"lw a0, 0(a1)","kind":"address",
-//     "stack":[66210,66004],"trace":2}],"instructions":1284,"start":65980}
+//     "stack":[66210,66004],"trace":2}],"instructions":1284,"same_data":false,
+//     "start":65980}
 //
 // An instruction is listed once for each kind of difference, with the first
 // trace that showed it. The traces may be pipes that are written one by one.
+// `same_data` says that the traced code read the same values in every run.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,6 +40,8 @@ static StringRef getName(Difference Kind) {
     return "address";
   case Difference::Branch:
     return "branch";
+  case Difference::Operand:
+    return "operand";
   case Difference::Calls:
     return "calls";
   }
@@ -58,12 +63,13 @@ int main(int Argc, char **Argv) {
       startProgram(Argc, Argv, Category, "Instruction trace comparer\n");
 
   std::optional<Decoder> MC;
+  SmallVector<uint64_t> Data;
   auto Read = [&](StringRef Path) {
     sys::fs::file_t File = Check(sys::fs::openNativeFileForRead(Path));
     TraceReader Reader = Check(TraceReader::open(File));
     if (!MC)
       MC.emplace(Reader.getXLen(), Reader.getArch());
-    Observation Result = Check(observe(Reader, *MC));
+    Observation Result = Check(observe(Reader, *MC, Data.emplace_back()));
     Check(errorCodeToError(sys::fs::closeFile(File)));
     return Result;
   };
@@ -88,6 +94,7 @@ int main(int Argc, char **Argv) {
                          {"instructions",
                           count_if(First,
                                    [](const Step &S) { return S.Frame; })},
+                         {"same_data", all_equal(Data)},
                          {"start", First.size() > 1 ? First[1].PC : 0}}
          << '\n';
 }

@@ -17,6 +17,9 @@
 
 enum { RegRA = 1, RegSP = 2, NumRegisters = 32 };
 
+static inline unsigned getRs1(uint32_t Encoding) { return Encoding >> 15 & 31; }
+static inline unsigned getRs2(uint32_t Encoding) { return Encoding >> 20 & 31; }
+
 static inline bool isCustom(uint32_t Encoding) {
   return (Encoding & 0x7f) == 0x0b || (Encoding & 0x7f) == 0x2b;
 }
@@ -26,6 +29,42 @@ static inline bool isVector(uint32_t Encoding) {
   unsigned Width = Encoding >> 12 & 7;
   return (Encoding & 0x7f) == 0x57 ||
          ((Encoding & 0x5f) == 0x07 && (Width == 0 || Width > 4));
+}
+
+// prefetch.i, prefetch.r and prefetch.w, which are hints among the ori's, and
+// the cbo instructions. QEMU reports no access for any of them.
+static inline bool isCacheOperation(uint32_t Encoding) {
+  unsigned Kind = getRs2(Encoding);
+  return ((Encoding & 0x7fff) == 0x6013 && (Kind < 2 || Kind == 3)) ||
+         (Encoding & 0x7fff) == 0x200f;
+}
+
+// div, divu, rem and remu, and their forms for words.
+static inline bool isIntegerDivision(uint32_t Encoding) {
+  return (Encoding & 0xfe004077) == 0x02004033;
+}
+
+// fsqrt in any format, and vfsqrt.v.
+static inline bool isSquareRoot(uint32_t Encoding) {
+  return (Encoding & 0xf800007f) == 0x58000053 ||
+         (Encoding & 0xfc0ff07f) == 0x4c001057;
+}
+
+// fdiv and fsqrt.
+static inline bool isFloatDivision(uint32_t Encoding) {
+  return (Encoding & 0xb800007f) == 0x18000053;
+}
+
+// vdiv, vdivu, vrem and vremu; vfdiv and vfrdiv; and vfsqrt.v.
+static inline bool isVectorDivision(uint32_t Encoding) {
+  return (Encoding & 0xf000307f) == 0x80002057 ||
+         (Encoding & 0xf800307f) == 0x80001057 ||
+         (isVector(Encoding) && isSquareRoot(Encoding));
+}
+
+static inline bool isDivision(uint32_t Encoding) {
+  return isIntegerDivision(Encoding) || isFloatDivision(Encoding) ||
+         isVectorDivision(Encoding);
 }
 
 static inline bool isEcall(uint32_t Encoding) { return Encoding == 0x73; }

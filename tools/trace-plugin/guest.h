@@ -27,9 +27,18 @@ extern unsigned XLen;
 void attachGuest(void);
 
 uint64_t readRegister(unsigned Number);
-// Both are 0 on a processor without vectors.
+// A number of Size bytes. Under Zfinx it is in the integer registers.
+uint64_t readFloat(unsigned Number, unsigned Size);
+// These are 0 on a processor without vectors.
 uint64_t readVType(void);
+uint64_t readVL(void);
 unsigned getVLen(void);
+// Of the group of vector registers that starts at Number.
+uint64_t readElement(unsigned Number, uint64_t Index, unsigned Size);
+
+static inline uint64_t lowBytes(uint64_t Value, unsigned Size) {
+  return Value & UINT64_MAX >> 8 * (sizeof Value - Size);
+}
 
 // The result is never freed, so callbacks can keep it.
 Instruction *describe(const struct qemu_plugin_insn *Insn);

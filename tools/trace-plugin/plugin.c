@@ -8,13 +8,15 @@
 // A QEMU plugin that streams the instructions a RISC-V program executes.
 //
 //   -plugin libxcrypt-trace.so,fd=N[,fd=N]...[,entry=OFFSET]...[,details=on]
-//                              [,arch=EXTENSION_EXTENSION...]
+//                              [,operands=on][,arch=EXTENSION_EXTENSION...]
 //
 // The trace goes to each descriptor N. With `entry`, it covers only calls of
 // the functions that start OFFSET bytes into the program's first executable
 // segment, callees included. `details` adds the values of integer registers,
-// and the files that the code comes from. `arch` is passed on to the readers,
-// since some encodings mean different things under different extensions.
+// and the files that the code comes from. `operands` adds those of divisions
+// and cache operations, and the data that is read. `arch` is passed on to the
+// readers, since some encodings mean different things under different
+// extensions.
 //
 // Load it after the plugin that executes custom instructions. QEMU calls
 // plugins in reverse order of loading, and that one leaves its callback through
@@ -24,6 +26,7 @@
 
 #include "details.h"
 #include "encodings.h"
+#include "operands.h"
 #include "scope.h"
 #include "writer.h"
 
@@ -31,7 +34,7 @@
 
 QEMU_PLUGIN_EXPORT int qemu_plugin_version = QEMU_PLUGIN_VERSION;
 
-static bool WantsDetails;
+static bool WantsDetails, WantsOperands;
 
 static void onInstruction(unsigned VCPU, void *Data) {
   const Instruction *Inst = Data;
@@ -50,8 +53,8 @@ static void onCustom(unsigned VCPU, void *Data) {
   if (!IsFirstThread)
     return;
   onInstruction(VCPU, Data);
-  writeSources(readRegister(Inst->Encoding >> 15 & 31),
-               readRegister(Inst->Encoding >> 20 & 31));
+  writeSources(readRegister(getRs1(Inst->Encoding)),
+               readRegister(getRs2(Inst->Encoding)));
 }
 
 static void onVector(unsigned VCPU, void *Data) {
@@ -86,6 +89,8 @@ static void onTranslate(struct qemu_plugin_tb *Block, void *Data) {
     // Other vendors' loads and stores are custom instructions too.
     qemu_plugin_register_vcpu_mem_cb(Insn, onAccess, QEMU_PLUGIN_CB_NO_REGS,
                                      QEMU_PLUGIN_MEM_RW, NULL);
+    if (WantsOperands)
+      watchOperands(Insn, Inst);
   }
 }
 
@@ -123,13 +128,15 @@ QEMU_PLUGIN_EXPORT int qemu_plugin_install(qemu_plugin_id_t ID,
       addEntry(Number);
     } else if (g_str_equal(Argv[I], "details=on")) {
       WantsDetails = true;
+    } else if (g_str_equal(Argv[I], "operands=on")) {
+      WantsOperands = true;
     } else if (g_str_has_prefix(Argv[I], "arch=") &&
                strlen(Argv[I]) <= XCRYPT_TRACE_MAX_ARCH) {
       Arch = Argv[I] + strlen("arch=");
     } else if (!parseOption(Argv[I], "fd=", &Number)) {
       fprintf(stderr,
-              "xcrypt-trace: expected fd=N, entry=N, arch=A or details=on, "
-              "not '%s'\n",
+              "xcrypt-trace: expected fd=N, entry=N, arch=A, details=on or "
+              "operands=on, not '%s'\n",
               Argv[I]);
       return 1;
     } else if (!(HasReader = addReader(Number))) {

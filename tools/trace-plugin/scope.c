@@ -115,8 +115,8 @@ void addEntry(uint64_t Offset) {
   g_array_append_val(EntryOffsets, Offset);
 }
 
-static bool isEntry(uint64_t PC) {
-  for (unsigned I = 0; I < EntryOffsets->len; ++I)
+bool isEntry(uint64_t PC) {
+  for (unsigned I = 0; EntryOffsets && I < EntryOffsets->len; ++I)
     if (PC ==
         qemu_plugin_start_code() + g_array_index(EntryOffsets, uint64_t, I))
       return true;

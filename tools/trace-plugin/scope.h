@@ -23,6 +23,7 @@ extern _Thread_local bool Tracing;
 // Narrows the trace to calls of the function that starts this many bytes into
 // the program's first executable segment, and of any others that are added.
 void addEntry(uint64_t Offset);
+bool isEntry(uint64_t PC);
 
 // On failure errno is set.
 bool installScope(qemu_plugin_id_t ID);

@@ -17,7 +17,7 @@
 
 #define XCRYPT_TRACE_MAGIC "XCTRACE"
 // Each version only adds kinds of record, so a reader takes earlier ones too.
-#define XCRYPT_TRACE_VERSION 3
+#define XCRYPT_TRACE_VERSION 4
 #define XCRYPT_TRACE_MAX_PATH 4096
 #define XCRYPT_TRACE_MAX_ARCH 4096
 
@@ -52,7 +52,7 @@ enum TraceRecord {
   // that file. One precedes the first instruction in each mapping of a file.
   TraceMapping,
 
-  // The rest are from version 3.
+  // These three are from version 3.
 
   // u16 length, text: the program's extensions, as in "i_m_zcmp". If there is
   // one, it is the first record.
@@ -63,6 +63,14 @@ enum TraceRecord {
   // u64 begin, u64 end of unmapped addresses, among which was code that had
   // run. It appears only with details=on.
   TraceUnmapping,
+
+  // The rest are from version 4, and appear only with operands=on.
+
+  // u64 value of one operand, or of one element of it, of the division, square
+  // root, prefetch or cache-block operation just recorded.
+  TraceOperand,
+  // u64 value that the traced code loaded, or had in an argument register.
+  TraceData,
 };
 
 // The length in bytes of the RISC-V instruction with this encoding.

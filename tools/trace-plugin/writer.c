@@ -128,6 +128,16 @@ _Noreturn void failTrace(const char *Reason) {
   _exit(EXIT_FAILURE);
 }
 
+void writeOperand(uint64_t Value) {
+  writeMarker(TraceOperand);
+  putInteger(Value, 8);
+}
+
+void writeData(uint64_t Value) {
+  writeMarker(TraceData);
+  putInteger(Value, 8);
+}
+
 void writeResult(uint64_t Value) {
   writeMarker(TraceResult);
   putInteger(Value, 8);

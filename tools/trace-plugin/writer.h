@@ -35,6 +35,8 @@ void writeSources(uint64_t Rs1, uint64_t Rs2);
 void writeVectorState(uint8_t VType, uint32_t VLen);
 void writeAccess(enum TraceRecord Kind, uint8_t Size, uint64_t Address);
 void writeFailure(const char *Reason);
+void writeOperand(uint64_t Value);
+void writeData(uint64_t Value);
 void writeResult(uint64_t Value);
 void writeRegisters(uint64_t (*Read)(unsigned Number));
 void writeMapping(uint64_t PC, uint64_t Offset, const char *Path);

@@ -119,6 +119,14 @@ Error TraceReader::read(TraceConsumer &Consumer) {
       Exec.Result = take<uint64_t>();
       continue;
     }
+    if (Kind == TraceOperand) {
+      Consumer.addOperand(take<uint64_t>());
+      continue;
+    }
+    if (Kind == TraceData) {
+      Consumer.addData(take<uint64_t>());
+      continue;
+    }
     if (std::exchange(HoldsInstruction, false))
       if (Error E = Consumer.execute(Exec))
         return E;

@@ -65,6 +65,11 @@ public:
   /// The code at \p PC is at \p Offset in the file \p Path.
   virtual void addMapping(uint64_t PC, uint64_t Offset, llvm::StringRef Path) {}
   virtual void addUnmapping(uint64_t Begin, uint64_t End) {}
+
+  /// Only a trace with operands has these two, which precede the execute() of
+  /// their instruction.
+  virtual void addOperand(uint64_t Value) {}
+  virtual void addData(uint64_t Value) {}
 };
 
 class TraceReader {

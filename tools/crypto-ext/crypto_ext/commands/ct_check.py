@@ -1,9 +1,10 @@
-"""Find the addresses and branches that depend on secrets.
+"""Find the addresses, branches and divisions that depend on secrets.
 
 The program runs several times with different secrets on its standard input, and the source lines
-whose memory addresses or branches differ are printed. A cx.sbox has an address; a lookup in the
-on-chip tables has none. With --suite, the ciphers of a bench suite are built and checked instead.
-The exit status is 1 if anything differs. A check is not a proof.
+whose memory addresses, branches or operands of divisions differ are printed. A cx.sbox and a
+prefetch have an address; a lookup in the on-chip tables has none. With --suite, the ciphers of a
+bench suite are built and checked instead. The exit status is 1 if anything differs. A check is not
+a proof.
 
 examples:
   clang -O2 -g -mcrypto-ext aes.c main.c -o aes && crypto-ext ct-check --function encrypt ./aes
@@ -15,8 +16,9 @@ from pathlib import Path
 
 from ..bench.algorithms import MAX_BYTES, Kind
 from ..bench.plan import Selection, make_plan
-from ..ct_check.ciphers import PARTS, Secrets, check_ciphers
-from ..ct_check.program import Input, Leak, Verdict, check, describe, secret_source
+from ..ct_check.ciphers import PARTS, check_ciphers
+from ..ct_check.inputs import Secrets, check_generated, check_given
+from ..ct_check.program import Input, Leak, Verdict, describe
 from ..errors import Error, print_error, print_note
 from ..support.files import read_limited
 from ..support.words import counted, printable
@@ -78,9 +80,12 @@ def execute(args: argparse.Namespace) -> int:
     _refuse(args, list(_SUITE_OPTIONS), "needs --suite")
     program, arguments = program_and_arguments(args)
     functions = args.function or ["main"]
-    inputs = _inputs(args)
-    verdict = check(program, arguments, functions, inputs)
-    _print(", ".join(functions), verdict, len(inputs))
+    if args.input:
+        verdict = check_given(program, arguments, functions, _inputs(args))
+    else:
+        secrets = Secrets(_runs(args), _size(args), args.seed or 0)
+        verdict = check_generated(program, arguments, functions, secrets)
+    _print(", ".join(functions), verdict)
     if any(not leak.place.file and not leak.caller for leak in verdict.leaks):
         print_note("compile with -g to see source lines")
     return 1 if verdict.leaks else 0
@@ -104,9 +109,6 @@ def _size(args: argparse.Namespace) -> int:
 
 
 def _inputs(args: argparse.Namespace) -> list[Input]:
-    if not args.input:
-        sources = [secret_source(args.seed or 0, run) for run in range(_runs(args))]
-        return [Input(name, draw(_size(args))) for name, draw in sources]
     _refuse(args, ["runs", "bytes", "seed"], "is for generated secrets, not --input")
     inputs = [Input(str(path), read_limited(path, MAX_BYTES)) for path in args.input]
     if len({secret.data for secret in inputs}) < 2 or len(inputs) > _MOST_RUNS:
@@ -139,16 +141,16 @@ def _check_suites(args: argparse.Namespace) -> int:
         if isinstance(verdict, Error):
             print_error(f"{build.name} {part}: {verdict}")
         else:
-            _print(f"{build.name} {part}", verdict, runs)
+            _print(f"{build.name} {part}", verdict)
     for omission in plan.omissions:
         print_note(omission)
     return int(any(isinstance(v, Error) or v.leaks for v in verdicts.values()))
 
 
-def _print(subject: str, verdict: Verdict, runs: int) -> None:
+def _print(subject: str, verdict: Verdict) -> None:
     outcome = f"FAIL, {counted(len(verdict.leaks), 'difference')}" if verdict.leaks else "pass"
     length = counted(verdict.instructions, "instruction")
-    print(f"{printable(subject)}: {outcome} ({runs} runs of {length})")
+    print(f"{printable(subject)}: {outcome} ({len(verdict.read)} runs of {length})")
     for leak in verdict.leaks:
         print(f"  {printable(_format(leak))}")
 

@@ -1,1 +1,1 @@
-"""Finds addresses and branches that depend on secrets."""
+"""Finds addresses, branches and divisions that depend on secrets."""

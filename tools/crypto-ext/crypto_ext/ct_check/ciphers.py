@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..bench.algorithms import Kind
@@ -11,17 +10,10 @@ from ..bench.plan import Build
 from ..bench.session import secret_steps
 from ..errors import Error
 from ..support.parallel import processors, run_all
+from .inputs import Secrets
 from .program import Input, Verdict, check, secret_source
 
 PARTS = ("setup", "encrypt", "decrypt")
-
-
-@dataclass(frozen=True)
-class Secrets:
-    runs: int
-    # Of the session.
-    size: int
-    seed: int
 
 
 def check_ciphers(

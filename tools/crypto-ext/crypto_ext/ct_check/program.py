@@ -1,4 +1,4 @@
-"""Finds the addresses and branches of a program that depend on its standard input."""
+"""Finds the addresses, branches and divisions of a program that depend on its standard input."""
 
 import json
 import os
@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import Error
+from ..running.emulator import qemu_command
 from ..running.places import Place, find_code
 from ..running.symbols import code_start
 from ..running.tracing import entry_offsets, reader_output, traced_command
 from ..support.files import file_of
 from ..support.memory import memory_limits, ran_out
 from ..support.processes import process
+from ..support.words import counted
 from ..toolchain import LIBEXEC, built
 
 _COMPARER = LIBEXEC / "xcrypt-compare"
@@ -38,7 +40,7 @@ class Input:
 @dataclass(frozen=True, order=True)
 class Leak:
     place: Place
-    # "address" or "branch".
+    # "address", "branch", or "operand" of a division.
     kind: str
     mnemonics: tuple[str, ...]
     instructions: int
@@ -51,6 +53,10 @@ class Verdict:
     leaks: list[Leak]
     # Executed in the checked functions, in the first run.
     instructions: int
+    # The part of each input that the program read.
+    read: list[bytes]
+    # Whether the checked functions were passed and loaded the same values in every run.
+    same_data: bool
 
 
 def secret_source(seed: int, run: int) -> tuple[str, Callable[[int], bytes]]:
@@ -82,11 +88,12 @@ def check(
     """
     entries = entry_offsets(program, functions)
     # The first input runs twice, to tell what depends on it from what varies anyway.
-    result = _compare(program, args, entries, [inputs[0], *inputs])
+    result, (_, *read) = _compare(program, args, entries, [inputs[0], *inputs])
     names = " or ".join(f"'{function}'" for function in functions)
     differences = result["differences"]
     if not result["instructions"] and not differences:
-        raise Error(f"{program} never called {names}; it may have been inlined")
+        cause = _at_end(inputs[0], len(read[0])) or "; it may have been inlined"
+        raise Error(f"{program} never called {names}{cause}")
 
     located = [difference for difference in differences if difference["kind"] != "calls"]
     places = _locate(program, entries, result["start"], located)
@@ -99,7 +106,13 @@ def check(
         )
     if differences and not located:
         raise Error(f"the input decides when {program} calls {names}; check the caller instead")
-    return Verdict(_group(located, places), result["instructions"])
+    return Verdict(_group(located, places), result["instructions"], read, result["same_data"])
+
+
+def bytes_read(program: Path, args: Sequence[str], secret: Input, seconds: float) -> int | None:
+    """How much of its input the program reads, unless it fails or takes too long."""
+    position, problem = _run(qemu_command(program, args), [], secret, seconds)
+    return None if problem else position
 
 
 def describe(place: Place) -> str:
@@ -110,7 +123,9 @@ def describe(place: Place) -> str:
 
 def _compare(
     program: Path, args: Sequence[str], entries: Sequence[int], inputs: Sequence[Input]
-) -> Any:
+) -> tuple[Any, list[bytes]]:
+    """The comparer's findings, and what was read of each input."""
+    consumed = []
     with ExitStack() as stack:
         # The comparer reads one pipe after another, so traces never reach the disk.
         pipes = [
@@ -128,8 +143,9 @@ def _compare(
         for (reader, writer), secret in zip(pipes, inputs, strict=True):
             reader.close()
             with writer:
-                command = traced_command(program, args, entries, writer.fileno())
-                problem = _run(command, writer.fileno(), secret)
+                command = traced_command(program, args, entries, writer.fileno(), operands=True)
+                position, problem = _run(command, [writer.fileno()], secret, _SECONDS_PER_RUN)
+            consumed.append(secret.data[:position])
             if problem:
                 # The comparer knows better why a trace was given up.
                 for _, unused in pipes:
@@ -140,7 +156,7 @@ def _compare(
                     if "ends early" not in str(error):
                         raise
                 raise Error(f"{program} {problem}")
-        return json.loads(reader_output(comparer, "comparer", f"cannot check {program}"))
+        return json.loads(reader_output(comparer, "comparer", f"cannot check {program}")), consumed
 
 
 def _repeatable() -> dict[str, str]:
@@ -150,27 +166,43 @@ def _repeatable() -> dict[str, str]:
     return {"QEMU_RESERVED_VA": f"{size >> 20}M", "QEMU_RAND_SEED": "1"}
 
 
-def _run(command: Sequence[str], trace: int, secret: Input) -> str:
-    """Returns what went wrong, if anything did."""
+def _at_end(secret: Input, position: int) -> str:
+    """A likely cause of a run's failure, to follow its description."""
+    if position < len(secret.data):
+        return ""
+    return f"; it had reached the end of its input, after {counted(position, 'byte')}"
+
+
+def _run(
+    command: Sequence[str], descriptors: Sequence[int], secret: Input, seconds: float
+) -> tuple[int, str]:
+    """Returns how far the input was read, and what went wrong if anything did."""
     with file_of(secret.data) as stdin, tempfile.TemporaryFile() as stderr:
         streams = {"stdin": stdin, "stdout": subprocess.DEVNULL, "stderr": stderr}
-        with process(command, pass_fds=[trace], env=os.environ | _repeatable(), **streams) as guest:
+        environment = os.environ | _repeatable()
+        with process(command, pass_fds=descriptors, env=environment, **streams) as guest:
             try:
-                status = guest.wait(_SECONDS_PER_RUN)
+                status = guest.wait(seconds)
             except subprocess.TimeoutExpired:
-                return f"ran for {_SECONDS_PER_RUN} seconds on {secret.name}"
+                return 0, f"ran for {seconds} seconds on {secret.name}"
         stderr.seek(0)
         said = stderr.read(1000).decode(errors="replace").strip()
-        if status and ran_out(said):
-            return f"could not be run on {secret.name}: out of memory: {said}"
-        if status == -signal.SIGKILL:
-            return f"was killed on {secret.name}, probably for lack of memory"
-        if status < 0:
-            return f"was killed on {secret.name}: {signal.strsignal(-status)}"
-        if status > 0:
-            return f"exited with status {status} on {secret.name}{said and ': '}{said}"
-        if secret.data and os.lseek(stdin.fileno(), 0, os.SEEK_CUR) == 0:
-            return "never read its standard input, which is where its secrets must come from"
+        position = os.lseek(stdin.fileno(), 0, os.SEEK_CUR)
+    return position, _problem(status, said, secret, position)
+
+
+def _problem(status: int, said: str, secret: Input, position: int) -> str:
+    if status and ran_out(said):
+        return f"could not be run on {secret.name}: out of memory: {said}"
+    if status == -signal.SIGKILL:
+        return f"was killed on {secret.name}, probably for lack of memory"
+    cause = _at_end(secret, position)
+    if status < 0:
+        return f"was killed on {secret.name}: {signal.strsignal(-status)}{cause}"
+    if status > 0:
+        return f"exited with status {status} on {secret.name}{said and ': '}{said}{cause}"
+    if secret.data and not position:
+        return "never read its standard input, which is where its secrets must come from"
     return ""
 
 

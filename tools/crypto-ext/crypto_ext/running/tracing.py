@@ -26,10 +26,11 @@ def traced_command(
     entries: Sequence[int],
     *descriptors: int,
     details: bool = False,
+    operands: bool = False,
 ) -> list[str]:
     """Traces the calls of the functions at `entries`, or without any the whole program."""
     options = [f"file={plugin_option(built(PLUGIN))}", *["details=on"] * details]
-    options += [f"arch={processor_for(program).arch}"]
+    options += [*["operands=on"] * operands, f"arch={processor_for(program).arch}"]
     options += [f"fd={descriptor}" for descriptor in descriptors]
     options += [f"entry={offset}" for offset in entries]
     return qemu_command(program, args, [",".join(options)])
