@@ -114,7 +114,7 @@ _ON_CHIP = [("full", "cx-1w"), ("pax", "cx-1w")]
 _ALIGNING = [("burke", "cx-4w"), ("burke", "cx-4w-plus")]
 
 VECTOR_ROUNDS = Focus(_VECTORS, (True, *[False] * 4))
-ON_CHIP = Focus([*_ON_CHIP * 3, ("full", "cx-4w"), *_VECTORS])
+ON_CHIP = Focus([*_ON_CHIP * 2, ("full", "cx-4w"), *_VECTORS])
 MOSTLY_CONSTANT_TIME = Focus([*_ON_CHIP * 2, *_VECTORS, ("full", "cx-4w")], (True, True, False))
 # A loop's tables move on chip, or to the stack.
 PRIVATE_TABLES = Focus([*_ON_CHIP, ("full", "cx-4w"), _ALIGNING[0]])

@@ -8,6 +8,7 @@ import pytest
 from fuzz.campaign import check_program, drawn_flags, generate_programs
 from fuzz.configuration import flags_for
 from fuzz.generators.subjects import generate
+from fuzz.kinds import KINDS
 from fuzz.program import Findings
 from toolchain import ROOT, run
 
@@ -57,12 +58,22 @@ SLICES = {
     "hazards": (1, 18, ["cx.sboxa|cx.ptlu"]),
     "carryless": (2, 15, ["selected as clmul", "NumTreesRebuilt"]),
     "vector": (1, 12, ["four words to a vector"]),
+    "vector-states": (2, 4, ["four words to a vector"]),
+    "mixed-globals": (2, 5, ["cx.ptlu"]),
+    "assembly": (2, 5, ["when the loop runs"]),
+    "mappings": (2, 6, ["lookup selected"]),
+    "own-tables": (2, 5, ["cx.ptlu"]),
+    "syncs": (1, 18, []),
+    "fibers": (2, 7, ["cx.sbox"]),
+    "interrupts": (2, 4, ["cx.ptlu"]),
+    "signals": (2, 4, ["cx.ptlu"]),
+    "stack": (2, 4, ["cx.ptlu"]),
+    "growth": (2, 5, ["NumTablesAligned"]),
+    "opt-out": (2, 5, []),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }
 # Programs of 50 functions.
-CAMPAIGNS = {"c": 400, "carryless": 40} | dict.fromkeys(
-    ["c++", "linked", "edges", "hazards", "vector"], 20
-)
+CAMPAIGNS = {kind: 20 for kind in KINDS if kind != "csmith"} | {"c": 400, "carryless": 40}
 # Some rewrites need options that a short campaign seldom draws together.
 RARE_OPTIONS = [
     ["-O2", "-mno-scalar-strict-align", "-mcrypto-ext=pax", "-mtune=cx-1w"],
@@ -109,6 +120,10 @@ def test_long_campaign(kind, first, tmp_path):
 @pytest.mark.full
 def test_a_thousand_programs_from_csmith(tmp_path):
     campaign("csmith", 0, 1000, tmp_path)
+
+
+def test_every_kind_has_a_slice():
+    assert {"c", *SLICES} == set(KINDS)
 
 
 def test_slice_covers_every_option():

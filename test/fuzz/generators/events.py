@@ -12,20 +12,23 @@ from .loops import (
     context_lanes,
     entry_width,
     stream_loop,
+    vector_loop,
 )
 from .machine import CALLS, call_statement, define
 from .subjects import Calls
 from .writer import Writer
 
 
-def _reader(w: Writer, lanes: Callable[[Writer], Lanes]) -> str:
+def _reader(w: Writer, lanes: Callable[[Writer], Lanes], *, in_vectors: bool = False) -> str:
     """Defines a cipher that reads its input from start to end."""
 
     def body() -> None:
         w.line("u32 x = X;")
         if w.chance(0.2):
             cipher_loop(w, constant_lanes(w), "N")
-        if w.chance(0.15):
+        if in_vectors:
+            vector_loop(w, "N", "In")
+        elif w.chance(0.15):
             stream_loop(w, "16 * N", "In[i]")
         else:
             stride = w.pick(4, 8, 16)
@@ -41,9 +44,11 @@ def _place(w: Writer) -> str:
     return w.pick(*["InInput, Y % (16 * N + 1)"] * 3, in_table)
 
 
-def _interrupt_function(w: Writer, context: str, word: str, count: str) -> str:
+def _interrupt_function(w: Writer, context: str, word: str, count: str, *, in_vectors: bool) -> str:
     def cipher() -> None:
-        if w.chance(0.1):
+        if in_vectors:
+            vector_loop(w, "N", "C->Flat")
+        elif w.chance(0.1):
             stream_loop(w, "16 * N")
         else:
             cipher_loop(w, any_lanes(w), "N")
@@ -76,8 +81,9 @@ def interrupt(w: Writer, _shared: RoundTables) -> Calls:
     """The interrupt function has keys of its own, and mostly runs long enough for a fill."""
     context = w.declare("struct Context @;")
     word, count = w.declare("static volatile u32 @;"), w.declare("static volatile unsigned @;")
-    handler = _interrupt_function(w, context, word, w.pick(count, count, "200"))
-    victim = _reader(w, any_lanes)
+    in_vectors = w.chance(0.3)
+    handler = _interrupt_function(w, context, word, count, in_vectors=in_vectors)
+    victim = _reader(w, any_lanes, in_vectors=in_vectors)
     with w.block(f"u64 {w.name}(PARAMETERS)"):
         # Constant-time mode gets only a small N, and fills however short the loop is.
         w.line(f"{context} = *C, {word} = X >> 32, {count} = N > 17 ? 200 : N;")

@@ -106,6 +106,18 @@ def cipher_loop(
     w.line(" ".join(f"x = x * 5 + {word};" for word in state))
 
 
+def vector_loop(w: Writer, trips: str, keys: str) -> None:
+    """Updates `x` by rounds whose state can stay in a vector, with four words of `keys` to each."""
+    lanes, state, step = constant_lanes(w, 32), [w.fresh("s") for _ in range(4)], w.pick(1, 3)
+    w.line(" ".join(f"u32 {word} = x * {2 * n + 1} + {n};" for n, word in enumerate(state)))
+    with w.exactly(True), w.block(f"for (unsigned long i = 0; i < {trips}; i++)"):
+        w.line("typedef u32 __attribute__((aligned(1), may_alias)) Unaligned;")
+        w.line(f"const Unaligned *key = (const Unaligned *){keys} + 4 * i;")
+        columns = network_round(w, lanes, state, step)
+        assign(w, state, [f"{column} ^ key[{n}]" for n, column in enumerate(columns)])
+    w.line(" ".join(f"x = x * 5 + {word};" for word in state))
+
+
 def stream_loop(w: Writer, trips: str, feed: str = "i") -> None:
     """Updates `x` with an RC4-like table of the context `C`, which changes as it is read."""
     table = w.pick("C->Bytes", "C->Bytes", "C->Rows[3]")

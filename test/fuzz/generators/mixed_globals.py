@@ -87,15 +87,28 @@ def _of_addresses(w: Writer) -> Lanes:
     return as_words([f"({name}[{lane}][#] - (uintptr_t){base})" for lane in range(4)], 16)
 
 
+def _partly_integers(w: Writer) -> Lanes:
+    """After the 64 entries that EdgeMask leaves in use comes anything, and then padding."""
+    other, value = w.pick(*_NEIGHBOURS)
+    row = f"union {{ struct {{ u32 low[64]; {other.replace('#', 'm')}; }} s; u32 t[256]; }}"
+    rows = ",".join(f"{{{{{initialiser(w.values(64, 32))}, {value}}}}}" for _ in range(4))
+    name = w.declare(f"static const {row} @[4] = {{{rows}}};")
+    return [f"{name}[{lane}].t[#]" for lane in range(4)]
+
+
 def subject(w: Writer, _shared: RoundTables) -> Calls:
-    source = w.pick(*[_beside_others] * 4, _in_a_union, _in_records, _of_addresses)
+    source = w.pick(
+        *[_beside_others, _partly_integers] * 3, _in_a_union, _in_records, _of_addresses
+    )
+    mask = "mask" if source is _partly_integers else ""
     with w.exactly(source is _of_addresses):
         lanes = list(source(w))
     if w.chance(0.2):
         lanes[w.between(0, 3)] = constant_lanes(w)[0]
     with w.block(f"u64 {w.name}(PARAMETERS)"):
-        w.line("u32 x = X;")
+        w.line("u32 x = X, mask = EdgeMask;")
         for _ in range(w.pick(1, 1, 2)):
-            cipher_loop(w, lanes, w.pick("N", "N", "1", "N % 4"), w.pick("i", "C->Key[i % 96]"))
+            trips, feed = w.pick("N", "N", "1", "N % 4"), w.pick("i", "C->Key[i % 96]")
+            cipher_loop(w, lanes, trips, feed, mask=mask)
         w.line("return x;")
     return 48, 255

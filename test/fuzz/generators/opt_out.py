@@ -17,6 +17,8 @@ def _opted_out(w: MachineWriter) -> str:
     if is_far:
         w.line(f"u64 {name}(PARAMETERS);")
     with w.in_other_file() if is_far else nullcontext():
+        # An idiom may declare functions of its own, which must opt out too.
+        w.declare(f"#pragma clang attribute push({_OPT_OUT}, apply_to = function)")
         w.line(f"#ifdef __riscv\n{_OPT_OUT}\n#endif\n{linkage}")
         if w.chance(0.5):
             with w.named(name):
@@ -26,6 +28,7 @@ def _opted_out(w: MachineWriter) -> str:
                 w.line("u32 x = X;")
                 cipher_loop(w, any_lanes(w), w.pick("1", "N", "30 * N"))
                 w.line("return x;")
+        w.declare("#pragma clang attribute pop")
     return name
 
 
