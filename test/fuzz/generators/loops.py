@@ -85,7 +85,7 @@ def cipher_loop(
     With a `mask`, the indices come only from those bits of each word.
     """
     is_feistel = w.chance(0.5)
-    state = [w.fresh("s") for _ in range(2 if is_feistel else w.pick(2, 4, 4))]
+    state = [w.fresh("word") for _ in range(2 if is_feistel else w.pick(2, 4, 4))]
     w.line(" ".join(f"u32 {word} = x * {2 * n + 1} + {n};" for n, word in enumerate(state)))
 
     def sources() -> list[str]:
@@ -108,7 +108,7 @@ def cipher_loop(
 
 def vector_loop(w: Writer, trips: str, keys: str) -> None:
     """Updates `x` by rounds whose state can stay in a vector, with four words of `keys` to each."""
-    lanes, state, step = constant_lanes(w, 32), [w.fresh("s") for _ in range(4)], w.pick(1, 3)
+    lanes, state, step = constant_lanes(w, 32), [w.fresh("word") for _ in range(4)], w.pick(1, 3)
     w.line(" ".join(f"u32 {word} = x * {2 * n + 1} + {n};" for n, word in enumerate(state)))
     with w.exactly(True), w.block(f"for (unsigned long i = 0; i < {trips}; i++)"):
         w.line("typedef u32 __attribute__((aligned(1), may_alias)) Unaligned;")
