@@ -27,11 +27,12 @@ def test_ruff_format():
 
 
 def test_mypy():
-    """Test cases and their helpers have no annotations; the runner and the fuzzer do."""
+    """Test cases and their helpers have no annotations; the commands among them do."""
     tests = ROOT / "test"
     source = [path for path in files_ending(".py") if not path.is_relative_to(tests)]
-    fuzzer = [path for path in sorted(tests.glob("fuzz/**/*.py")) if not path.match("test_*")]
-    lint(VENV / "mypy", "--strict", files=[*source, *fuzzer, tests / "run_all.py"])
+    folders = [*sorted(tests.glob("fuzz/**/*.py")), *sorted(tests.glob("speed/*.py"))]
+    commands = [path for path in folders if not path.match("test_*")]
+    lint(VENV / "mypy", "--strict", files=[*source, *commands, tests / "run_all.py"])
 
 
 def test_shellcheck():

@@ -1,0 +1,70 @@
+"""Today's toolchain takes the recorded cycles, and the manual quotes them."""
+
+import pytest
+
+from command import COMMAND
+from crypto_ext.bench.suite import shipped_suites
+from speed.compare import Verdict, as_table, compare
+from speed.grid import CONSTANT_TIME, STRICT_ALIGN, all_rows
+from speed.manual import rewritten
+from speed.measure import measure
+from speed.record import RECORD, Row, read_record
+from toolchain import ROOT
+
+# Each of Burke's ciphers, and every core, word size, profile and kind of rewrite.
+SLICE = [
+    *(Row("kernels", name, "cx-1w") for name in ("aes128", "3des", "twofish", "rc4", "chacha20")),
+    *(Row("kernels", name, "cx-4w", ext="burke") for name in ("blowfish", "idea", "mars", "rc6")),
+    *(Row("kernels", name, "cx-1w", 32, "pax") for name in ("aes128", "des")),
+    Row("kernels", "aes128", "cx-1w-128", 128),
+    Row("kernels", "aes128", "cx-1w", cflags=STRICT_ALIGN),
+    Row("kernels", "blowfish", "cx-1w", bytes=16, cflags=CONSTANT_TIME),
+    Row("openssl", "aes128", "cx-4w"),
+    Row("libtomcrypt", "aes128", "cx-1w", 32),
+]
+
+
+@pytest.fixture(scope="module")
+def record():
+    return read_record(ROOT / RECORD)
+
+
+def assert_held(record, rows):
+    differences = compare({row: record[row] for row in rows}, rows, measure(rows, COMMAND, 1))
+    if moved := [each for each in differences if each.verdict is not Verdict.CLOSE]:
+        pytest.fail(f"{as_table(moved)}\n'./run speed' refreshes the record", pytrace=False)
+
+
+def test_a_slice_takes_the_recorded_cycles(record):
+    assert_held(record, SLICE)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("suite", shipped_suites())
+def test_every_row_takes_the_recorded_cycles(record, suite):
+    rows = [row for row in record if row.suite == suite]
+    assert rows
+    assert_held(record, rows)
+
+
+def test_the_record_has_every_row_of_the_grid_in_order(record):
+    assert list(record) == all_rows()
+
+
+def test_a_baseline_is_the_same_whatever_the_other_build(record):
+    """That holds for constant time too, whose flag would put cx instructions in a baseline."""
+    baselines = {}
+    for row, cycles in record.items():
+        if row.xlen != 128 and row.cflags in ("", CONSTANT_TIME):
+            suite = "kernels" if row.suite in ("hand", "zkn") else row.suite
+            shared = row._replace(suite=suite, ext="", cflags="")
+            assert baselines.setdefault(shared, cycles.baseline_cycles) == cycles.baseline_cycles, (
+                row
+            )
+
+
+def test_the_manual_has_the_recorded_figures(record):
+    stale = [
+        str(p) for p, text in rewritten(ROOT, record).items() if (ROOT / p).read_bytes() != text
+    ]
+    assert stale == [], "'./run speed --manual' rewrites these"
