@@ -44,20 +44,28 @@ bool xcrypt::isInterruptHandler(const Function &F) {
   return F.hasFnAttribute("interrupt");
 }
 
-bool xcrypt::isLibraryRoutine(const Function &F) {
-  if (F.hasLocalLinkage())
+static bool namesRoutine(const GlobalValue &Symbol) {
+  if (Symbol.hasLocalLinkage())
     return false;
-  Triple Target(F.getParent()->getTargetTriple());
+  Triple Target(Symbol.getParent()->getTargetTriple());
   RTLIB::RuntimeLibcallsInfo Runtime(Target);
-  if (any_of(Runtime.getLibcallNames(),
-             [&](const char *Name) { return Name && F.getName() == Name; }))
+  if (any_of(Runtime.getLibcallNames(), [&](const char *Name) {
+        return Name && Symbol.getName() == Name;
+      }))
     return true;
   // The function's own options may have turned this knowledge off, as a C
   // library's do, but its callers' have not.
   TargetLibraryInfoImpl Hosted(Target);
   LibFunc Known;
-  return Hosted.getLibFunc(F, Known) &&
+  return Hosted.getLibFunc(Symbol.getName(), Known) &&
          TargetLibraryInfo(Hosted).hasOptimizedCodeGen(Known);
+}
+
+bool xcrypt::isLibraryRoutine(const Function &F) {
+  return namesRoutine(F) ||
+         (!F.isDeclaration() && any_of(F.users(), [](const User *U) {
+           return isa<GlobalAlias>(U) && namesRoutine(*cast<GlobalAlias>(U));
+         }));
 }
 
 /// Whether the source has \p Call, and has it here. The optimiser may have

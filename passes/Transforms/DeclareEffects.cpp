@@ -17,14 +17,15 @@
 // llvm.sideeffect in each body keeps LLVM from inferring otherwise.
 //
 // S-box caches. A cx.sboxsync reads every table, but LLVM lets no call read a
-// local or restrict object that has not escaped. A fence orders those too, and
-// for a single thread it is no instruction.
+// local or restrict object that has not escaped, nor a sync in a callee. A
+// fence orders those too, and for a single thread it is no instruction.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/TableUse.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
@@ -60,6 +61,10 @@ static void declareTableWrites(Module &M) {
     allowTableWrites(F);
     if (!F.isDeclaration())
       addMarker(F);
+    // Otherwise a link would infer the C library's attributes anew.
+    else if (F.hasFnAttribute(Attribute::Memory) &&
+             !F.hasFnAttribute(Attribute::AllocKind))
+      F.addFnAttr(Attribute::NoBuiltin);
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I);
           Call && !Call->isInlineAsm() &&
@@ -68,27 +73,58 @@ static void declareTableWrites(Module &M) {
   }
 }
 
-static bool fenceSyncs(Module &M) {
-  Function *Sync =
-      M.getFunction(Intrinsic::getName(Intrinsic::xcrypt_sboxsync));
-  if (!Sync)
-    return false;
-  for (User *U : Sync->users())
-    if (auto *Call = cast<Instruction>(U);
-        !isa_and_nonnull<FenceInst>(Call->getPrevNonDebugInstruction()))
+static bool isSync(const Instruction &I) {
+  const auto *II = dyn_cast<IntrinsicInst>(&I);
+  return II && II->getIntrinsicID() == Intrinsic::xcrypt_sboxsync;
+}
+
+static bool usesCaches(const Instruction &I) {
+  const auto *II = dyn_cast<IntrinsicInst>(&I);
+  // Of the lookups, only an unaliased one captures its table.
+  return isSync(I) ||
+         (II &&
+          II->getCalledFunction()->getName().starts_with("llvm.xcrypt.sbox") &&
+          !II->doesNotCapture(0));
+}
+
+/// Puts a fence before each sync, and before each call that may lead to one.
+static void fenceSyncs(Module &M) {
+  SmallSetVector<Instruction *, 16> MaySync;
+  SmallPtrSet<const Function *, 16> Unknown, Syncing;
+  for (Function &F : M)
+    if (!F.isIntrinsic() && !F.hasExactDefinition() && !isLibraryRoutine(F))
+      Unknown.insert(&F);
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->isInlineAsm())
+        if (Function *Callee = Call->getCalledFunction();
+            !Callee || isSync(I) || Unknown.contains(Callee))
+          MaySync.insert(Call);
+
+  for (unsigned Next = 0; Next != MaySync.size(); ++Next) {
+    Instruction *Call = MaySync[Next];
+    if (!isa_and_nonnull<FenceInst>(Call->getPrevNonDebugInstruction()))
       IRBuilder<>(Call).CreateFence(AtomicOrdering::SequentiallyConsistent,
                                     SyncScope::SingleThread);
-  return true;
+    if (Syncing.insert(Call->getFunction()).second)
+      for (User *U : Call->getFunction()->users())
+        if (auto *Caller = dyn_cast<CallBase>(U))
+          MaySync.insert(Caller);
+  }
 }
 
 PreservedAnalyses DeclareEffectsPass::run(Module &M, ModuleAnalysisManager &) {
-  bool HasSyncs = fenceSyncs(M);
-  if (none_of(M,
-              [](Function &F) { return any_of(instructions(F), usesTables); }))
-    return HasSyncs ? PreservedAnalyses::none() : PreservedAnalyses::all();
-
-  declareTableWrites(M);
-  return PreservedAnalyses::none();
+  auto Has = [&](auto Predicate) {
+    return any_of(
+        M, [&](Function &F) { return any_of(instructions(F), Predicate); });
+  };
+  bool HasCaches = Has(usesCaches), HasTables = Has(usesTables);
+  if (HasCaches)
+    fenceSyncs(M);
+  if (HasTables)
+    declareTableWrites(M);
+  return HasCaches || HasTables ? PreservedAnalyses::none()
+                                : PreservedAnalyses::all();
 }
 
 PreservedAnalyses PruneEffectsPass::run(Function &F,

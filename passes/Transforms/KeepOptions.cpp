@@ -32,27 +32,40 @@ PreservedAnalyses KeepOptionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto Describe = [&](Function &F) -> const Machine & {
     return FAM.getResult<MachineAnalysis>(F);
   };
+  // Clang does not see a call through a pointer, so such a function keeps its
+  // mark only on the direct calls.
+  bool Changed = false;
+  Machine Plain;
+  Plain.TrustsArrayBounds = true;
+  for (Function &F : M) {
+    if (F.isDeclaration() || !F.hasFnAttribute(Attribute::AlwaysInline) ||
+        !F.hasAddressTaken() || !losesOptions(Describe(F), Plain))
+      continue;
+    F.removeFnAttr(Attribute::AlwaysInline);
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallBase>(U);
+          Call && Call->getCalledOperand() == &F)
+        Call->addFnAttr(Attribute::AlwaysInline);
+    Changed = true;
+  }
+
   SmallVector<CallBase *> Forced;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I);
           Call && Call->getAttributes().hasFnAttr(Attribute::AlwaysInline))
         Forced.push_back(Call);
-  if (Forced.empty())
-    return PreservedAnalyses::all();
 
   // A call through a pointer may yet become a call of any of these.
-  Machine AnyTarget;
-  AnyTarget.TrustsArrayBounds = true;
+  Machine AnyTarget = Plain;
   for (Function &F : M) {
-    if (F.isDeclaration() || !F.hasAddressTaken())
+    if (Forced.empty() || F.isDeclaration() || !F.hasAddressTaken())
       continue;
     AnyTarget.IsOptedOut |= Describe(F).IsOptedOut;
     AnyTarget.ConstantTime |= Describe(F).ConstantTime;
     AnyTarget.TrustsArrayBounds &= Describe(F).TrustsArrayBounds;
   }
 
-  bool Changed = false;
   for (CallBase *Call : Forced) {
     Function *Callee = Call->getCalledFunction();
     if ((Callee && Callee->isDeclaration()) ||

@@ -125,11 +125,15 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
     return Refuse("lookups would be no faster there on this core",
                   "the gain is largest for a word's lookups joined by xor");
   // In constant time, any other would need a region inside this one.
-  size_t NumMovable = count_if(Accesses.Lookups, [&](const Lookup &X) {
-    return !X.From.Row && isPlainAccess(X.From, X.Index, *X.Load, M);
+  SmallPtrSet<LoadInst *, 32> Moved;
+  for (const Lookup &X : Lookups)
+    Moved.insert(X.Load);
+  bool LeavesOthers = any_of(Accesses.Lookups, [&](const Lookup &X) {
+    return !Moved.contains(X.Load) && !X.From.Row &&
+           isPlainAccess(X.From, X.Index, *X.Load, M);
   });
   if (!State.isSecret() ||
-      (M.ConstantTime && (Plan.NumInMemory || NumMovable > Lookups.size())))
+      (M.ConstantTime && (Plan.NumInMemory || LeavesOthers)))
     return Refuse("other tables would gain more", "eight fit on chip");
   if (M.ConstantTime)
     return Candidate{*Found, std::move(Plan), 1};

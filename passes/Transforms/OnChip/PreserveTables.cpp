@@ -118,8 +118,11 @@ static bool preserve(Function &F, const Machine &M) {
 
   Instruction *Entry = &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   bool Holds = mayChangeTables(F);
-  bool Saves = isInterruptHandler(F) && M.HasVectorPTLU &&
-               any_of(instructions(F), mayUseVectors);
+  bool HasVectors = isInterruptHandler(F) && M.HasVectorPTLU;
+  // Instruction selection would merge scalar stores into vectors.
+  if (HasVectors)
+    F.addFnAttr(Attribute::NoImplicitFloat);
+  bool Saves = HasVectors && any_of(instructions(F), mayUseVectors);
   if (Saves)
     saveVectors(Entry, Returns, M);
   if (Holds) {
@@ -127,7 +130,7 @@ static bool preserve(Function &F, const Machine &M) {
     for (Instruction *Return : Returns)
       Hold.release(Return);
   }
-  return Saves || Holds;
+  return HasVectors || Holds;
 }
 
 PreservedAnalyses PreserveTablesPass::run(Module &M,

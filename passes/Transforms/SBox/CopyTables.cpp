@@ -19,6 +19,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Accesses.h"
+#include "XCrypt/Analysis/TableUse.h"
 #include "XCrypt/Analysis/Trips.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/SBox/SBoxPlan.h"
@@ -165,7 +166,7 @@ PreservedAnalyses CopyTablesPass::run(Function &F,
                                       FunctionAnalysisManager &FAM) {
   const Machine M = FAM.getResult<MachineAnalysis>(F);
   if (!M.Enabled || !M.HasSBox || M.OptForSize || M.ConstantTime ||
-      !M.MayUseFramePointer ||
+      !M.MayUseFramePointer || isInterruptHandler(F) ||
       M.getLatency(Op::SBox) >= M.getLatency(Op::SBoxA))
     return PreservedAnalyses::all();
 
