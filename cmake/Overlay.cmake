@@ -1,7 +1,8 @@
 # A patched LLVM and Clang without a full build: recompile what the patch affects, and link it
 # with the rest of Debian's static archives. The rule is to rebuild each patched file and each
 # file that uses a number that the patch moves (RISC-V opcodes and features, the count of
-# intrinsics, builtin and option IDs). A stale object links cleanly and then misbehaves.
+# intrinsics, builtin and option IDs, warning groups). A stale object links cleanly and then
+# misbehaves.
 
 set(LLVM_OVERLAY ${CMAKE_BINARY_DIR}/llvm-project)
 set(GENERATED ${CMAKE_BINARY_DIR}/generated)

@@ -38,6 +38,16 @@ tablegen(include/clang/Basic/BuiltinsRISCV.inc
          ${LLVM_OVERLAY}/clang/include/clang/Basic/BuiltinsRISCV.td -gen-clang-builtins
          TOOL ${DEBIAN_LLVM}/bin/clang-tblgen)
 
+# Every diagnostic holds the number of its group, and a new group moves those.
+set(diagnostics ${LLVM_OVERLAY}/clang/include/clang/Basic/Diagnostic.td)
+foreach(part Analysis AST Comment Common CrossTU Driver Frontend InstallAPI Lex Parse Refactoring
+             Sema Serialization)
+  tablegen(include/clang/Basic/Diagnostic${part}Kinds.inc ${diagnostics} -gen-clang-diags-defs
+           -clang-component=${part} TOOL ${DEBIAN_LLVM}/bin/clang-tblgen)
+endforeach()
+tablegen(include/clang/Basic/DiagnosticGroups.inc ${diagnostics} -gen-clang-diag-groups
+         TOOL ${DEBIAN_LLVM}/bin/clang-tblgen)
+
 foreach(pair AsmMatcher:asm-matcher AsmWriter:asm-writer CompressInstEmitter:compress-inst-emitter
              DisassemblerTables:disassembler InstrInfo:instr-info MCCodeEmitter:emitter
              MCPseudoLowering:pseudo-lowering MacroFusion:macro-fusion-pred

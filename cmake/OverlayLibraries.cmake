@@ -86,6 +86,7 @@ replace_members(llvm LLVMTargetParser llvm/lib/TargetParser
                 Host.cpp RISCVISAInfo.cpp RISCVTargetParser.cpp)
 replace_members(llvm LLVMCore llvm/lib/IR Function.cpp)
 replace_members(llvm LLVMBitReader llvm/lib/Bitcode/Reader BitcodeReader.cpp)
+replace_members(llvm LLVMTransformUtils llvm/lib/Transforms/Utils Local.cpp)
 replace_members(llvm LLVMMCA llvm/lib/MCA InstrBuilder.cpp)
 replace_members(llvm LLVMObjCopy llvm/lib/ObjCopy ELF/ELFObjcopy.cpp)
 replace_members(llvm LLVMSelectionDAG llvm/lib/CodeGen/SelectionDAG
@@ -128,9 +129,10 @@ file(GLOB_RECURSE clang_new_sources ${NEW_FILES}/clang/*.cpp)
 overlay_objects(clang-xcrypt OURS ${clang_new_sources})
 set(clang_objects clangDriver clang-xcrypt)
 
-replace_members(clang clangBasic clang/lib/Basic Targets/RISCV.cpp)
+replace_members(clang clangBasic clang/lib/Basic CLWarnings.cpp DiagnosticIDs.cpp Targets/RISCV.cpp)
 replace_members(clang clangSema clang/lib/Sema SemaRISCV.cpp)
-replace_members(clang clangCodeGen clang/lib/CodeGen CGBuiltin.cpp CGExpr.cpp CodeGenAction.cpp)
+replace_members(clang clangCodeGen clang/lib/CodeGen
+                CGBuiltin.cpp CGExpr.cpp CGExprScalar.cpp CodeGenAction.cpp)
 replace_members(clang clangFrontend clang/lib/Frontend
                 CompilerInvocation.cpp CreateInvocationFromCommandLine.cpp)
 replace_members(clang clangFrontendTool clang/lib/FrontendTool ExecuteCompilerInvocation.cpp)

@@ -58,6 +58,29 @@ static inline unsigned xcrypt_byte(unsigned long x, unsigned byte) {
 }
 
 //===----------------------------------------------------------------------===//
+// Constant-time mode
+//===----------------------------------------------------------------------===//
+
+// cx_public(x) is x, an integer of up to 64 bits, and says that this value is
+// no secret. If x is a variable, that holds for its later uses too.
+
+#if defined(__riscv) && defined(__clang__)
+#ifdef __cplusplus
+#define XCRYPT_AUTO auto
+#else
+#define XCRYPT_AUTO __auto_type
+#endif
+#define cx_public(x)                                                           \
+  __extension__({                                                              \
+    XCRYPT_AUTO xcrypt_value = ((void)0, (x));                                 \
+    __asm__ __volatile__("# cx_public" : "+r"(xcrypt_value));                  \
+    xcrypt_value;                                                              \
+  })
+#else
+#define cx_public(x) ((void)0, (x))
+#endif
+
+//===----------------------------------------------------------------------===//
 // xcryptrot
 //===----------------------------------------------------------------------===//
 

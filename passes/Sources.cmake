@@ -6,7 +6,9 @@ set(xcrypt_pass_sources
   Analysis/CarrylessForms.cpp
   Analysis/CarrylessLoops.cpp
   Analysis/CarrylessMultiply.cpp
+  Analysis/DataSources.cpp
   Analysis/Extent.cpp
+  Analysis/LeakReport.cpp
   Analysis/LinearForm.cpp
   Analysis/Lookups.cpp
   Analysis/LoopKeys.cpp
@@ -15,6 +17,7 @@ set(xcrypt_pass_sources
   Analysis/Machine.cpp
   Analysis/MulMod.cpp
   Analysis/MulModProver.cpp
+  Analysis/Reach.cpp
   Analysis/Regions.cpp
   Analysis/TableUse.cpp
   Analysis/Trips.cpp
@@ -25,10 +28,14 @@ set(xcrypt_pass_sources
   Transforms/Arithmetic/SelectCarrylessMultiply.cpp
   Transforms/Arithmetic/SelectMulMod.cpp
   Transforms/Arithmetic/SelectPermutations.cpp
+  Transforms/ConstantTime/DeclarePublic.cpp
+  Transforms/ConstantTime/ExpandArithmetic.cpp
+  Transforms/ConstantTime/FlattenLookups.cpp
+  Transforms/ConstantTime/KeepBranchless.cpp
+  Transforms/ConstantTime/ScanLookups.cpp
   Transforms/DeclareEffects.cpp
   Transforms/KeepOptions.cpp
   Transforms/MarkRegions.cpp
-  Transforms/OnChip/CheckConstantTime.cpp
   Transforms/OnChip/ChipLayout.cpp
   Transforms/OnChip/ChipPlan.cpp
   Transforms/OnChip/ChipRegions.cpp

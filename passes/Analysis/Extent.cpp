@@ -20,19 +20,39 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
+uint64_t xcrypt::getObjectSize(Value &Object, const Machine &M,
+                               const DataLayout &DL) {
+  if (uint64_t Size = Table{&Object, nullptr, 0, 0, 1}.getKnownSize(DL))
+    return Size;
+  // A struct may end in a flexible array, and a weak symbol may be null.
+  const auto *GV = dyn_cast<GlobalVariable>(&Object);
+  return M.ConstantTime && M.TrustsArrayBounds && GV &&
+                 GV->getValueType()->isArrayTy() &&
+                 !GV->hasExternalWeakLinkage()
+             ? DL.getTypeAllocSize(GV->getValueType()).getFixedValue()
+             : 0;
+}
+
 /// The recorded offset counts from the source's own pointer. Inlining can only
-/// move the base below that, so the table is still inside the object; a base
+/// move the base below that, so the array is still inside the object; a base
 /// that the optimiser computed might lie anywhere.
-static bool isDeclared(const Lookup &L, int64_t Size) {
-  const MDNode *Bounds = L.Load->getMetadata("xcrypt.bounds");
-  if (!Bounds || Bounds->getNumOperands() != 2 ||
-      !isa<Argument, LoadInst, CallBase, GlobalVariable>(L.From.Base))
-    return false;
+static std::pair<int64_t, int64_t>
+getDeclaredRange(const Instruction &Read, const Value &Base, const Machine &M) {
+  const MDNode *Bounds = Read.getMetadata("xcrypt.bounds");
+  if (!M.TrustsArrayBounds || !Bounds || Bounds->getNumOperands() != 2 ||
+      !isa<Argument, LoadInst, CallBase, GlobalVariable>(Base))
+    return {};
   auto *Start = mdconst::dyn_extract<ConstantInt>(Bounds->getOperand(0));
   auto *Length = mdconst::dyn_extract<ConstantInt>(Bounds->getOperand(1));
-  return Start && Length && !Start->isNegative() &&
-         L.From.Offset >= Start->getSExtValue() &&
-         L.From.Offset + Size <= Start->getSExtValue() + Length->getSExtValue();
+  if (!Start || !Length || Start->isNegative())
+    return {};
+  return {Start->getSExtValue(),
+          Start->getSExtValue() + Length->getSExtValue()};
+}
+
+uint64_t xcrypt::getDeclaredEnd(const Instruction &Read, const Value &Base,
+                                const Machine &M) {
+  return getDeclaredRange(Read, Base, M).second;
 }
 
 /// A call may unmap part of an object, whatever its attributes say. So may
@@ -100,12 +120,14 @@ bool ExistingTables::exists(const Lookup &L,
   int64_t Size = T.Stride << L.Index.Bits;
   if (T.Row || !isUInt<31>(T.Offset) || !DT.dominates(T.Base, &At))
     return false;
-  bool IsSized = T.getKnownSize(At.getDataLayout()) >= uint64_t(Size);
+  int64_t End = T.Offset + Size;
+  bool IsSized = getObjectSize(*T.Base, M, At.getDataLayout()) >= uint64_t(End);
   if (IsSized && isa<GlobalVariable>(T.Base))
     return true;
   // Only the lookup itself shows that any other object is still alive.
-  return (IsSized || (TrustBounds && isDeclared(L, Size)) ||
-          isAccessedBeyond(T.Base, T.Offset + Size, At, DT)) &&
+  auto [DeclaredBegin, DeclaredEnd] = getDeclaredRange(*L.Load, *T.Base, M);
+  return (IsSized || (DeclaredBegin <= T.Offset && End <= DeclaredEnd) ||
+          isAccessedBeyond(T.Base, End, At, DT)) &&
          WillExecute();
 }
 

@@ -14,19 +14,28 @@
 #define XCRYPT_ANALYSIS_EXTENT_H
 
 #include "XCrypt/Analysis/Lookups.h"
+#include "XCrypt/Analysis/Machine.h"
 
 namespace llvm {
 class DominatorTree;
 
 namespace xcrypt {
 
+/// The size of a global or a local, or 0. Constant-time mode has no code to
+/// fall back on, and so also believes the declaration of an array.
+uint64_t getObjectSize(Value &Object, const Machine &M, const DataLayout &DL);
+
+/// How many bytes at \p Base exist, by the bounds that Clang recorded on \p
+/// Read.
+uint64_t getDeclaredEnd(const Instruction &Read, const Value &Base,
+                        const Machine &M);
+
 /// The tables that can be read whole after one instruction. One lookup that
 /// shows a table to exist does so for all.
 class ExistingTables {
 public:
-  /// \p TrustBounds says that the bounds which Clang recorded on loads hold.
-  ExistingTables(Instruction &At, bool TrustBounds, const DominatorTree &DT)
-      : At(At), TrustBounds(TrustBounds), DT(DT) {}
+  ExistingTables(Instruction &At, const Machine &M, const DominatorTree &DT)
+      : At(At), M(M), DT(DT) {}
 
   /// Adds what \p L shows, and returns whether that is new. \p WillExecute says
   /// that \p L is certain to follow, with no call in between.
@@ -43,7 +52,7 @@ private:
   bool exists(const Lookup &L, function_ref<bool()> WillExecute) const;
 
   Instruction &At;
-  bool TrustBounds;
+  const Machine &M;
   const DominatorTree &DT;
   DenseMap<decltype(Table().key()), unsigned> IndexBits;
 };

@@ -91,8 +91,7 @@ xcrypt::analyzeLoopTables(Loop &L, const TableAccesses &Accesses, Function &F,
   if (!Found.Repeats)
     return "the loop's trip count is not known on entry";
 
-  ExistingTables Existing(*L.getLoopPredecessor()->getTerminator(),
-                          M.TrustsArrayBounds, DT);
+  ExistingTables Existing(*L.getLoopPredecessor()->getTerminator(), M, DT);
   Value *Base = nullptr;
   int64_t Begin = INT64_MAX, End = 0;
   for (const Lookup &X : Accesses.Lookups) {

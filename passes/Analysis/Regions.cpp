@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Regions.h"
+#include "XCrypt/Analysis/DataSources.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -56,6 +57,8 @@ bool xcrypt::isBarrier(const Instruction &I, const Machine &M) {
   if (I.isAtomic() || I.isEHPad() || I.getType()->isTokenTy() ||
       any_of(I.operand_values(), isThreadLocal))
     return true;
+  if (isPublicMarker(I))
+    return false;
   if (const auto *II = dyn_cast<IntrinsicInst>(&I))
     return !staysInline(*II);
   if (I.isTerminator())

@@ -22,18 +22,21 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Early.addPass(MergeBytesPass());
   Early.addPass(SelectPermutationsPass());
   Early.addPass(ScaleIndicesPass());
+  Early.addPass(FlattenLookupsPass());
   Early.addPass(LoopsOnChipPass());
   Early.addPass(ResidentTablesPass());
   Early.addPass(PackWordsPass());
-  Early.addPass(CheckConstantTimePass());
+  Early.addPass(ScanLookupsPass());
   Early.addPass(CopyTablesPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Early)));
+  MPM.addPass(DropFlatTablesPass());
   MPM.addPass(SelectLookupsPass());
   // These need to know when each operand will be ready.
   FunctionPassManager Late;
   Late.addPass(CarryKeysPass());
   Late.addPass(RebuildXorTreesPass());
   Late.addPass(PairKeyLoadsPass());
+  Late.addPass(ExpandArithmeticPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));
   // This clones functions, so a later pass would emit each remark twice.
   MPM.addPass(SplitLongPathsPass());

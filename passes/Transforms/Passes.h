@@ -15,6 +15,10 @@
 
 #include "llvm/IR/PassManager.h"
 
+namespace llvm {
+class PassInstrumentationCallbacks;
+} // namespace llvm
+
 namespace llvm::xcrypt {
 
 struct SelectMulModPass : PassInfoMixin<SelectMulModPass> {
@@ -50,8 +54,24 @@ struct PackWordsPass : PassInfoMixin<PackWordsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
-struct CheckConstantTimePass : PassInfoMixin<CheckConstantTimePass> {
+struct FlattenLookupsPass : PassInfoMixin<FlattenLookupsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct ScanLookupsPass : PassInfoMixin<ScanLookupsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+/// Runs on every function in constant-time mode, since the code generator would
+/// add leaks to any.
+struct ExpandArithmeticPass : PassInfoMixin<ExpandArithmeticPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+  static bool isRequired() { return true; }
+};
+
+/// Deletes the copies that FlattenLookups made, once the chip has their images.
+struct DropFlatTablesPass : PassInfoMixin<DropFlatTablesPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 };
 
 struct CopyTablesPass : PassInfoMixin<CopyTablesPass> {
@@ -108,6 +128,19 @@ struct KeepOptionsPass : PassInfoMixin<KeepOptionsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
   static bool isRequired() { return true; }
 };
+
+struct DeclarePublicPass : PassInfoMixin<DeclarePublicPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+  static bool isRequired() { return true; }
+};
+
+struct SimplifyPublicPass : PassInfoMixin<SimplifyPublicPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+/// See KeepBranchless.cpp.
+void skipLeakingPasses(PassInstrumentationCallbacks &PIC,
+                       std::function<bool(const Function &)> IsConstantTime);
 
 } // namespace llvm::xcrypt
 

@@ -17,6 +17,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/TableUse.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/LoopGate.h"
@@ -51,7 +52,7 @@ static bool belongsToItsFunction(const Instruction &I) {
     return false;
   // Any assembly but an empty barrier may define a symbol.
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
-    return !StringRef(Asm->getAsmString()).trim().empty();
+    return !StringRef(Asm->getAsmString()).trim().empty() && !isPublicMarker(I);
   return Call->cannotDuplicate() ||
          is_contained({Intrinsic::returnaddress, Intrinsic::frameaddress,
                        Intrinsic::addressofreturnaddress,

@@ -5,7 +5,8 @@
 // RUN:   | FileCheck %s --implicit-check-not=cx.ptlux
 // RUN: FileCheck %s --check-prefix=REMARK < %t
 // RUN: %{chip} %rv32 | FileCheck %s --implicit-check-not=cx.ptlux
-// RUN: %{chip} -mcrypto-ext-constant-time | FileCheck %s --check-prefix=HOLD
+// RUN: %{chip} -mcrypto-ext-constant-time -Wno-constant-time \
+// RUN:   | FileCheck %s --check-prefix=HOLD
 
 #include "Inputs/common.h"
 

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/OnChip/ChipRegions.h"
+#include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/Extent.h"
 #include "XCrypt/Analysis/LoopTables.h"
 #include "XCrypt/Analysis/Trips.h"
@@ -156,7 +157,7 @@ RegionFinder::findShape(ArrayRef<BasicBlock *> Targets) {
 
 bool RegionFinder::tablesExist(const ChipRegion &R) {
   BasicBlock *Head = R.Blocks.front();
-  ExistingTables Existing(*R.getStart(), M.TrustsArrayBounds, DT);
+  ExistingTables Existing(*R.getStart(), M, DT);
   auto ReadAtRunTime = make_filter_range(
       R.Lookups, [&](const Lookup &L) { return !hasConstantImage(L, M); });
   for (const Lookup &L : ReadAtRunTime)
@@ -265,9 +266,15 @@ std::deque<ChipRegion> xcrypt::findChipRegions(Function &F,
                                                ImageSet &Images) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
   std::vector<Lookup> Lookups;
+  std::optional<DataSources> Sources;
+  if (M.ConstantTime)
+    Sources.emplace(F);
   for (const Lookup &L : FAM.getResult<LookupAnalysis>(F).Lookups)
-    if (hasConstantImage(L, M) || (M.ConstantTime && !L.From.Row &&
-                                   isPlainAccess(L.From, L.Index, *L.Load, M)))
+    if ((hasConstantImage(L, M) &&
+         !(M.ConstantTime && L.From.Stride > MaxChipStride)) ||
+        (Sources && Sources->isData(L.Load->getPointerOperand()) &&
+         !Sources->isData(L.From.Base) && !L.From.Row &&
+         isPlainAccess(L.From, L.Index, *L.Load, M)))
       Lookups.push_back(L);
   if (Lookups.empty())
     return {};

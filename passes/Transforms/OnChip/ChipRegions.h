@@ -22,6 +22,10 @@ class SCEV;
 
 namespace xcrypt {
 
+/// Entries further apart are structs with more words than the chip has tables.
+/// In constant-time mode, refilling those would be slower than a scan.
+constexpr uint64_t MaxChipStride = 32;
+
 struct ChipRegion {
   /// The region starts at the top of the first block or, if that has no lookup,
   /// at its terminator.

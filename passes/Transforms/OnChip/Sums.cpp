@@ -36,8 +36,8 @@ static uint64_t readEntry(const Lookup &L, unsigned Index) {
 
 /// Whether bytes [Begin, End) of \p C are all parts of integers: no addresses,
 /// and nothing undefined.
-static bool isPlainData(const Constant *C, int64_t Begin, int64_t End,
-                        const DataLayout &DL) {
+static bool isAllIntegers(const Constant *C, int64_t Begin, int64_t End,
+                          const DataLayout &DL) {
   if (const auto *Array = dyn_cast<ConstantDataSequential>(C))
     return Array->getElementType()->isIntegerTy();
   if (const auto *Number = dyn_cast<ConstantInt>(C))
@@ -56,12 +56,18 @@ static bool isPlainData(const Constant *C, int64_t Begin, int64_t End,
     if (!Index || Within.uge(DL.getTypeStoreSize(MemberTy)))
       return false;
     int64_t Start = At - Within.getZExtValue();
-    if (!isPlainData(C->getAggregateElement(Index->getZExtValue()),
-                     Begin - Start, End - Start, DL))
+    if (!isAllIntegers(C->getAggregateElement(Index->getZExtValue()),
+                       Begin - Start, End - Start, DL))
       return false;
     At = Start + DL.getTypeStoreSize(MemberTy);
   }
   return true;
+}
+
+bool xcrypt::isPlainData(const GlobalVariable &GV, uint64_t Begin,
+                         uint64_t End) {
+  return GV.isConstant() && GV.hasDefinitiveInitializer() &&
+         isAllIntegers(GV.getInitializer(), Begin, End, GV.getDataLayout());
 }
 
 bool xcrypt::hasConstantImage(const Lookup &L, const Machine &M) {
@@ -73,8 +79,8 @@ bool xcrypt::hasConstantImage(const Lookup &L, const Machine &M) {
     return false;
   uint64_t Span = (L.From.Stride << L.Index.Bits) - L.From.Stride + Size;
   return L.From.getKnownSize(DL) >= Span &&
-         isPlainData(cast<GlobalVariable>(L.From.Base)->getInitializer(),
-                     L.From.Offset, L.From.Offset + Span, DL);
+         isPlainData(*cast<GlobalVariable>(L.From.Base), L.From.Offset,
+                     L.From.Offset + Span);
 }
 
 /// \p I's value when its one variable operand is \p X. Flags are ignored, which

@@ -53,6 +53,9 @@ enum class SumShape {
   Bare
 };
 
+/// Whether bytes [Begin, End) of \p GV are integers known at compile time.
+bool isPlainData(const GlobalVariable &GV, uint64_t Begin, uint64_t End);
+
 /// Whether \p L can be looked up in an image known at compile time.
 bool hasConstantImage(const Lookup &L, const Machine &M);
 

@@ -199,7 +199,11 @@ PreservedAnalyses SelectLookupsPass::run(Module &M,
   SmallVector<SBoxPlan, 0> Plans;
   SmallSetVector<GlobalVariable *, 8> Globals;
   for (Function &F : M) {
-    if (F.isDeclaration() || !FAM.getResult<MachineAnalysis>(F).Enabled)
+    if (F.isDeclaration())
+      continue;
+    // The check of constant time could no longer tell what a lookup reads.
+    if (const Machine &Target = FAM.getResult<MachineAnalysis>(F);
+        !Target.Enabled || Target.ConstantTime)
       continue;
     SBoxPlan Plan = planSBoxLookups(F, FAM);
     for (const SBoxTable &T : Plan.Tables)

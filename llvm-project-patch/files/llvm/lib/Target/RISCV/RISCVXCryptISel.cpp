@@ -70,9 +70,10 @@ struct IntrinsicNode {
 
 bool RISCVXCrypt::rewritesIdioms(const RISCVSubtarget &ST) {
   return !ST.noCryptoIdioms() &&
-         (ST.forceCryptoIdioms() || ST.hasVendorXCryptRot() ||
-          ST.hasVendorXCryptSBox() || ST.hasVendorXCryptXBox() ||
-          ST.hasVendorXCryptMulMod() || ST.hasVendorXCryptPTLU());
+         (ST.forceCryptoIdioms() || ST.cryptoConstantTime() ||
+          ST.hasVendorXCryptRot() || ST.hasVendorXCryptSBox() ||
+          ST.hasVendorXCryptXBox() || ST.hasVendorXCryptMulMod() ||
+          ST.hasVendorXCryptPTLU());
 }
 
 bool RISCVXCrypt::reservesVectors(const RISCVSubtarget &ST) {

@@ -16,6 +16,7 @@
 #include "RISCVXCryptISel.h"
 #include "XCrypt/Analysis/BitFlow.h"
 #include "XCrypt/Analysis/CarrylessMultiply.h"
+#include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/Lookups.h"
 #include "XCrypt/Analysis/Machine.h"
 #include "XCrypt/Analysis/MulMod.h"
@@ -161,6 +162,11 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
     FAM.registerPass([] { return MulModAnalysis(); });
   });
 
+  // Before the variables are promoted, and their names are lost.
+  PB.registerPipelineStartEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel) {
+        MPM.addPass(DeclarePublicPass());
+      });
   // Before the first pass that inlines, moves a call or sinks a store.
   auto Prepare = [](ModulePassManager &MPM, OptimizationLevel) {
     MPM.addPass(KeepOptionsPass());
@@ -171,71 +177,35 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
   PB.registerPeepholeEPCallback(
       [](FunctionPassManager &FPM, OptimizationLevel) {
         FPM.addPass(PruneEffectsPass());
+        FPM.addPass(SimplifyPublicPass());
       });
+  if (PassInstrumentationCallbacks *PIC = PB.getPassInstrumentationCallbacks())
+    skipLeakingPasses(*PIC, [&TM](const Function &F) {
+      return TM.getSubtargetImpl(F)->cryptoConstantTime();
+    });
 
+  using Pipeline = ArrayRef<PassBuilder::PipelineElement>;
   PB.registerPipelineParsingCallback(
-      [](StringRef Name, FunctionPassManager &FPM,
-         ArrayRef<PassBuilder::PipelineElement>) {
-        if (Name == "print<xcrypt-bit-flow>")
-          FPM.addPass(BitFlowPrinterPass(errs()));
-        else if (Name == "print<xcrypt-lookups>")
-          FPM.addPass(LookupPrinterPass(errs()));
-        else if (Name == "print<xcrypt-mulmod>")
-          FPM.addPass(MulModPrinterPass(errs()));
-        else if (Name == "print<xcrypt-clmul>")
-          FPM.addPass(CarrylessMultiplyPrinterPass(errs()));
-        else if (Name == "xcrypt-clmul")
-          FPM.addPass(SelectCarrylessMultiplyPass());
-        else if (Name == "xcrypt-mulmod")
-          FPM.addPass(SelectMulModPass());
-        else if (Name == "xcrypt-rotate")
-          FPM.addPass(RecoverRotatesPass());
-        else if (Name == "xcrypt-bytes")
-          FPM.addPass(MergeBytesPass());
-        else if (Name == "xcrypt-permute")
-          FPM.addPass(SelectPermutationsPass());
-        else if (Name == "xcrypt-scale")
-          FPM.addPass(ScaleIndicesPass());
-        else if (Name == "xcrypt-loops-on-chip")
-          FPM.addPass(LoopsOnChipPass());
-        else if (Name == "xcrypt-resident")
-          FPM.addPass(ResidentTablesPass());
-        else if (Name == "xcrypt-pack-words")
-          FPM.addPass(PackWordsPass());
-        else if (Name == "xcrypt-check-constant-time")
-          FPM.addPass(CheckConstantTimePass());
-        else if (Name == "xcrypt-copy-tables")
-          FPM.addPass(CopyTablesPass());
-        else if (Name == "xcrypt-carry-keys")
-          FPM.addPass(CarryKeysPass());
-        else if (Name == "xcrypt-pair-keys")
-          FPM.addPass(PairKeyLoadsPass());
-        else if (Name == "xcrypt-prune-effects")
-          FPM.addPass(PruneEffectsPass());
-        else if (Name == "xcrypt-xor")
-          FPM.addPass(RebuildXorTreesPass());
-        else
-          return false;
-        return true;
+      [](StringRef Name, FunctionPassManager &PM, Pipeline) {
+#define FUNCTION_PASS(NAME, CREATE)                                            \
+  if (Name == (NAME)) {                                                        \
+    PM.addPass(CREATE);                                                        \
+    return true;                                                               \
+  }
+#include "XCrypt/Transforms/PassRegistry.def"
+        return false;
       });
   PB.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &MPM,
-         ArrayRef<PassBuilder::PipelineElement>) {
-        if (Name == "xcrypt-lookup")
-          MPM.addPass(SelectLookupsPass());
-        else if (Name == "xcrypt-split-long")
-          MPM.addPass(SplitLongPathsPass());
-        else if (Name == "xcrypt-preserve-tables")
-          MPM.addPass(PreserveTablesPass());
-        else if (Name == "xcrypt-declare-effects")
-          MPM.addPass(DeclareEffectsPass());
-        else if (Name == "xcrypt-keep-options")
-          MPM.addPass(KeepOptionsPass());
-        else if (Name == "xcrypt-idioms")
-          addIdiomPasses(MPM);
-        else
-          return false;
-        return true;
+      [](StringRef Name, ModulePassManager &PM, Pipeline) {
+#define MODULE_PASS(NAME, CREATE)                                              \
+  if (Name == (NAME)) {                                                        \
+    PM.addPass(CREATE);                                                        \
+    return true;                                                               \
+  }
+#include "XCrypt/Transforms/PassRegistry.def"
+        if (Name == "xcrypt-idioms")
+          addIdiomPasses(PM);
+        return Name == "xcrypt-idioms";
       });
 }
 
@@ -275,8 +245,11 @@ public:
     auto &TM = getAnalysis<TargetPassConfig>().getTM<RISCVTargetMachine>();
     bool Optimizes =
         TM.getOptLevel() != CodeGenOptLevel::None && !skipModule(M);
+    // Constant-time mode holds even if a linker was told not to optimise.
     auto IsSelectedFor = [&](const Function &F) {
-      return Optimizes && isEnabled(F, TM);
+      return (Optimizes && isEnabled(F, TM)) ||
+             (!F.isDeclaration() &&
+              TM.getSubtargetImpl(F)->cryptoConstantTime());
     };
     auto HasTables = [&](const Function &F) {
       return !F.isDeclaration() &&
