@@ -64,6 +64,11 @@ def carryless_flags_for(number: int) -> list[str]:
     return [*_flags(number, target), "-fforce-enable-int128"]
 
 
+def constant_time_flags_for(number: int) -> list[str]:
+    target = replace(_target(number), ext=_deal(number, "ext", ["full", "pax"]))
+    return [*_flags(number, target, modes=(True,)), "-fforce-enable-int128"]
+
+
 def _with_vectors(number: int, target: Target) -> Target:
     # With all of V, the vectorisers run too. RV32's C library has the wrong ABI for it.
     has_v = target.xlen == 64 and _deal(number, "v", [True, False])

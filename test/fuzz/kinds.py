@@ -10,6 +10,7 @@ from .csmith import CsmithProgram
 from .driven import CProgram, MachineProgram
 from .generators import (
     carryless,
+    constant_time,
     cxx,
     edges,
     events,
@@ -145,6 +146,12 @@ class SignalProgram(MachineProgram):
     flags_for = staticmethod(configuration.ON_CHIP.flags_for)
 
 
+class ConstantTimeProgram(MachineProgram):
+    kind = "constant-time"
+    subject = staticmethod(constant_time.subject)
+    flags_for = staticmethod(configuration.constant_time_flags_for)
+
+
 KINDS: dict[str, type[Program]] = {
     each.kind: each
     for each in (
@@ -167,6 +174,7 @@ KINDS: dict[str, type[Program]] = {
         StackProgram,
         GrowthProgram,
         OptOutProgram,
+        ConstantTimeProgram,
         CsmithProgram,
     )
 }

@@ -63,13 +63,14 @@ SLICES = {
     "assembly": (2, 5, ["when the loop runs"]),
     "mappings": (2, 6, ["lookup selected"]),
     "own-tables": (2, 5, ["cx.ptlu"]),
-    "syncs": (1, 18, []),
+    "syncs": (2, 12, []),
     "fibers": (2, 7, ["cx.sbox"]),
     "interrupts": (2, 4, ["cx.ptlu"]),
     "signals": (2, 4, ["cx.ptlu"]),
     "stack": (2, 4, ["cx.ptlu"]),
     "growth": (2, 5, ["NumTablesAligned"]),
     "opt-out": (2, 5, []),
+    "constant-time": (1, 4, ["a scan", "cx.ptlu"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }
 # Programs of 50 functions.

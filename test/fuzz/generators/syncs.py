@@ -20,7 +20,7 @@ class _Table:
         self.is_aligned = self.width == 32 and self.storage in ("local", "static") and w.chance(0.4)
         self.ids = w.shuffled(range(4))[: w.pick(1, 1, 2)]
         self.sync = " ".join(f"cx_sboxsync({each});" for each in self.ids)
-        if w.chance(0.2):
+        if w.chance(0.4):
             self.sync = (
                 define(w, "void @(void)", lambda: w.line(self.sync), may_inline=True) + "();"
             )
