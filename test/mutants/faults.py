@@ -14,6 +14,7 @@ PAX = (*_COMMON, "-mcrypto-ext=pax", "-mtune=cx-1w")
 VECTORS = (*_COMMON, "-mcrypto-ext=full,vptlu", "-mtune=cx-1w-128")
 CARRYLESS = (*WIDE, "-march=rv64gc_zbkc")
 CONSTANT_TIME = (*ON_CHIP, "-mcrypto-ext-constant-time")
+VECTORS_ALWAYS = (*VECTORS, "-mcrypto-ext-constant-time")
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ FOR_THE_FUZZER = [
           "if ($Blocks.contains(To)$) continue", "Blocks.contains(To) || !Exits.empty()",
           CONSTANT_TIME),
     Fault("Extent", "a bare pointer is filled from",
-          "$isAccessedBeyond(T.Base, T.Offset + Size, At, DT)$", "true", CONSTANT_TIME),
+          "$isAccessedBeyond(T.Base, End, At, DT)$", "true", CONSTANT_TIME),
     Fault("Accesses", "a load sinks past a store",
           ": $isModSet(Effect)$", "false", WIDE, "hazards"),
     Fault("Accesses", "a store sinks past a load",
@@ -129,6 +130,63 @@ FOR_THE_FUZZER = [
           "Above = $std::min(Above, Width - Shift - Bits)$", "Above"),
     Fault("Regions", "a call is no barrier",
           "isIntOrIntVectorTy()) return $true$", "!isa<CallInst>(I)", ON_CHIP, "hazards"),
+]
+
+# Each of these needs a kind of program that is about it.
+FOR_THE_FUZZER += [
+    Fault("PackWords", "a phi's lanes come after their users",
+          "B($&*Word->getParent()->getFirstInsertionPt()$)",
+          "&*find_if_not(*Word->getParent(), IsaPred<PHINode, InsertElementInst>)",
+          VECTORS, "vector-states"),
+    Fault("Sums", "any constant table may share an entry",
+          "isIntegerTy(32) && $T.HasConstantImage$",
+          "isa<GlobalVariable>(T.From.From.Base) && T.From.From.isConstant()",
+          CONSTANT_TIME, "mixed-globals"),
+    Fault("SplitLongPaths", "assembly is copied",
+          "$!StringRef(Asm->getAsmString()).trim().empty()$", "false", ON_CHIP, "assembly"),
+    Fault("Extent", "no call shrinks an object",
+          "$!mayShrinkObjects(I)$", "true", ON_CHIP, "mappings"),
+    Fault("TableUse", "tagged tables are replaced before a read",
+          "$IsNext(Event::Access, BeforeAccess)$", "false", ON_CHIP, "own-tables"),
+    Fault("DeclareEffects", "a cipher is pure",
+          "$Has(usesTables)$", "false", ON_CHIP, "own-tables"),
+    Fault("DeclareEffects", "a sync orders no private table",
+          "$Has(usesCaches)$", "false", CACHES, "syncs"),
+    Fault("DeclareEffects", "a sync in a callee orders no private table",
+          "if ($!isa_and_nonnull<FenceInst>(Call->getPrevNonDebugInstruction())$)",
+          "isSync(*Call)", CACHES, "syncs"),
+    Fault("SBoxCaches", "a call returns on the same hart",
+          "$isa<CallBase>(I) && !isa<IntrinsicInst>(I)$", "false", CACHES, "fibers"),
+    Fault("TableUse", "an interrupt function is like any other",
+          '$F.hasFnAttribute("interrupt")$', "false", ON_CHIP, "interrupts"),
+    Fault("PreserveTables", "an interrupt's callee may fill",
+          "Holds = $mayChangeTables(F)$", "false", ON_CHIP, "interrupts"),
+    Fault("PreserveTables", "an interrupt does not save the vectors",
+          "Saves = $HasVectors$", "false", VECTORS_ALWAYS, "interrupts"),
+    Fault("TableHold", "a fill looks like the program's",
+          "getTagOperands(B, $ScratchTag$)", "LostTag", ON_CHIP, "signals"),
+    *(
+        Fault("StackStorage", f"room for {what} is part of the frame",
+              '$B.CreateAlloca(B.XLenTy, B.CreateFreeze(Words), "tables")$',
+              "Emitter(&Before->getFunction()->front().front(), M).CreateAlloca(B.XLenTy, Words)",
+              flags, "stack")
+        for what, flags in (("a copy", WIDE), ("saved tables", CONSTANT_TIME))
+    ),
+    Fault("StackStorage", "the room is held until the return",
+          "if ($M.MayUseFramePointer$) B.CreateStackRestore", "false", WIDE, "stack"),
+    Fault("TableLayout", "an aligned table stays mergeable",
+          "$GlobalValue::UnnamedAddr::None$", "GV.getUnnamedAddr()", WIDE, "growth"),
+    Fault("KeepOptions", "flatten inlines a function that opts out",
+          "$Callee.IsOptedOut && !Caller.IsOptedOut$", "false", WIDE, "opt-out"),
+    Fault("DeclarePublic", "a constant that is marked becomes zero",
+          "Marker.replaceAllUsesWith($Marked$)", "Constant::getNullValue(Marked->getType())",
+          CONSTANT_TIME, "constant-time"),
+    Fault("ExpandArithmetic", "a product's limbs lose their carry",
+          "Product[I + Limbs] = $Carry$", "Zero", CONSTANT_TIME, "constant-time"),
+    Fault("FlattenLookups", "every part of a long table is its first",
+          "E.First + ($Start + I$) * E.Stride", "I", CONSTANT_TIME, "constant-time"),
+    Fault("ScanLookups", "a narrow entry is the first of its register",
+          "B.CreateAnd(Offset, $Word - 1$)", "0", CONSTANT_TIME, "constant-time"),
 ]
 
 IN_THE_BIT_FLOW = [

@@ -28,14 +28,15 @@ inline bool isPlanted(int Number) {{
 
 
 def _mutated_sources():
-    edits = defaultdict(list)
+    # Several faults may share a place.
+    edits = defaultdict(lambda: defaultdict(str))
     for number, fault in enumerate(FAULTS):
-        edits[fault.path].append((*fault.span(), f"isPlanted({number}) ? ({fault.wrong})"))
+        edits[fault.path][fault.span()] += f"isPlanted({number}) ? ({fault.wrong}) : "
     sources = {}
     for path, places in edits.items():
         text = path.read_text()
-        for start, end, choice in sorted(places, reverse=True):
-            text = f"{text[:start]}({choice} : ({text[start:end]})){text[end:]}"
+        for (start, end), choices in sorted(places.items(), reverse=True):
+            text = f"{text[:start]}({choices}({text[start:end]})){text[end:]}"
         sources[path] = text
     return sources
 

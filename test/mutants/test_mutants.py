@@ -7,6 +7,7 @@ from unittest import mock
 
 import pytest
 
+from fuzz.driven import MachineProgram
 from fuzz.generators.subjects import generate
 from fuzz.kinds import KINDS
 from fuzz.program import INPUTS, Findings
@@ -23,7 +24,8 @@ from toolchain import BIN, ROOT, run
 
 FUNCTIONS = range(1, 51)
 MAX_PROGRAMS, MAX_FUNCTIONS = 6, 8
-CHANGE_NO_CODE = {"CheckConstantTime", "ChipRemarks", "Passes"}
+# These report on code, or choose which passes run.
+CHANGE_NO_CODE = {"ChipRemarks", "KeepBranchless", "MarkRegions", "Passes", "RegionMarks"}
 
 
 def test_every_transform_has_a_fault():
@@ -64,6 +66,9 @@ def affected(planted, tmp_path_factory):
         return set(re.findall(r"^define .*?^}|^@.*?$", text, re.M | re.S))
 
     def find(fault, seed):
+        # These programs are about one fault, which may lie in the optimiser's pipeline.
+        if issubclass(KINDS[fault.kind], MachineProgram):
+            return list(FUNCTIONS)
         module = optimised(fault.kind, seed, fault.flags)
         changed = definitions(module, None) - definitions(module, fault)
         names = (re.search(r"@f(\d+)", each) for each in changed)
