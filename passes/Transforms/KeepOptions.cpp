@@ -28,18 +28,44 @@ static bool losesOptions(const Machine &Callee, const Machine &Caller) {
 }
 
 PreservedAnalyses KeepOptionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  auto IsForced = [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && Call->getAttributes().hasFnAttr(Attribute::AlwaysInline);
+  };
+  if (none_of(M, [&](Function &F) {
+        return (F.hasFnAttribute(Attribute::AlwaysInline) &&
+                F.hasAddressTaken()) ||
+               any_of(instructions(F), IsForced);
+      }))
+    return PreservedAnalyses::all();
+
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   auto Describe = [&](Function &F) -> const Machine & {
     return FAM.getResult<MachineAnalysis>(F);
   };
+  // The options that all functions have, and those that any has that a call
+  // through a pointer may yet turn out to reach.
+  Machine All, Any;
+  All.IsOptedOut = All.ConstantTime = Any.TrustsArrayBounds = true;
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    All.IsOptedOut &= Describe(F).IsOptedOut;
+    All.ConstantTime &= Describe(F).ConstantTime;
+    All.TrustsArrayBounds |= Describe(F).TrustsArrayBounds;
+    if (!F.hasAddressTaken())
+      continue;
+    Any.IsOptedOut |= Describe(F).IsOptedOut;
+    Any.ConstantTime |= Describe(F).ConstantTime;
+    Any.TrustsArrayBounds &= Describe(F).TrustsArrayBounds;
+  }
+
   // Clang does not see a call through a pointer, so such a function keeps its
   // mark only on the direct calls.
   bool Changed = false;
-  Machine Plain;
-  Plain.TrustsArrayBounds = true;
   for (Function &F : M) {
     if (F.isDeclaration() || !F.hasFnAttribute(Attribute::AlwaysInline) ||
-        !F.hasAddressTaken() || !losesOptions(Describe(F), Plain))
+        !F.hasAddressTaken() || !losesOptions(Describe(F), All))
       continue;
     F.removeFnAttr(Attribute::AlwaysInline);
     for (User *U : F.users())
@@ -49,31 +75,18 @@ PreservedAnalyses KeepOptionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Changed = true;
   }
 
-  SmallVector<CallBase *> Forced;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && Call->getAttributes().hasFnAttr(Attribute::AlwaysInline))
-        Forced.push_back(Call);
-
-  // A call through a pointer may yet become a call of any of these.
-  Machine AnyTarget = Plain;
   for (Function &F : M) {
-    if (Forced.empty() || F.isDeclaration() || !F.hasAddressTaken())
-      continue;
-    AnyTarget.IsOptedOut |= Describe(F).IsOptedOut;
-    AnyTarget.ConstantTime |= Describe(F).ConstantTime;
-    AnyTarget.TrustsArrayBounds &= Describe(F).TrustsArrayBounds;
-  }
-
-  for (CallBase *Call : Forced) {
-    Function *Callee = Call->getCalledFunction();
-    if ((Callee && Callee->isDeclaration()) ||
-        !losesOptions(Callee ? Describe(*Callee) : AnyTarget,
-                      Describe(*Call->getFunction())))
-      continue;
-    Call->removeFnAttr(Attribute::AlwaysInline);
-    Changed = true;
+    for (Instruction &I : instructions(F)) {
+      if (!IsForced(I))
+        continue;
+      auto *Call = cast<CallBase>(&I);
+      Function *Callee = Call->getCalledFunction();
+      if ((Callee && Callee->isDeclaration()) ||
+          !losesOptions(Callee ? Describe(*Callee) : Any, Describe(F)))
+        continue;
+      Call->removeFnAttr(Attribute::AlwaysInline);
+      Changed = true;
+    }
   }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -49,6 +49,25 @@ __attribute__((flatten)) unsigned flattens_another(const unsigned *t,
   return selected(t, x);
 }
 
+// If the whole file opts out, there is nothing to lose.
+// RUN: %{cc} -fno-crypto-idioms | not grep '^forced:'
+static inline __attribute__((always_inline)) unsigned forced(const unsigned *t,
+                                                             unsigned x) {
+#pragma unroll
+  for (int i = 0; i < 200; i++)
+    x = x * x + t[i];
+  return x;
+}
+
+static inline __attribute__((always_inline)) unsigned
+twice(Lookup *f, const unsigned *t, unsigned x) {
+  return f(t, f(t, x));
+}
+
+unsigned by_pointer(const unsigned *t, unsigned x) {
+  return twice(forced, t, x);
+}
+
 // CHECK-LABEL: with_arch:
 __attribute__((target("no-crypto-idioms;arch=rv64gc_xcryptsbox"))) unsigned
 with_arch(const unsigned *t, unsigned x) {

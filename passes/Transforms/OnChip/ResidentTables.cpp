@@ -98,12 +98,16 @@ static void enterAlways(Resident &R, const ChipState &State,
   Value *Misses = State.emitCheck(B);
   SSAUpdater Saved;
   Saved.Initialize(B.getPtrTy(), "saved");
-  Saved.AddAvailableValue(Enter->getParent(),
-                          ConstantPointerNull::get(B.getPtrTy()));
   MDNode *Rarely = MDBuilder(B.getContext()).createUnlikelyBranchWeights();
-  if (!State.isSecret())
+  if (!State.isSecret()) {
+    // This is null on a hit, and takes no instruction.
+    Saved.AddAvailableValue(Enter->getParent(),
+                            B.CreateIntToPtr(Misses, B.getPtrTy()));
     Fill = SplitBlockAndInsertIfThen(B.CreateIsNotNull(Misses), Fill, false,
                                      Rarely);
+  }
+  Saved.AddAvailableValue(Fill->getParent(),
+                          ConstantPointerNull::get(B.getPtrTy()));
   B.SetInsertPoint(Fill);
   Instruction *Save =
       SplitBlockAndInsertIfThen(B.CreateIsNeg(Misses), Fill, false, Rarely);
