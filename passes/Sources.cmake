@@ -32,6 +32,7 @@ set(xcrypt_pass_sources
   Transforms/ConstantTime/ExpandArithmetic.cpp
   Transforms/ConstantTime/FlattenLookups.cpp
   Transforms/ConstantTime/KeepBranchless.cpp
+  Transforms/ConstantTime/RemoveBranches.cpp
   Transforms/ConstantTime/ScanLookups.cpp
   Transforms/DeclareEffects.cpp
   Transforms/KeepOptions.cpp

@@ -22,6 +22,7 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Early.addPass(MergeBytesPass());
   Early.addPass(SelectPermutationsPass());
   Early.addPass(ScaleIndicesPass());
+  Early.addPass(RemoveBranchesPass());
   Early.addPass(FlattenLookupsPass());
   Early.addPass(LoopsOnChipPass());
   Early.addPass(ResidentTablesPass());

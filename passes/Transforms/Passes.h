@@ -54,6 +54,10 @@ struct PackWordsPass : PassInfoMixin<PackWordsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+struct RemoveBranchesPass : PassInfoMixin<RemoveBranchesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 struct FlattenLookupsPass : PassInfoMixin<FlattenLookupsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };

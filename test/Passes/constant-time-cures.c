@@ -23,6 +23,11 @@ u32 pick_loaded(u32 bit, const u32 *a, const u32 *b) {
 }
 u32 smaller(u32 a, u32 b) { return a < b ? a : b; }
 long long larger(long long a, long long b) { return a < b ? b : a; }
+u64 costly(u32 c, u32 d, u64 x, u64 y) {
+  if (c)
+    return d ? x * y + (x >> 7) * (y | 5) : (x ^ y) * (x + 3) * y;
+  return y * y * y + x;
+}
 u32 trailing_zeros(u32 x) { return __builtin_ctz(x | 0x80000000u); }
 u32 leading_zeros(u64 x) { return __builtin_clzll(x | 1); }
 u64 wide_shift(u64 x, u32 n) { return x << (n & 63); }

@@ -147,6 +147,18 @@ void dispatch(void (*a)(void), void (*b)(void), u32 x) {
   (x ? a : b)(); // expected-warning {{the target of a call}}
 }
 
+u8 variadic(const u8 *p, int a, int b, int c, int d, int e, int n, ...) {
+  __builtin_va_list rest;
+  __builtin_va_start(rest, n);
+  u32 index = __builtin_va_arg(rest, u32);
+  return p[index & 31]; // expected-warning {{the address of a load}}
+}
+
+void moves_the_stack(u32 x) {
+  __asm__ volatile("" ::"r"(__builtin_alloca(x & 48)));
+  effect(); // expected-warning {{the address of a callee's frame}}
+}
+
 void assembly(void) {
   __asm__("nop"); // expected-warning {{inline assembly cannot be checked}}
 }

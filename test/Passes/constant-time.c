@@ -1,7 +1,7 @@
 // Every lookup goes on chip whatever it costs, and nothing falls back to
 // memory.
 
-// DEFINE: %{cc} = %compile -mcrypto-ext -mcrypto-ext-constant-time -Xclang -verify
+// DEFINE: %{cc} = %compile -mcrypto-ext -mcrypto-ext-constant-time -Werror
 // DEFINE: %{expect} = FileCheck %s --implicit-check-not=cx.sbox
 // RUN: %{cc} | %{expect}
 // RUN: %{cc} -Oz | %{expect}
@@ -33,11 +33,9 @@ u32 ten_tables(u32 x, u32 y, u32 z) {
 // CHECK-NOT: cx.ptltag
 u32 secret_tables_are_wiped(const struct key *k, u32 x) { return F(k->s, x); }
 
-// The source's own branch stays, and is reported.
 // CHECK-LABEL: no_guard_on_a_wide_key:
-// CHECK-NOT: cx.mulmod
-u16 no_guard_on_a_wide_key(u16 a, u32 key) {
-  u32 p = a * key, lo = p & 0xffff, hi = p >> 16;
-  // expected-warning@+1 2 {{a branch depends on}}
-  return p ? lo - hi + (lo < hi) : 1 - a - key;
+// CHECK-NOT: {{cx.mulmod|beq|bne|blt|bge}}
+u16 no_guard_on_a_wide_key(u16 a, const u32 *key) {
+  u32 p = a * *key, lo = p & 0xffff, hi = p >> 16;
+  return p ? lo - hi + (lo < hi) : 1 - a - *key;
 }

@@ -45,8 +45,8 @@ static Value *countLeadingZeros(Emitter &B, Value *X) {
   return countOnes(B, B.CreateNot(X));
 }
 
-/// The low and the high half of \p X * \p Factor, from products of registers.
-/// LLVM miscompiles a wider multiplication once its constant has been hoisted.
+/// The low and the high half of \p X * \p Factor, from products of registers,
+/// which never become a call.
 static std::pair<Value *, Value *> multiply(Emitter &B, Value *X,
                                             const APInt &Factor) {
   unsigned XLen = B.XLenTy->getBitWidth(), Limbs = Factor.getBitWidth() / XLen;
@@ -189,8 +189,8 @@ PreservedAnalyses ExpandArithmeticPass::run(Function &F,
   for (Instruction &I : instructions(F)) {
     if (Value *V = expand(I, M))
       Changes.add(&I, V);
-    else if (isa<SelectInst>(I) && isa<LoadInst, CastInst>(I.getOperand(1)) &&
-             isa<LoadInst, CastInst>(I.getOperand(2)))
+    else if (isa<SelectInst>(I) && isa<Instruction>(I.getOperand(1)) &&
+             isa<Instruction>(I.getOperand(2)))
       I.setOperand(1, Emitter(&I, M).CreateFreeze(I.getOperand(1)));
   }
   Changes.apply();

@@ -181,6 +181,7 @@ static bool searchesMemory(StringRef Name) {
 }
 
 void Checker::checkCall(const MachineInstr &MI) {
+  observe(MI, RISCV::X2, {"the address of a callee's frame", MI.getDebugLoc()});
   const MachineOperand &Target = MI.getOperand(MI.getNumExplicitDefs());
   if (Target.isReg())
     return observe(MI, Target.getReg(),

@@ -108,6 +108,13 @@ static void addIfData(const Value *V, RISCVDataSources::Origins &Found) {
 RISCVDataSources::Origins RISCVDataSources::ofEntry(MCRegUnit Unit) const {
   Origins Found;
   addIfData(InRegister.lookup(Unit), Found);
+  // A va_arg may be read straight from its register.
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  if (MF.getFunction().isVarArg() && !InRegister.contains(Unit) &&
+      any_of(
+          RISCV::getArgGPRs(MF.getSubtarget<RISCVSubtarget>().getTargetABI()),
+          [&](MCPhysReg Reg) { return TRI.hasRegUnit(Reg, Unit); }))
+    Found.push_back(nullptr);
   return Found;
 }
 
