@@ -70,7 +70,7 @@ SLICES = {
     "stack": (2, 4, ["cx.ptlu"]),
     "growth": (2, 5, ["NumTablesAligned"]),
     "opt-out": (2, 5, []),
-    "constant-time": (1, 4, ["a scan", "cx.ptlu"]),
+    "constant-time": (1, 12, ["a scan", "cx.ptlu"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }
 # Programs of 50 functions.

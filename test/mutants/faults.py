@@ -185,6 +185,9 @@ FOR_THE_FUZZER += [
           "Product[I + Limbs] = $Carry$", "Zero", CONSTANT_TIME, "constant-time"),
     Fault("FlattenLookups", "every part of a long table is its first",
           "E.First + ($Start + I$) * E.Stride", "I", CONSTANT_TIME, "constant-time"),
+    Fault("RemoveBranches", "the other arm is selected",
+          "B.CreateSelect($Branch.getCondition()$", "B.CreateNot(Branch.getCondition())",
+          CONSTANT_TIME, "constant-time"),
     Fault("ScanLookups", "a narrow entry is the first of its register",
           "B.CreateAnd(Offset, $Word - 1$)", "0", CONSTANT_TIME, "constant-time"),
 ]

@@ -1,7 +1,7 @@
 """Reads and arithmetic that only constant-time mode rewrites."""
 
 from .ciphers import RoundTables
-from .subjects import Calls, mixture
+from .subjects import Calls, Idiom, mixture
 from .writer import Writer, initialiser, literal
 
 
@@ -81,9 +81,9 @@ def _wide(w: Writer) -> str:
 
 
 def _division(w: Writer) -> None:
-    size = w.pick(
-        3, 7, 10, 65537, 1 << 40, (1 << 61) - 1, w.random.getrandbits(w.between(2, 63)) | 2
-    )
+    # Some have a reciprocal, or a limb of their own, that is a negated power of two.
+    corners = (3, 7, 10, 65537, 0x100001, 0xFFFF0000, 1 << 40, (1 << 61) - 1)
+    size = w.pick(*corners, w.random.getrandbits(w.between(2, 63)) | 2)
     operator, is_signed = w.pick("/", "%"), w.chance(0.4)
     divisor = f"{w.pick(size, -size)}ll" if is_signed else literal(w.pick(size, size, -size), 64)
     if w.chance(0.5):
@@ -112,14 +112,41 @@ def _count_zeros(w: Writer) -> None:
     w.consume(w.pick(f"{value} ? {count}({value}) : {width}", f"{count}({value} | 256)"), 32)
 
 
+def _conditional(w: Writer, depth: int = 0) -> None:
+    """Arms that are too costly for LLVM to make a select of, and that may not be safe to run."""
+    width = w.pick(32, 64)
+
+    def arm() -> None:
+        for _ in range(w.between(1, 3)):
+            a, b, c = (w.variable(width) for _ in range(3))
+            w.line(f"{a} = ({a} * {b} + {w.constant(width)}) * ({c} | 1) ^ {b} >> 7;")
+        if depth == 0 and w.chance(0.25):
+            _conditional(w, depth + 1)
+        if unsafe := w.near("", f"Words[3] = {w.variable(32)};", "if (w1) w0 = w2 / w1;"):
+            w.line(unsafe)
+
+    with w.block(f"if ({w.variable(32)} {w.pick('& 1', '>> 31', f'< {w.variable(32)}')})"):
+        arm()
+    if w.chance(0.5):
+        with w.block("else"):
+            arm()
+
+
 def _public(w: Writer) -> None:
     width = w.width()
     value = w.pick(w.operand(width), w.constant(width), f"cx_public({w.variable(width)})")
     w.consume(f"cx_public({value})", width)
 
 
-_READS = (_odd_table, _odd_table, _grid, _record, _in_the_context)
-_ARITHMETIC = (_division, _division, _wide_shift, _count_zeros, _public)
+_READS: tuple[Idiom, ...] = (_odd_table, _odd_table, _grid, _record, _in_the_context)
+_ARITHMETIC: tuple[Idiom, ...] = (
+    _division,
+    _division,
+    _wide_shift,
+    _count_zeros,
+    _conditional,
+    _public,
+)
 
 
 def subject(w: Writer, _shared: RoundTables) -> Calls:
