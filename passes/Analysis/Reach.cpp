@@ -129,7 +129,8 @@ findEntries(Instruction &Read, Value *Pointer, Value *Object, uint64_t Size,
     Highest = Known->Range.getUnsignedMax().getZExtValue();
   }
 
-  uint64_t First = alignTo(Lowest, Known->Stride, Known->Residue);
+  uint64_t First =
+      Lowest + mod(int64_t(Known->Residue - Lowest), int64_t(Known->Stride));
   if (First > Highest)
     return UnknownSize;
   return Entries{Object, Extent, First, Known->Stride,

@@ -28,6 +28,10 @@ u64 costly(u32 c, u32 d, u64 x, u64 y) {
     return d ? x * y + (x >> 7) * (y | 5) : (x ^ y) * (x + 3) * y;
   return y * y * y + x;
 }
+u64 loaded_for_one_arm(const u64 *p, u64 x, u64 y) {
+  u64 a = p[0], b = p[1];
+  return x & 1 ? a * b + y : y;
+}
 u32 trailing_zeros(u32 x) { return __builtin_ctz(x | 0x80000000u); }
 u32 leading_zeros(u64 x) { return __builtin_clzll(x | 1); }
 u64 wide_shift(u64 x, u32 n) { return x << (n & 63); }
@@ -42,3 +46,13 @@ u64 residue(u64 a) { return a % 1000003; }
 long long signed_quotient(long long a) { return a / -7; }
 // CHECK: rounded_quotient:
 u32 rounded_quotient(u16 v) { return (2u * v + 1664) / 3329 & 1; }
+
+// RUN: clang -Werror -Os -march=rv64gc_xtheadmemidx -fcrypto-idioms -DSTEPS \
+// RUN:   -mcrypto-ext-constant-time -S -o - %s | grep th.sbia
+#ifdef STEPS
+// The address that these instructions step is no data.
+void steps(u8 *out, const u8 *in) {
+  for (int i = 0; i < 100; i++)
+    out[i] ^= in[i];
+}
+#endif

@@ -26,6 +26,9 @@ static const u32 Forth[16] = {E16(7)}, Back[16] = {E16(8)};
 static const u32 Large[5000] = {E256(9)};
 static const struct point Points[16] = {{{1, 2}}, [15] = {{3, 4}}};
 extern const u32 Elsewhere[256];
+struct {
+  u32 a, b, c;
+} Triples[4];
 
 // CHIP: :[[#@LINE+2]]:{{.*}} selected as cx.ptlu
 // SCAN: :[[#@LINE+1]]:{{.*}} a scan of 256 entries
@@ -54,6 +57,11 @@ u32 elsewhere(u8 v) { return Elsewhere[v]; }
 // CHIP: :[[#@LINE+2]]:{{.*}} selected as cx.ptlu
 // SCAN: :[[#@LINE+1]]:{{.*}} a scan of 224 entries
 u32 sparse(const struct key *k, u32 v) { return k->t[v & 0xdf]; }
+
+// The first entry is the one at the member's offset, whatever the index's
+// range.
+// SCAN: :[[#@LINE+1]]:{{.*}} a scan of 4 entries
+u32 member(long i) { return Triples[i].b; }
 
 // CHECK: :[[#@LINE+1]]:{{.*}} a scan of 5000 entries
 u32 large(u32 v) { return Large[v]; }

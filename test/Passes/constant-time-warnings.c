@@ -4,6 +4,7 @@
 // RUN: %{cc} -march=rv64gc_zicbop_zicboz
 // RUN: %{cc} -march=rv32imc_zicbop_zicboz_zcmp %rv32 -mabi=ilp32 -Oz
 // RUN: %{cc} -march=rv64gc_zicbop_zicboz -O3 -g -fstack-protector-all -fPIC
+// RUN: %{cc} -march=rv64gc_zicbop_zicboz -Os
 // RUN: %compile -o /dev/null -march=rv64gc_zicbop_zicboz -Werror
 
 #include "Inputs/common.h"

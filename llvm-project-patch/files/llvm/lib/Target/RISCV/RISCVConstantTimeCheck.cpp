@@ -25,6 +25,7 @@
 #include "XCrypt/Analysis/TableUse.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/ConstantTimeDiagnostic.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/Module.h"
 
@@ -42,7 +43,8 @@ public:
       : MF(MF), ST(MF.getSubtarget<RISCVSubtarget>()), Flow(MF), Sources(MF),
         Report(MF.getFunction()) {}
 
-  void run();
+  /// Returns whether the function is free of leaks.
+  bool run();
 
 private:
   void check(const MachineInstr &MI);
@@ -261,7 +263,7 @@ void Checker::check(const MachineInstr &MI) {
   }
 }
 
-void Checker::run() {
+bool Checker::run() {
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs())
       check(MI);
@@ -271,6 +273,7 @@ void Checker::run() {
     Report.add(OfTables->first, "an entry of an on-chip table",
                OfTables->second);
   Report.reportAssumptions();
+  return !Report.hasWarnings();
 }
 
 namespace {
@@ -289,10 +292,25 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (MF.getSubtarget<RISCVSubtarget>().cryptoConstantTime())
-      Checker(MF).run();
+    if (MF.getSubtarget<RISCVSubtarget>().cryptoConstantTime() &&
+        !Checker(MF).run())
+      HasErrors |=
+          MF.getFunction()
+              .getFnAttribute(DiagnosticInfoConstantTime::LevelAttribute)
+              .getValueAsString() == "error";
     return false;
   }
+
+  /// ThinLTO would cache the object, and the next link would succeed with it.
+  bool doFinalization(Module &M) override {
+    if (HasErrors)
+      report_fatal_error(Twine(M.getName()) + " is not constant-time",
+                         /*gen_crash_diag=*/false);
+    return false;
+  }
+
+private:
+  bool HasErrors = false;
 };
 
 } // namespace

@@ -118,12 +118,15 @@ void RISCVValueFlow::askOperands(const MachineInstr &MI, Location Defined,
     return;
   }
 
-  // A vendor's load may also step its address, which is its second result.
-  if (MI.mayLoad() && MI.getNumExplicitDefs() == 2 &&
-      MI.getOperand(1).isTied() &&
-      TRI.hasRegUnit(MI.getOperand(1).getReg(), Defined)) {
+  // A vendor's load or store may also step its address, which is its last
+  // result. Only the step follows the address among its operands.
+  if (unsigned Last = MI.getNumExplicitDefs() - 1;
+      MI.getNumExplicitDefs() == 1u + MI.mayLoad() && MI.mayLoadOrStore() &&
+      MI.getOperand(Last).isTied() && Defined < TRI.getNumRegUnits() &&
+      TRI.hasRegUnit(MI.getOperand(Last).getReg(), Defined)) {
     for (const MachineOperand &Use : MI.all_uses())
-      askRegister(MI, Use.getReg());
+      if (Use.getOperandNo() >= MI.findTiedOperandIdx(Last))
+        askRegister(MI, Use.getReg());
     return;
   }
 

@@ -171,6 +171,8 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
   auto Prepare = [](ModulePassManager &MPM, OptimizationLevel) {
     MPM.addPass(KeepOptionsPass());
     MPM.addPass(DeclareEffectsPass());
+    // InstCombine would sink a load into the one arm that uses it.
+    MPM.addPass(createModuleToFunctionPassAdaptor(RemoveBranchesPass()));
   };
   PB.registerPipelineEarlySimplificationEPCallback(Prepare);
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(Prepare);
