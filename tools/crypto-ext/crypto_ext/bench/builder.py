@@ -18,7 +18,9 @@ from .suite import Suite
 from .workspace import Workspace, prepare
 
 # The flags that are known to bring in no file.
-_SELF_CONTAINED = re.compile(r"-([DUO].*|std=.*|m[\w-]+(=\S+)?|(?!fprofile)[fgW][\w-]*)")
+_SELF_CONTAINED = re.compile(
+    r"-(?!fprofile|mcrypto-ext-public)([DUO].*|std=.*|m[\w-]+(=\S+)?|[fgW][\w-]*)"
+)
 
 
 @dataclass(frozen=True)
