@@ -20,6 +20,7 @@ from crypto_ext.bench.algorithms import HARNESS
 from crypto_ext.bench.suite import SUITES, load_suite, shipped_suites
 from crypto_ext.bench.workspace import prepare
 from crypto_ext.support.cache import cache_dir
+from external.gcm import GCM, GCM_LIBRARIES, gcm_flags
 from sources import all_files, files_ending
 from toolchain import BIN, ROOT, run
 
@@ -62,6 +63,8 @@ def configurations(path):
         return [flags_of_built_files()[path]]
     if path.is_relative_to(SUITES) and path.parent != HARNESS:
         return list(driver_flags(path))
+    if path.parent == GCM and path.stem in GCM_LIBRARIES:
+        return [[*RV64, *gcm_flags(prepare(load_suite(path.stem), 64))]]
     if path.name == "oracle.cpp":
         return [[]]
     includes = [
