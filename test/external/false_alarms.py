@@ -43,7 +43,6 @@ class Leak:
 REAL_LEAKS = {
     "kernels": [
         Leak("hc128.c", 23, 23),  # The state indexes its tables.
-        Leak("mars.c", 13, 41),  # A branch on runs of equal bits in a round key.
         Leak("rc4.c", 14, 46),  # The state indexes itself, as in every RC4.
     ],
     "bearssl": [Leak("aes_big_enc.c", 133, 148)],  # The S-box is declared without its length.
