@@ -68,7 +68,7 @@ def _print_counts(title: str, counts: Counter[str]) -> None:
 
 def _print_summary(findings: Findings) -> None:
     _print_counts("Rewrites", findings.selected)
-    _print_counts("Rewrites without a remark", findings.counted)
+    _print_counts("Other counts", findings.counted)
     _print_counts("Left alone", findings.missed)
     functions = f"{findings.functions} functions, " if findings.functions else ""
     print(

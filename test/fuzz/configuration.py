@@ -100,6 +100,38 @@ def hosted_flags_for(number: int) -> list[str]:
     return _mixed_flags(number, replace(_target(number), xlen=64))
 
 
+def secret_flags_for(number: int) -> list[str]:
+    """Constant-time mode, on RV32 and RV64 in turns, with extensions that change the selects."""
+    xlen, turn = XLENS[number % 2], number // 2
+
+    def deal(name: str, *choices: str) -> str:
+        return _deal(turn, f"{name}/{xlen}", choices)
+
+    # The vendors' extensions share XCrypt's opcodes.
+    profile = deal("profile", "", "", "=pax", "=full,vptlu")
+    mode = deal("mode", *[f"-mcrypto-ext{profile}"] * 3, *["-fcrypto-idioms"] * 2)
+    tunings = ("generic", "cx-1w", "cx-4w", "sifive-7-series", "rocket")
+    vendors = ["_xtheadcondmov_xtheadmemidx", "_xventanacondops"] * (mode == "-fcrypto-idioms")
+    march = [
+        deal("vectors", *["rv32imac", "rv32imac", "rv32gc", "rv32gcv"])
+        if xlen == 32
+        else deal("vectors", "rv64gc", "rv64gc", "rv64gcv"),
+        deal("bitmanip", "", "", "_zbb", "_zba_zbb_zbs", "_zbkb"),
+        deal("prefetch", "", "_zicbop"),
+        deal("select", "", "", "", "_zicond", "_zicond", *vendors[: xlen // 32]),
+    ]
+    return [
+        *(["--target=riscv32-unknown-elf", "-mabi=ilp32"] * (xlen == 32)),
+        *(f"-march={''.join(march)}", mode, CONSTANT_TIME),
+        deal("level", "-O1", "-O2", "-O2", "-O3", "-Os", "-Oz"),
+        f"-mtune={'cx-1w-128' if 'vptlu' in mode else deal('tune', *tunings)}",
+        deal("alignment", "-mscalar-strict-align", "-mno-scalar-strict-align"),
+        deal("lto", "-fno-lto", "-fno-lto", "-fno-lto", "-flto", "-flto=thin"),
+        deal("debug", "-g0", "-gline-tables-only", "-gline-tables-only", "-g"),
+        *deal("frame", "", "", "", "-fno-omit-frame-pointer", "-funroll-loops").split(),
+    ]
+
+
 @dataclass(frozen=True)
 class Focus:
     """For programs that are about one rewrite: the profiles and cores with which it is made."""

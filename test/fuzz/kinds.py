@@ -25,6 +25,7 @@ from .generators import (
 )
 from .generators.writer import Writer
 from .inspected import AssemblyProgram, GrowthProgram, OptOutProgram, StackProgram
+from .leaks import SecretProgram
 from .program import Program
 
 
@@ -175,6 +176,7 @@ KINDS: dict[str, type[Program]] = {
         GrowthProgram,
         OptOutProgram,
         ConstantTimeProgram,
+        SecretProgram,
         CsmithProgram,
     )
 }

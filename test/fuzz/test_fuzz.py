@@ -71,10 +71,12 @@ SLICES = {
     "growth": (2, 5, ["NumTablesAligned"]),
     "opt-out": (2, 5, []),
     "constant-time": (1, 12, ["a scan", "cx.ptlu"]),
+    "secrets": (2, 40, ["a scan", "cx.ptlu", "no warning", "warned and leaked"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }
 # Programs of 50 functions.
-CAMPAIGNS = {kind: 20 for kind in KINDS if kind != "csmith"} | {"c": 400, "carryless": 40}
+CAMPAIGNS = {kind: 20 for kind in KINDS if kind not in ("csmith", "secrets")}
+CAMPAIGNS |= {"c": 400, "carryless": 40}
 # Some rewrites need options that a short campaign seldom draws together.
 RARE_OPTIONS = [
     ["-O2", "-mno-scalar-strict-align", "-mcrypto-ext=pax", "-mtune=cx-1w"],

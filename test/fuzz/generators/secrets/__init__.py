@@ -1,0 +1,1 @@
+"""Small functions on secrets, for constant-time mode."""
