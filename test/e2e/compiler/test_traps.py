@@ -60,7 +60,7 @@ def test_trap_keeps_its_behaviour(trap, options, tmp_path):
     run(*command, *link, "-o", "trap", cwd=tmp_path)
     log = tmp_path / "blocks.log"
     logging = os.environ | {"QEMU_LOG": "in_asm", "QEMU_LOG_FILENAME": str(log)}
-    done = crypto_ext("run", tmp_path / "trap", env=logging)
+    done = crypto_ext("run", tmp_path / "trap", env=logging, cwd=tmp_path)
     assert f"{trap.name}: ok" in done.stdout
     if options == DEFAULT_OPTIONS:
         for required in directives(trap, "RUNS"):

@@ -18,7 +18,7 @@ BYTES = "".join(f"[{','.join(map(hex, struct.pack('<I', word)))}]\n" for word in
 
 
 def uses_the_opcodes(extension):
-    options = ["-triple=riscv32", f"-mattr=+{extension}", "--disassemble", "--no-warn"]
+    options = ["-triple=riscv32", f"-mattr=+f,+{extension}", "--disassemble", "--no-warn"]
     listing = run(BIN / "llvm-mc", *options, input=BYTES, check=False).stdout
     return bool(re.search(r"^\t[a-z]", listing, re.M))
 
