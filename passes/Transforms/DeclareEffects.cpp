@@ -35,6 +35,7 @@ using namespace llvm;
 using namespace llvm::xcrypt;
 
 static constexpr char MarkerMetadata[] = "may.fill.tables";
+static constexpr char FenceMetadata[] = "may.sync";
 
 static bool isMarker(const Instruction &I) {
   return isa<IntrinsicInst>(I) && I.hasMetadata(MarkerMetadata);
@@ -104,8 +105,10 @@ static void fenceSyncs(Module &M) {
   for (unsigned Next = 0; Next != MaySync.size(); ++Next) {
     Instruction *Call = MaySync[Next];
     if (!isa_and_nonnull<FenceInst>(Call->getPrevNonDebugInstruction()))
-      IRBuilder<>(Call).CreateFence(AtomicOrdering::SequentiallyConsistent,
-                                    SyncScope::SingleThread);
+      IRBuilder<>(Call)
+          .CreateFence(AtomicOrdering::SequentiallyConsistent,
+                       SyncScope::SingleThread)
+          ->setMetadata(FenceMetadata, MDNode::get(M.getContext(), {}));
     if (Syncing.insert(Call->getFunction()).second)
       for (User *U : Call->getFunction()->users())
         if (auto *Caller = dyn_cast<CallBase>(U))
@@ -127,17 +130,33 @@ PreservedAnalyses DeclareEffectsPass::run(Module &M, ModuleAnalysisManager &) {
                                 : PreservedAnalyses::all();
 }
 
+/// Whether a call or a sync comes before the next fence. The call that a fence
+/// was made for may have sunk into the next block.
+static bool leadsToCall(Instruction *From, bool FollowsEdges = true) {
+  for (Instruction &I :
+       make_range(From->getIterator(), From->getParent()->end())) {
+    if (isa<FenceInst>(I))
+      return false;
+    if (const auto *Call = dyn_cast<CallBase>(&I);
+        isSync(I) ||
+        (Call && !isa<IntrinsicInst>(Call) && !Call->isInlineAsm()))
+      return true;
+  }
+  return FollowsEdges &&
+         any_of(successors(From->getParent()), [](BasicBlock *BB) {
+           return leadsToCall(&BB->front(), /*FollowsEdges=*/false);
+         });
+}
+
 PreservedAnalyses PruneEffectsPass::run(Function &F,
                                         FunctionAnalysisManager &) {
-  if (!F.getParent()->getFunction(Intrinsic::getName(Intrinsic::sideeffect)))
-    return PreservedAnalyses::all();
   auto Own = find_if(F.getEntryBlock(), isMarker);
-  if (Own == F.getEntryBlock().end())
-    return PreservedAnalyses::all();
-
-  bool Changed = false;
+  bool HasOwn = Own != F.getEntryBlock().end(), Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (&I != &*Own && isMarker(I)) {
+    // An inlined callee brings fences of its own, where it needs them.
+    if (isa<FenceInst>(I)
+            ? I.hasMetadata(FenceMetadata) && !leadsToCall(I.getNextNode())
+            : HasOwn && &I != &*Own && isMarker(I)) {
       I.eraseFromParent();
       Changed = true;
     }

@@ -39,6 +39,14 @@ unsigned calls_declared(unsigned x) { return declared(x); }
 long check(void) { return CX(ptlchk)(1); }
 #endif
 
+static unsigned apply(unsigned (*f)(unsigned), unsigned x) { return f(x); }
+
+// The call might have led to a sync, until it was inlined.
+// CHECK-LABEL: @inlined_call(
+// CHECK-NOT: fence
+// CHECK: ret i32
+unsigned inlined_call(unsigned x) { return apply(helper, x); }
+
 // Neither store is dead: the lookup may return the first.
 // CHECK-LABEL: @sync_reads_a_local_table(
 // CHECK: store i32 1

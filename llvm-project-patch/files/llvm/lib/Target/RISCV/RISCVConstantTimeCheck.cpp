@@ -241,13 +241,11 @@ void Checker::check(const MachineInstr &MI) {
   if (MI.isInlineAsm()) {
     if (hasInstructions(MI.getOperand(0).getSymbolName()))
       Report.addUnchecked("inline assembly", Where);
-  } else if (MI.isMetaInstruction() || MI.isBundle()) {
-    return;
   } else if (MI.isCall(MachineInstr::IgnoreBundle)) {
     // The prologue may call a routine that saves registers.
     if (!isFrameCode(MI))
       checkCall(MI);
-  } else if (MI.isReturn()) {
+  } else if (MI.isMetaInstruction() || MI.isBundle() || MI.isReturn()) {
     return;
   } else if (MI.isBranch()) {
     observeOperands(MI, {"a branch", Where});
