@@ -19,6 +19,7 @@ HOT u32 f(const char *a, const char *b, u32 n) {
   ENSURE();
   do {
     x += cx_ptlu(n, 1, 4, 0, 0);
+    // NOLINTNEXTLINE(bugprone-suspicious-string-compare)
     x += strncmp(a, b, 8);
     ENSURE();
   } while (--n);
