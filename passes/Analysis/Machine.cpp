@@ -12,6 +12,7 @@
 #include "XCrypt/Analysis/Machine.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsRISCV.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -55,6 +56,49 @@ Op Machine::classify(const Instruction &I) const {
     return Op::SBoxA;
   case Intrinsic::xcrypt_mulmod:
     return Op::MulMod;
+  case Intrinsic::riscv_clmul:
+  case Intrinsic::riscv_clmulh:
+  case Intrinsic::riscv_clmulr:
+    return Op::CarrylessMul;
+  case Intrinsic::riscv_xperm4:
+  case Intrinsic::riscv_xperm8:
+    return Op::Crossbar;
+  case Intrinsic::riscv_aes32dsi:
+  case Intrinsic::riscv_aes32dsmi:
+  case Intrinsic::riscv_aes32esi:
+  case Intrinsic::riscv_aes32esmi:
+  case Intrinsic::riscv_aes64ds:
+  case Intrinsic::riscv_aes64dsm:
+  case Intrinsic::riscv_aes64es:
+  case Intrinsic::riscv_aes64esm:
+  case Intrinsic::riscv_aes64im:
+  case Intrinsic::riscv_aes64ks1i:
+  case Intrinsic::riscv_aes64ks2:
+  case Intrinsic::riscv_sm4ed:
+  case Intrinsic::riscv_sm4ks:
+    return Op::Cipher;
+  case Intrinsic::riscv_sha256sig0:
+  case Intrinsic::riscv_sha256sig1:
+  case Intrinsic::riscv_sha256sum0:
+  case Intrinsic::riscv_sha256sum1:
+  case Intrinsic::riscv_sha512sig0:
+  case Intrinsic::riscv_sha512sig0h:
+  case Intrinsic::riscv_sha512sig0l:
+  case Intrinsic::riscv_sha512sig1:
+  case Intrinsic::riscv_sha512sig1h:
+  case Intrinsic::riscv_sha512sig1l:
+  case Intrinsic::riscv_sha512sum0:
+  case Intrinsic::riscv_sha512sum0r:
+  case Intrinsic::riscv_sha512sum1:
+  case Intrinsic::riscv_sha512sum1r:
+  case Intrinsic::riscv_sm3p0:
+  case Intrinsic::riscv_sm3p1:
+    return Op::Hash;
+  case Intrinsic::riscv_vaesdf_vv:
+  case Intrinsic::riscv_vaesdm_vv:
+  case Intrinsic::riscv_vaesef_vv:
+  case Intrinsic::riscv_vaesem_vv:
+    return Op::VectorCipher;
   default:
     return Op::ALU;
   }

@@ -33,7 +33,18 @@ enum class Op {
   Mul32,
   Mul,
   MulMod,
-  Last = MulMod
+  CarrylessMul,
+  /// xperm4 and xperm8.
+  Crossbar,
+  /// A read of the on-chip tables.
+  Table,
+  /// Zkne, Zknd and Zksed.
+  Cipher,
+  /// Zknh and Zksh.
+  Hash,
+  /// Zvkned.
+  VectorCipher,
+  Last = VectorCipher
 };
 
 struct Timing {
@@ -70,6 +81,15 @@ struct Machine {
   bool HasVectorPTLU = false;
   bool HasCarrylessMultiply = false;
   bool HasMultiply = false; ///< And divide.
+  bool HasZbkx = false;
+  bool HasZknd = false;
+  bool HasZkne = false;
+  bool HasZknh = false;
+  bool HasZksed = false;
+  bool HasZksh = false;
+  /// And vector registers of at least 128 bits, which the function may use.
+  bool HasZvkned = false;
+  bool HasZvkb = false;
 
   unsigned IssueWidth = 1;
   bool HasSBoxCaches = false;

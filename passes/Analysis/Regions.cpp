@@ -60,7 +60,9 @@ bool xcrypt::isBarrier(const Instruction &I, const Machine &M) {
   if (isPublicMarker(I))
     return false;
   if (const auto *II = dyn_cast<IntrinsicInst>(&I))
-    return !staysInline(*II);
+    return !staysInline(*II) &&
+           !is_contained({Op::CarrylessMul, Op::Crossbar, Op::Cipher, Op::Hash},
+                         M.classify(I));
   if (I.isTerminator())
     return !isa<BranchInst, SwitchInst, ReturnInst, UnreachableInst>(I);
   if (isa<LoadInst, StoreInst, PHINode, SelectInst, GetElementPtrInst,

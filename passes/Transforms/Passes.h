@@ -21,6 +21,29 @@ class PassInstrumentationCallbacks;
 
 namespace llvm::xcrypt {
 
+/// A module pass, since it looks into callees and works on copies.
+struct SelectRoundsPass : PassInfoMixin<SelectRoundsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
+
+/// Leaves every function in the form that SelectRoundsPass would analyse, for
+/// tests and for the printers.
+struct NormalizeRoundsPass : PassInfoMixin<NormalizeRoundsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
+
+struct SelectLinearMapsPass : PassInfoMixin<SelectLinearMapsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct SelectRemaindersPass : PassInfoMixin<SelectRemaindersPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct SelectSmallTablesPass : PassInfoMixin<SelectSmallTablesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 struct SelectMulModPass : PassInfoMixin<SelectMulModPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };

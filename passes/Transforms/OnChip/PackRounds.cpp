@@ -37,7 +37,7 @@ class Packer {
 public:
   Packer(ChipPlan &Plan, const Machine &M) : Plan(Plan), M(M) {}
 
-  void pack(const Round &R);
+  void pack(const SumGroup &R);
 
 private:
   struct Option {
@@ -186,7 +186,7 @@ Packer::evaluate(const Pairing<Value *> &Words,
   return O;
 }
 
-void Packer::pack(const Round &R) {
+void Packer::pack(const SumGroup &R) {
   SmallVector<Pairing<Value *>, 12> WordPairings =
       getPairings<Value *>(R.Words);
   auto *Ready = find_if(WordPairings, [&](const Pairing<Value *> &Words) {
@@ -216,6 +216,6 @@ void Packer::pack(const Round &R) {
 
 void xcrypt::packRounds(ChipPlan &Plan, const Machine &M) {
   Packer P(Plan, M);
-  for (const Round &R : findRounds(Plan.Sums))
+  for (const SumGroup &R : findSumGroups(Plan.Sums))
     P.pack(R);
 }

@@ -258,8 +258,8 @@ std::vector<Sum> xcrypt::findSums(ArrayRef<Lookup> Lookups, SumShape Shape,
   return SumFinder(Shape, Images, M).run(Lookups);
 }
 
-std::vector<Round> xcrypt::findRounds(ArrayRef<Sum> Sums) {
-  std::vector<Round> Rounds;
+std::vector<SumGroup> xcrypt::findSumGroups(ArrayRef<Sum> Sums) {
+  std::vector<SumGroup> Rounds;
   std::map<std::pair<BasicBlock *, SmallVector<Value *, 4>>, unsigned>
       Positions;
   for (const Sum &S : Sums) {
@@ -281,7 +281,7 @@ std::vector<Round> xcrypt::findRounds(ArrayRef<Sum> Sums) {
       Rounds.push_back({Words.takeVector(), {}});
     Rounds[It->second].Sums.push_back(&S);
   }
-  erase_if(Rounds, [](const Round &R) {
+  erase_if(Rounds, [](const SumGroup &R) {
     return R.Sums.size() != 2 && R.Sums.size() != 4;
   });
   return Rounds;

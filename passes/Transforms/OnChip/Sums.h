@@ -65,12 +65,12 @@ std::vector<Sum> findSums(ArrayRef<Lookup> Lookups, SumShape Shape,
 
 /// Two or four 32-bit sums in one block, each of which indexes constant images
 /// with the same two or four words.
-struct Round {
+struct SumGroup {
   SmallVector<Value *, 4> Words;
   SmallVector<const Sum *, 4> Sums;
 };
 
-std::vector<Round> findRounds(ArrayRef<Sum> Sums);
+std::vector<SumGroup> findSumGroups(ArrayRef<Sum> Sums);
 
 /// Whether two sums of one block can both be computed at the place of the
 /// later.

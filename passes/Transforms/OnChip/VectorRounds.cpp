@@ -35,7 +35,7 @@ class VectorPacker {
 public:
   VectorPacker(ChipPlan &Plan, const Machine &M) : Plan(Plan), M(M) {}
 
-  void pack(const Round &R);
+  void pack(const SumGroup &R);
 
 private:
   std::optional<int64_t> getRank(Value *V, unsigned Depth = 0) const;
@@ -128,7 +128,7 @@ double VectorPacker::estimateGain(const VectorTarget &Target) const {
   return Gain;
 }
 
-void VectorPacker::pack(const Round &R) {
+void VectorPacker::pack(const SumGroup &R) {
   if (R.Sums.size() != 4 || R.Words.size() != 4)
     return;
   VectorTarget Target{};
@@ -167,6 +167,6 @@ void VectorPacker::pack(const Round &R) {
 
 void xcrypt::packVectors(ChipPlan &Plan, const Machine &M) {
   VectorPacker Packer(Plan, M);
-  for (const Round &R : findRounds(Plan.Sums))
+  for (const SumGroup &R : findSumGroups(Plan.Sums))
     Packer.pack(R);
 }

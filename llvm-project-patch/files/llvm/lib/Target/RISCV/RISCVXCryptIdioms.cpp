@@ -142,6 +142,16 @@ static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
                     !F.hasFnAttribute(Attribute::NoImplicitFloat);
   M.HasCarrylessMultiply = ST.hasStdExtZbkc() || ST.hasStdExtZbc();
   M.HasMultiply = ST.hasStdExtM();
+  M.HasZbkx = ST.hasStdExtZbkx();
+  M.HasZknd = ST.hasStdExtZknd();
+  M.HasZkne = ST.hasStdExtZkne();
+  M.HasZknh = ST.hasStdExtZknh();
+  M.HasZksed = ST.hasStdExtZksed();
+  M.HasZksh = ST.hasStdExtZksh();
+  M.HasZvkned = ST.hasStdExtZvkned() && ST.getRealMinVLen() >= 128 &&
+                ST.useRVVForFixedLengthVectors() &&
+                !F.hasFnAttribute(Attribute::NoImplicitFloat);
+  M.HasZvkb = ST.hasStdExtZvkb();
   M.ConstantTime = ST.cryptoConstantTime();
   M.TrustsArrayBounds = !ST.noCryptoArrayBounds();
   if (!M.Enabled)
