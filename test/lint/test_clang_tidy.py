@@ -20,12 +20,14 @@ from crypto_ext.bench.algorithms import HARNESS
 from crypto_ext.bench.suite import SUITES, load_suite, shipped_suites
 from crypto_ext.bench.workspace import prepare
 from crypto_ext.support.cache import cache_dir
+from e2e.rounds.tables import write_tables
 from external.gcm import GCM, GCM_LIBRARIES, gcm_flags
 from sources import all_files, files_ending
 from toolchain import BIN, ROOT, run
 
 PASSED = cache_dir() / "clang-tidy-v1"
 FIRST_RUN = not PASSED.exists()
+ROUNDS = ROOT / "test" / "e2e" / "rounds" / "Inputs"
 RV64 = ["--target=riscv64-linux-gnu"]
 # Debian's programs know the XCrypt builtins when they load the patched libraries.
 PATCHED = os.environ | {"LD_LIBRARY_PATH": str(BIN.parent / "lib")}
@@ -65,6 +67,8 @@ def configurations(path):
         return list(driver_flags(path))
     if path.parent == GCM and path.stem in GCM_LIBRARIES:
         return [[*RV64, *gcm_flags(prepare(load_suite(path.stem), 64))]]
+    if path.is_relative_to(ROUNDS):
+        return [[*RV64, f"-I{ROUNDS}", f"-I{write_tables(BIN.parent / 'test' / 'rounds')}"]]
     if path.name == "oracle.cpp":
         return [[]]
     includes = [
