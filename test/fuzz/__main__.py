@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 _TEST = Path(__file__).resolve().parent.parent
-sys.path[:1] = [str(_TEST), str(_TEST.parent / "tools" / "crypto-ext")]
+sys.path[:1] = map(str, [_TEST, _TEST.parent / "tools/crypto-ext", _TEST.parent / "kernels/tables"])
 
 from crypto_ext.errors import Error  # noqa: E402
 from fuzz.campaign import check_program, drawn_flags, generate_programs  # noqa: E402

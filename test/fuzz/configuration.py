@@ -46,6 +46,12 @@ def _flags(
     return [
         *([CONSTANT_TIME] if constant_time else []),
         *(flag for flag in target.flags() if flag not in ("-O2", "-mno-scalar-strict-align")),
+        *_general_flags(number, levels),
+    ]
+
+
+def _general_flags(number: int, levels: Sequence[str] = _LEVELS) -> list[str]:
+    return [
         _deal(number, "level", levels),
         _deal(number, "alignment", ["-mscalar-strict-align", "-mno-scalar-strict-align"]),
         _deal(number, "lto", ["-fno-lto", "-fno-lto", "-fno-lto", "-flto", "-flto=thin"]),
@@ -158,3 +164,37 @@ PRIVATE_TABLES = Focus([*_ON_CHIP, ("full", "cx-4w"), _ALIGNING[0]])
 ALIGNED_TABLES = Focus(_ALIGNING)
 SBOXES = Focus([*_ALIGNING, ("burke", "cx-1w"), ("full", "cx-1w")], (False,))
 SBOX_CACHES = Focus([("burke", "cx-4w-plus"), ("full", "cx-4w-plus")], (False,))
+
+
+@dataclass(frozen=True)
+class Ratified:
+    """For programs that become standard instructions: mostly -fcrypto-idioms by itself."""
+
+    # Each is the end of an -march.
+    extensions: Sequence[str]
+
+    def flags_for(self, number: int) -> list[str]:
+        xlen = _deal(number, "xlen", XLENS)
+        march = [
+            "rv32imc" if xlen == 32 else "rv64gc",
+            *_deal(number, "bitmanip", [[], ["zbb"], ["zba_zbb_zbs"], ["zba_zbb_zbs"]]),
+            _deal(number, "extensions", self.extensions),
+        ]
+        profiles = [f"-mcrypto-ext={profile}" for profile in ("full", "full", "pax", "burke")]
+        mode = _deal(number, "family", [*["-fcrypto-idioms"] * 8, *profiles])
+        constant_time = "burke" not in mode and _deal(number, "mode", [True, *[False] * 4])
+        cores = ["cx-1w", "cx-1w", "cx-4w", "cx-1w-128", "generic"]
+        return [
+            *(["--target=riscv32-unknown-elf", "-mabi=ilp32"] * (xlen == 32)),
+            *(f"-march={'_'.join(march)}", mode, *[CONSTANT_TIME] * constant_time),
+            f"-mtune={_deal(number, 'core', cores)}",
+            *_general_flags(number),
+        ]
+
+
+ROUNDS = Ratified(
+    [
+        *(*["zkn_zks"] * 4, "zkn", "zks", "zkne", "zknd", "zkne_zknd_zksed"),
+        *("v_zvkned", "zve32x_zvl128b_zvkned_zvkb", "v_zkn_zks_zvkned_zvkb", "v_zkn_zks"),
+    ]
+)
