@@ -26,6 +26,7 @@ set(xcrypt_pass_sources
   Transforms/Arithmetic/RebuildXorTrees.cpp
   Transforms/Arithmetic/RecoverRotates.cpp
   Transforms/Arithmetic/SelectCarrylessMultiply.cpp
+  Transforms/Arithmetic/SelectLinearMaps.cpp
   Transforms/Arithmetic/SelectMulMod.cpp
   Transforms/Arithmetic/SelectPermutations.cpp
   Transforms/ConstantTime/DeclarePublic.cpp

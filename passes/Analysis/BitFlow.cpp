@@ -47,9 +47,27 @@ public:
     add(Root, Wiring::identity(Width));
   }
 
-  /// Substitutes the definition of the latest source that has a linear one.
-  /// Fails once there can be no further gather from \p MaxSources.
-  bool step(unsigned MaxSources);
+  Flow(BitFlow &Parent, ArrayRef<std::pair<Value *, Wiring>> Terms)
+      : Parent(Parent), Width(Wiring::MaxWidth) {
+    for (const auto &[V, Wires] : Terms)
+      add(V, Wires);
+  }
+
+  using Visitor = function_ref<void(Value *, const Wiring &)>;
+
+  /// Substitutes the definition of the latest source that has a linear one, and
+  /// shows it to \p Substituted. Fails once there can be no further gather from
+  /// \p MaxSources.
+  bool step(unsigned MaxSources, Visitor Substituted = nullptr);
+
+  void forEachSource(Visitor Visit) const {
+    for (const Source &S : Sources)
+      Visit(S.V, S.Wires);
+  }
+
+  std::optional<uint64_t> asConstant() const {
+    return Sources.empty() ? std::optional(Constant) : std::nullopt;
+  }
 
   bool isOutOfSteps() const { return Steps == MaxSteps; }
 
@@ -215,7 +233,7 @@ bool BitFlow::Flow::substitute(Instruction &I, const Wiring &Wires) {
   }
 }
 
-bool BitFlow::Flow::step(unsigned MaxSources) {
+bool BitFlow::Flow::step(unsigned MaxSources, Visitor Substituted) {
   // Nothing still to be substituted uses the latest source, so if it is opaque
   // it can no longer cancel.
   while (NumOpaque <= MaxSources && NumOpaque != Sources.size() &&
@@ -228,6 +246,8 @@ bool BitFlow::Flow::step(unsigned MaxSources) {
     if (Old.Position && substitute(*cast<Instruction>(Old.V), Old.Wires)) {
       add(Old.V, Old.Wires);
       ++Steps;
+      if (Substituted)
+        Substituted(Old.V, Old.Wires);
       return true;
     }
     Latest->IsOpaque = true;
@@ -333,6 +353,22 @@ std::optional<Gather> BitFlow::findDeepestGather(Value *Root,
   std::optional<Gather> Deepest;
   forEachGather(Root, MaxSources, [&](const Gather &G) { Deepest = G; });
   return Deepest;
+}
+
+void BitFlow::forEachSource(Value *Root, unsigned Steps, Flow::Visitor Visit) {
+  Flow F(*this, Root);
+  while (Steps && F.step(/*MaxSources=*/Steps, Visit))
+    --Steps;
+  F.forEachSource(Visit);
+}
+
+std::optional<uint64_t>
+BitFlow::findConstantSum(ArrayRef<std::pair<Value *, Wiring>> Terms,
+                         unsigned Steps) {
+  Flow F(*this, Terms);
+  while (Steps && F.step(/*MaxSources=*/0))
+    --Steps;
+  return F.asConstant();
 }
 
 uint64_t Gather::getVariableBits() const {

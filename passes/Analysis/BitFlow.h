@@ -74,6 +74,16 @@ public:
   /// The gather that sees through most.
   std::optional<Gather> findDeepestGather(Value *Root, unsigned MaxSources);
 
+  /// Calls \p Visit with each value that is met in \p Steps substitutions, and
+  /// the way in which its bits reach \p Root.
+  void forEachSource(Value *Root, unsigned Steps,
+                     function_ref<void(Value *, const Wiring &)> Visit);
+
+  /// The xor of the wired \p Terms, if \p Steps substitutions show it to be a
+  /// constant.
+  std::optional<uint64_t>
+  findConstantSum(ArrayRef<std::pair<Value *, Wiring>> Terms, unsigned Steps);
+
   struct Known {
     uint64_t Zero = 0; ///< Includes the bits beyond the value's width.
     uint64_t One = 0;

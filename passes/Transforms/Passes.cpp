@@ -18,6 +18,7 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   FunctionPassManager Early;
   Early.addPass(SelectMulModPass());
   Early.addPass(SelectCarrylessMultiplyPass());
+  Early.addPass(SelectLinearMapsPass());
   Early.addPass(RecoverRotatesPass());
   Early.addPass(MergeBytesPass());
   Early.addPass(SelectPermutationsPass());
