@@ -15,7 +15,7 @@ from .generators.writer import Writer
 from .program import DIFFERS, INPUTS, Difference, Program, emulate
 
 _BRIEF = ("brief",)
-_DRIVER = ("driver.c", "events.c", "stack.c")
+_DRIVER = ("driver.c", "blocks.c", "events.c", "stack.c")
 # Another compiler, which also checks that the generator keeps its promise of defined behaviour.
 _REFERENCE = (
     *("gcc", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),

@@ -11,7 +11,7 @@ from crypto_ext.toolchain import BIN, call
 from . import configuration
 from .driven import MachineProgram
 from .generators import assembly, growth, opt_out, stack
-from .program import BuildError, Difference, Findings
+from .program import BuildError, Difference, Findings, disassemble
 
 # Other spills may lengthen a frame. A copy of the smallest table, with its alignment, is more.
 _FRAME_SLACK = 768
@@ -118,17 +118,9 @@ class OptOutProgram(MachineProgram):
             if remark.kind == "Passed"
         }
 
-    def _with_instructions(self, program: Path) -> set[str]:
-        failure = f"cannot read {program}"
-        symbols = call([BIN / "llvm-readobj", "--symbols", program], failure)
-        names = ",".join(re.findall(r"Name: (f\d\S*)", symbols))
-        options = ["--mattr=+xcrypt", f"--disassemble-symbols={names}"]
-        code = call([BIN / "llvm-objdump", *options, program], failure)
-        parts = re.split(r"^\w+ <(f\d.*)>:$", code, flags=re.MULTILINE)[1:]
-        return {name for name, text in zip(parts[::2], parts[1::2], strict=True) if "\tcx." in text}
-
     def differences(self, program: Path, flags: Sequence[str]) -> list[Difference]:
-        rewritten = self._with_remarks() | self._with_instructions(program)
+        rewritten = self._with_remarks()
+        rewritten |= {name for name, code in disassemble(program).items() if "\tcx." in code}
         subjects = sorted({re.split(r"[_.]", name)[0] for name in rewritten})
         return super().differences(program, flags) + [
             ((name,), "code that opts out was rewritten") for name in subjects

@@ -27,6 +27,7 @@ from .generators.writer import Writer
 from .inspected import AssemblyProgram, GrowthProgram, OptOutProgram, StackProgram
 from .leaks import SecretProgram
 from .program import Program
+from .rounds import RoundProgram
 
 
 class CarrylessProgram(CProgram):
@@ -176,6 +177,7 @@ KINDS: dict[str, type[Program]] = {
         GrowthProgram,
         OptOutProgram,
         ConstantTimeProgram,
+        RoundProgram,
         SecretProgram,
         CsmithProgram,
     )

@@ -5,7 +5,7 @@ import re
 import shlex
 import subprocess
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import ClassVar
 
 from crypto_ext.explain.remarks import Remark, parse_record
 from crypto_ext.running.emulator import qemu_command
-from crypto_ext.toolchain import BIN
+from crypto_ext.toolchain import BIN, call
 
 from .configuration import flags_for
 
@@ -146,6 +146,20 @@ def emulate(program: Path, args: Sequence[str] = ()) -> tuple[str, str]:
     """The output, and how the program failed if it did."""
     output, problem = _execute(qemu_command(program, args))
     return output, problem and f"the program {problem}"
+
+
+def disassemble(program: Path) -> dict[str, str]:
+    """The code of each generated function, together with that of its helpers."""
+    failure = f"cannot read {program}"
+    symbols = call([BIN / "llvm-readobj", "--symbols", program], failure)
+    names = ",".join(re.findall(r"Name: (f\d\S*)", symbols))
+    options = ["--mattr=+xcrypt", f"--disassemble-symbols={names}"]
+    listing = call([BIN / "llvm-objdump", *options, program], failure)
+    parts = re.split(r"^\w+ <(f\d+).*>:$", listing, flags=re.MULTILINE)[1:]
+    code: dict[str, str] = defaultdict(str)
+    for name, text in zip(parts[::2], parts[1::2], strict=True):
+        code[name] += text
+    return code
 
 
 def _backend_option(option: str) -> list[str]:

@@ -71,6 +71,7 @@ SLICES = {
     "growth": (2, 5, ["NumTablesAligned"]),
     "opt-out": (2, 5, []),
     "constant-time": (1, 12, ["a scan", "cx.ptlu"]),
+    "rounds": (1, 10, ["ordinary: selected", "near miss: left alone"]),
     "secrets": (2, 40, ["a scan", "cx.ptlu", "no warning", "warned and leaked"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }

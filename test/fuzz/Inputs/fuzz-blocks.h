@@ -1,0 +1,38 @@
+// What generated block ciphers use to have their buffers placed and watched.
+
+#ifndef FUZZ_BLOCKS_H
+#define FUZZ_BLOCKS_H
+
+#include "fuzz.h"
+
+#include <string.h>
+
+typedef u32 __attribute__((may_alias)) AlignedWord;
+typedef u32 __attribute__((may_alias, aligned(1))) Word;
+typedef u64 __attribute__((may_alias, aligned(1))) Long;
+
+#define BLOCK_PARAMETERS(Restrict)                                             \
+  const u8 *Restrict key, const u8 *Restrict in, u8 *Restrict out,             \
+      unsigned rounds, unsigned blocks
+typedef u64 BlockCipher(BLOCK_PARAMETERS());
+
+struct Buffers {
+  // The function touches no more than these: at most 512 and 256.
+  unsigned KeyBytes, DataBytes;
+  // 1 or 4.
+  unsigned KeyAlignment, DataAlignment;
+  // Whether the pointers are restrict.
+  int AreApart;
+};
+
+// Calls `Function` a few times, with buffers that are apart, that overlap,
+// often by one byte, or that border on an unmapped page. Returns a hash of its
+// results and of all memory around the buffers.
+u64 runBlocks(BlockCipher *Function, struct Buffers Needs, unsigned Rounds,
+              unsigned Blocks, u64 Seed);
+
+// For the middle of a cipher: reads its output, and changes that and its keys,
+// out of the compiler's sight. It does nothing if the pointers are restrict.
+u32 touchBuffers(void);
+
+#endif // FUZZ_BLOCKS_H

@@ -1,0 +1,51 @@
+"""Programs of AES-like and SM4-like rounds, with a count of those that became instructions."""
+
+import re
+from collections.abc import Sequence
+
+from crypto_ext.isa import enabled_by
+
+from . import configuration
+from .driven import CProgram
+from .generators.rounds import subjects
+from .generators.rounds.spelling import BlockWriter
+from .program import Findings, disassemble
+
+# The extensions that serve each cipher, and their instructions.
+_CIPHERS = {
+    "AES encryption": ({"zkne", "zvkned"}, r"aes(32|64)esm?i?|vaese[mf]"),
+    "AES decryption": ({"zknd", "zvkned"}, r"aes(32|64)dsm?i?|vaesd[mf]"),
+    "SM4": ({"zksed"}, r"sm4(ed|ks)"),
+}
+_DESCRIPTION = re.compile(r"^// (f\d+): ([^,]*), ([^:]*): .*", re.MULTILINE)
+
+
+class RoundProgram(CProgram):
+    kind = "rounds"
+    writer = BlockWriter
+    subject = staticmethod(subjects.subject)
+    flags_for = staticmethod(configuration.ROUNDS.flags_for)
+    # Sanitised code is slow to build.
+    builds = 4
+
+    def check(self, flags: Sequence[str], findings: Findings) -> None:
+        """Also counts the functions with instructions, of those whose extension is there."""
+        program = self.folder / "program.elf"
+        program.unlink(missing_ok=True)
+        super().check(flags, findings)
+        if not program.exists():
+            return
+        code = disassemble(program)
+        available = enabled_by(tuple(flags)).extensions
+        # Those that could have had instructions and have none, each with its spelling.
+        unselected = []
+        for found in _DESCRIPTION.finditer(self.sources[0].read_text()):
+            name, cipher, kind = found.groups()
+            extensions, pattern = _CIPHERS[cipher]
+            if extensions.isdisjoint(available):
+                continue
+            used = set(re.findall(rf"\t({pattern})\b", code[name]))
+            findings.counted[f"{cipher}, {kind}: {'selected' if used else 'left alone'}"] += 1
+            findings.counted.update(f"functions with {each[0]}" for each in used)
+            unselected += [f"{found[0]}\n"] * (not used)
+        (self.folder / "unselected.txt").write_text("".join(unselected))
