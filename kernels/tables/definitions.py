@@ -68,6 +68,28 @@ def aes_round_tables(*, inverse: bool) -> list[Table]:
     return [[rotl(entry, 8 * row) for entry in first] for row in range(4)]
 
 
+@cache
+def sm4_sbox() -> Table:
+    """The standard only lists it. It is an inversion between two copies of an affine map."""
+
+    def affine(x: int) -> int:
+        return reduce(xor, (rotl(x, i, 8) for i in (0, 1, 3, 6, 7)), 0xD3)
+
+    powers = gf_powers(2, 0x1F5)
+    inverse = {0: 0} | {power: powers[-i] for i, power in enumerate(powers)}
+    return [affine(inverse[affine(x)]) for x in range(256)]
+
+
+def sm4_round_tables() -> list[Table]:
+    """The S-box and L of each byte of a word, from the least significant."""
+    first = [reduce(xor, (rotl(s, i) for i in (0, 2, 10, 18, 24))) for s in sm4_sbox()]
+    return [[rotl(entry, 8 * byte) for entry in first] for byte in range(4)]
+
+
+def sm4_key_constants() -> Table:
+    return [word(7 * (4 * i + j) % 256 for j in (3, 2, 1, 0)) for i in range(32)]
+
+
 DES_SBOXES = (
     "E4D12FB83A6C5907 0F74E2D1A6CB9538 41E8D62BFC973A50 FC8249175B3EA06D",
     "F18E6B34972DC05A 3D47F28EC01A69B5 0E7BA4D158C6932F D8A13F42B67C05E9",

@@ -50,6 +50,11 @@ def kernel_headers() -> dict[str, list[str]]:
             array("sha384_initial", 64, square_roots[8:]),
             array("sha512_k", 64, cube_roots),
         ],
+        "sm4": [
+            array("sm4_sbox", 8, definitions.sm4_sbox()),
+            matrix("sm4_t", 32, definitions.sm4_round_tables()),
+            array("sm4_ck", 32, definitions.sm4_key_constants()),
+        ],
         "sosemanuk": [
             array("sosemanuk_mul_alpha", 32, definitions.sosemanuk_alpha(239, 48, 245, 23)),
             array("sosemanuk_div_alpha", 32, definitions.sosemanuk_alpha(64, 6, 39, 16)),

@@ -44,6 +44,7 @@ ALL = {
     "rc6": block_cipher(16, (16, 24, 32)),
     "twofish": block_cipher(16, (16, 24, 32)),
     "serpent": block_cipher(16, (16, 24, 32)),
+    "sm4": block_cipher(16, (16,)),
     "rc4": Kernel(range(1, 257), longest=1500),
     "hc128": Kernel((16,), (16,), longest=6000),
     "rabbit": Kernel((16,), (0, 8)),
@@ -55,6 +56,7 @@ ALL = {
     "sha256": Kernel(digest_size=32),
     "sha384": Kernel(digest_size=48),
     "sha512": Kernel(digest_size=64),
+    "sm3": Kernel(digest_size=32),
 }
 SUITES = {
     "kernels": tuple(ALL),

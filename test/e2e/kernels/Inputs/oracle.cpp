@@ -21,6 +21,8 @@
 #include <crypto++/salsa.h>
 #include <crypto++/serpent.h>
 #include <crypto++/sha.h>
+#include <crypto++/sm3.h>
+#include <crypto++/sm4.h>
 #include <crypto++/sosemanuk.h>
 #include <crypto++/twofish.h>
 
@@ -85,6 +87,7 @@ int main() {
       {"rc6", encrypt<CBC_Mode<RC6>>},
       {"twofish", encrypt<CBC_Mode<Twofish>>},
       {"serpent", encrypt<CBC_Mode<Serpent>>},
+      {"sm4", encrypt<CBC_Mode<SM4>>},
       {"rc4", encrypt<Weak::ARC4>},
       {"hc128", encrypt<HC128>},
       {"rabbit", rabbit},
@@ -95,7 +98,8 @@ int main() {
       {"sha1", digest<SHA1>},
       {"sha256", digest<SHA256>},
       {"sha384", digest<SHA384>},
-      {"sha512", digest<SHA512>}};
+      {"sha512", digest<SHA512>},
+      {"sm3", digest<SM3>}};
 
   request R;
   while (std::cin.read(reinterpret_cast<char *>(&R), sizeof R)) {

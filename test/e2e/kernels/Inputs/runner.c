@@ -27,6 +27,8 @@
 #include "sha1/sha1.h"
 #include "sha256/sha256.h"
 #include "sha512/sha512.h"
+#include "sm3/sm3.h"
+#include "sm4/sm4.h"
 #include "sosemanuk/sosemanuk.h"
 #include "twofish/twofish.h"
 #endif
@@ -96,6 +98,7 @@ static int32_t run_kernel(void) {
   BLOCK("rc6", rc6)
   BLOCK("twofish", twofish)
   BLOCK("serpent", serpent)
+  BLOCK("sm4", sm4)
   STREAM("rc4", rc4)
   STREAM("hc128", hc128)
   STREAM("rabbit", rabbit)
@@ -107,6 +110,7 @@ static int32_t run_kernel(void) {
   HASH(sha256, 32)
   HASH(sha384, 48)
   HASH(sha512, 64)
+  HASH(sm3, 32)
 #endif
   abort();
 }
