@@ -1,4 +1,5 @@
-// Drives ALGORITHM, a mode or stream cipher of Crypto++ that HEADER declares.
+// Drives what Crypto++'s HEADER declares: ALGORITHM, a mode or stream cipher,
+// or else HASH.
 
 #include "bench_driver.h"
 
@@ -19,6 +20,19 @@ template <> std::string CryptoPP::IntToString<word64>(word64 Value, unsigned) {
   return std::to_string(Value);
 }
 
+#ifdef HASH
+
+int bench_setup(const uint8_t *key, size_t key_size, const uint8_t *iv,
+                int decrypt) {
+  return 0;
+}
+
+void bench_process(const uint8_t *in, uint8_t *out, size_t size) {
+  HASH().CalculateDigest(out, in, size);
+}
+
+#else
+
 static std::unique_ptr<SymmetricCipher> Cipher;
 
 int bench_setup(const uint8_t *key, size_t key_size, const uint8_t *iv,
@@ -34,3 +48,5 @@ int bench_setup(const uint8_t *key, size_t key_size, const uint8_t *iv,
 void bench_process(const uint8_t *in, uint8_t *out, size_t size) {
   Cipher->ProcessData(out, in, size);
 }
+
+#endif

@@ -2,10 +2,12 @@
 
 #include "bench_driver.h"
 
+#include <crypto/sm4.h>
 #include <openssl/aes.h>
 #include <openssl/blowfish.h>
 #include <openssl/des.h>
 #include <openssl/idea.h>
+#include <openssl/modes.h>
 #include <openssl/rc5.h>
 
 #include <string.h>
@@ -73,6 +75,20 @@ static RC5_32_KEY schedule;
 
 static int set_key(const uint8_t *key, int size) {
   return !RC5_32_set_key(&schedule, size, key, RC5_12_ROUNDS);
+}
+
+#elif defined(CIPHER_SM4)
+
+static SM4_KEY schedule;
+// The generic mode, as EVP calls it.
+#define CBC(in, out, size, key, iv, encrypt)                                   \
+  ((encrypt) ? CRYPTO_cbc128_encrypt(in, out, size, key, iv,                   \
+                                     (block128_f)ossl_sm4_encrypt)             \
+             : CRYPTO_cbc128_decrypt(in, out, size, key, iv,                   \
+                                     (block128_f)ossl_sm4_decrypt))
+
+static int set_key(const uint8_t *key, int size) {
+  return !ossl_sm4_set_key(key, &schedule);
 }
 
 #endif

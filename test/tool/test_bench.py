@@ -219,7 +219,7 @@ def test_zkn_stands_beside_each_profile():
         (["--baseline-mcpu", "big"], "unknown core 'big'"),
         (["--suite", "nettle"], "unknown suite 'nettle'; choose from kernels"),
         (["--suite", INPUTS], "has no suite.toml"),
-        (["--ext", "zkn"], "unknown extension 'zkn'; choose from none, burke"),
+        (["--ext", "zks"], "unknown extension 'zks'; choose from none, burke"),
         (["--baseline", "fast"], "choose from base, rotates, bitmanip"),
         (["--xlen", "256"], "choose from 32, 64, 128"),
         (["--xlen", "128", "--mcpu", "cx-4w"], "128-bit words need cx-1w-128"),
@@ -268,6 +268,20 @@ def test_names_the_error_in_a_manifest(suite, old, new, message):
         load_suite(str(suite))
     assert str(error.value).startswith(f"{suite / 'suite.toml'}: ")
     assert message in str(error.value)
+
+
+def test_a_suite_may_have_an_sm4_of_its_own(suite):
+    edit(suite / "suite.toml", "algorithms.xtea", "algorithms.sm4")
+    edit(suite / "suite.toml", "kernels.xtea", "kernels.sm4")
+    assert load_suite(str(suite)).kernels["sm4"].algorithm.block_size == 8
+
+
+def test_a_kernels_flags_reach_its_sources_in_both_builds_and_no_other_kernel():
+    argv = ["--suite=mbedtls", "--kernel=aes128,aes128-rom", "--ext=none", *QUICK]
+    default, rom = bench_rows(*argv)
+    for side in ("baseline_", ""):
+        assert rom[f"{side}flags"] == f"{default[f'{side}flags']} -DMBEDTLS_AES_ROM_TABLES"
+        assert rom[f"{side}instructions"] != default[f"{side}instructions"]
 
 
 def test_names_a_missing_source(suite):

@@ -22,9 +22,11 @@ def test_no_kernel_is_more_than_a_tenth_slower_than_the_best_library(core):
     suites = "kernels,bearssl,libcrypto++,libtomcrypt,mbedtls,openssl,wolfssl"
     cycles = defaultdict(dict)
     for row in bench(f"--suite {suites} --mcpu {core} --ext none --cflags=-fno-crypto-idioms"):
-        cycles[row["kernel"]][row["suite"]] = row["baseline_cycles"]
+        # A library may have a second configuration, such as aes128-rom.
+        algorithm, _, variant = row["kernel"].partition("-")
+        cycles[algorithm][row["suite"] + variant] = row["baseline_cycles"]
     ratios = {name: row.pop("kernels") / min(row.values()) for name, row in cycles.items()}
-    assert len(ratios) == 23
+    assert len(ratios) == 25
     assert {name: ratio for name, ratio in ratios.items() if ratio > 1.1} == {}
 
 

@@ -8,7 +8,7 @@ from crypto_ext.bench.suite import load_suite, shipped_suites
 from crypto_ext.cores.cores import built_in
 from crypto_ext.target import BASELINES, PROFILES
 
-C_LIBRARIES = ["bearssl", "libtomcrypt", "mbedtls", "openssl", "wolfssl"]
+C_LIBRARIES = ["bearssl", "libtomcrypt", "mbedtls", "openssl", "tinyaes", "wolfssl"]
 QUICK = ["--mcpu", "cx-1w", "--bytes", "64"]
 SUPPORTED = [
     (name, xlen)
@@ -36,6 +36,15 @@ def test_the_libraries_build_for_rv32():
 def test_the_cxx_library_is_right():
     rows = bench_rows("--suite", "libcrypto++", "--kernel", "mars", *QUICK)
     assert [row["kernel"] for row in rows] == ["mars"]
+
+
+@pytest.mark.parametrize(
+    ("suite", "kernels"),
+    [("openssl", "sm4,sm3"), ("bearssl", "ghash,ghash64"), ("tinyaes", "aes192,aes256")],
+)
+def test_the_other_kernels_for_the_ratified_extensions_are_right(suite, kernels):
+    rows = bench_rows("--suite", suite, "--kernel", kernels, "--ext", "zkn", *QUICK)
+    assert [row["kernel"] for row in rows] == kernels.split(",")
 
 
 def test_manual_selection_and_zkn_share_the_baseline_of_kernels():
@@ -98,6 +107,7 @@ def test_all_suites_compute_the_same_session(tmp_path, kernel):
         (["--mcpu", "cx-1w", "--ext", "all"], "ext", lambda: PROFILES),
         (["--mcpu", "cx-4w", "--ext", "all", "--decrypt"], "ext", lambda: PROFILES),
         (["--mcpu", "cx-4w", "--baseline", "all"], "baseline", lambda: BASELINES),
+        (["--mcpu", "cx-1w", "--baseline", "zkn"], "baseline", lambda: ["zkn"]),
     ],
 )
 def test_every_core_profile_and_baseline_is_right(suite, xlen, options, field, values):

@@ -94,6 +94,7 @@ NEEDS = (
     PICOLIBC,
     Need("dpkg-dev", Field.RECOMMENDS, "fetching the libraries that bench measures",
          _program("dpkg-source")),
+    Need("python3-pip", Field.RECOMMENDS, "fetching the tinyaes suite", _module("pip")),
     Need("make", Field.RECOMMENDS, "the OpenSSL suite", _program("make")),
     Need("perl", Field.RECOMMENDS, "the OpenSSL suite", _program("perl")),
     Need("python3-jinja2", Field.RECOMMENDS, "report", _module("jinja2")),

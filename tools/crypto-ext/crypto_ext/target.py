@@ -12,9 +12,22 @@ from .support.response_files import expand_response_files
 BASELINES = {"base": (), "rotates": ("zbkb",), "bitmanip": ("zba", "zbb", "zbs", "zbkb")}
 PROFILES = ("none", "burke", "pax", "full")
 SUB_EXTENSIONS = ("rot", "sbox", "xbox", "mulmod", "ptlu", "ptlux", "vptlu")
+# The ratified extensions that each name stands for, from which -fcrypto-idioms selects.
+RATIFIED = {
+    "zkn": ("zkn", "zks"),
+    "zvkned": ("zkn", "zks", "zve64x", "zvl128b", "zvkb", "zvkned"),
+}
+# The baselines that select from those already: one of BASELINES, and one of RATIFIED.
+SELECTING_BASELINES = {
+    f"{prefix}{name}": (isa, name)
+    for prefix, isa in (("", "rotates"), ("bitmanip+", "bitmanip"))
+    for name in RATIFIED
+}
+BASELINE_NAMES = (*BASELINES, *SELECTING_BASELINES)
 XLENS = (32, 64)
 # The papers' third word size, which here is RV64 with the lookups on vector registers.
 VECTOR_BITS = 128
+VECTOR_CORE = "cx-1w-128"
 
 _TRIPLE = {32: "riscv32-unknown-elf", 64: "riscv64-linux-gnu"}
 _BASE_ISA = {32: "rv32imc", 64: "rv64gc"}
@@ -25,8 +38,45 @@ _DEFAULTS = {
 }
 _CONSTANT_TIME = re.compile(r"-m(no-)?crypto-ext-constant-time")
 _ENABLES_XCRYPT = re.compile(r"-mcrypto-ext(=.*|-constant-time)?")
+# The vectorisers' gain would count as the cipher instructions', and they would hide the rounds.
+_NO_VECTORISERS = ("-fno-vectorize", "-fno-slp-vectorize")
 # The word after one of these is meant for another program.
 _FORWARDERS = ("-Xclang", "-Xassembler", "-Xlinker", "-Xpreprocessor", "-mllvm")
+
+
+def ratified_in(baseline: str, ext: str | None = None) -> tuple[str, ...]:
+    """The extensions that these have -fcrypto-idioms select from."""
+    _, name = SELECTING_BASELINES.get(baseline, ("", ""))
+    return tuple(dict.fromkeys([*RATIFIED.get(name, ()), *RATIFIED.get(ext or "", ())]))
+
+
+def extensions_of(baseline: str, ext: str | None = None) -> tuple[str, ...]:
+    """All that these add to -march."""
+    isa, _ = SELECTING_BASELINES.get(baseline, (baseline, ""))
+    return (*BASELINES[isa], *ratified_in(baseline, ext))
+
+
+def selection_flags(baseline: str, ext: str | None, vectors: bool = False) -> tuple[str, ...]:
+    """The flags that these stand for, beside -march."""
+    flags = ["-fcrypto-idioms"] if ratified_in(baseline, ext) else []
+    if needs_vector_core(baseline, ext):
+        flags += _NO_VECTORISERS
+    if ext and ext not in RATIFIED:
+        flags.append(f"-mcrypto-ext={ext}{',vptlu' * vectors}")
+    return tuple(flags)
+
+
+def needs_vector_core(baseline: str, ext: str | None) -> bool:
+    return "zvkned" in ratified_in(baseline, ext)
+
+
+def find_mismatch(baseline: str, ext: str | None, core: str) -> str | None:
+    """Why `ext` cannot be compared with the baseline on that built-in core, if it cannot."""
+    if ext in RATIFIED and ratified_in(baseline, ext) == ratified_in(baseline):
+        return f"--ext {ext} adds nothing to the baseline {baseline}"
+    if needs_vector_core(baseline, ext) and core != VECTOR_CORE:
+        return f"zvkned needs {VECTOR_CORE} or a core derived from it"
+    return None
 
 
 @dataclass(frozen=True)
@@ -34,9 +84,9 @@ class Target:
     xlen: int
     baseline: str
     core: str
-    # The value of -mcrypto-ext=, or None to leave the flag out.
+    # The value of -mcrypto-ext= or one of RATIFIED; None for the baseline's side.
     ext: str | None = None
-    # Standard extensions that are measured in place of the flag.
+    # Standard extensions that are measured in place of the flag, with no selection.
     extensions: tuple[str, ...] = ()
     # Whether to keep the two halves of a product adjacent, for a two-result multiplier.
     mul_pairs: bool = False
@@ -68,7 +118,8 @@ class Target:
             raise Error("CCC_OVERRIDE_OPTIONS would change the flags unseen; use --cflags instead")
         march, rest = self._split(more)
         triple = f"--target={_TRIPLE[self.xlen]}"
-        wanted = dict.fromkeys([*BASELINES[self.baseline], *self.extensions, *self.requires])
+        added = extensions_of(self.baseline, self.ext)
+        wanted = dict.fromkeys([*added, *self.extensions, *self.requires])
         if march != _BASE_ISA[self.xlen]:
             given = enabled_by((triple, f"-march={march}"))
             self.require_word_size(given)
@@ -79,7 +130,7 @@ class Target:
             f"-march={'_'.join([march, *wanted])}",
             f"-mtune={self.core}",
             *(["-mcrypto-ext-mul-pairs"] * self.mul_pairs),
-            *([f"-mcrypto-ext={self.ext}{',vptlu' * self.vectors}"] if self.ext else []),
+            *selection_flags(self.baseline, self.ext, self.vectors),
             *with_defaults(rest),
         )
 

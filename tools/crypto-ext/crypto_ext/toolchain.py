@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import IO
 
 from .errors import Error
 
@@ -37,21 +38,27 @@ def call(
     stdin: str = "",
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
+    stdout: IO[str] | None = None,
 ) -> str:
-    """Returns what `command` prints. If it fails, raises `failure` with its diagnostics."""
+    """Returns what `command` prints, unless that goes to `stdout`.
+
+    If it fails, raises `failure` with its diagnostics.
+    """
     try:
         done = subprocess.run(
             command,
             input=stdin,
             cwd=cwd,
             env=env,
-            capture_output=True,
+            stdout=stdout or subprocess.PIPE,
+            stderr=subprocess.PIPE,
             errors="replace",
             check=False,
         )
     except OSError as error:
         raise Error(f"{failure}: cannot run {command[0]}: {error.strerror}") from None
+    printed = done.stdout or ""
     if done.returncode != 0:
-        diagnostics = (done.stderr or done.stdout).strip() or f"exit status {done.returncode}"
+        diagnostics = (done.stderr or printed).strip() or f"exit status {done.returncode}"
         raise Error(f"{failure}:\n{diagnostics}")
-    return done.stdout
+    return printed

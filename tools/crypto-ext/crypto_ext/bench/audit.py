@@ -6,6 +6,7 @@ Flags cannot show a target attribute, inline assembly or a library that was buil
 import bisect
 import itertools
 import re
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -68,7 +69,12 @@ def read_contents(program: Path) -> Contents:
 
 def _find_unknowns(program: Path) -> list[Unknown]:
     """The disassembler takes its ISA from the attributes, but decodes data as if it were code."""
-    listing = call([built(BIN / "llvm-objdump"), "-d", program], "cannot disassemble the program")
+    # It writes a line at a time, which through a pipe would take as long as the disassembly.
+    with tempfile.TemporaryFile("w+", errors="replace") as file:
+        command: list[str | Path] = [built(BIN / "llvm-objdump"), "-d", program]
+        call(command, "cannot disassemble the program", stdout=file)
+        file.seek(0)
+        listing = file.read()
     if "<unknown>" not in listing:
         return []
     table = call([built(BIN / "llvm-readelf"), "--syms", program], "cannot read the program")

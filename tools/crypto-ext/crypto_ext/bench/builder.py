@@ -26,9 +26,10 @@ _SELF_CONTAINED = re.compile(
 @dataclass(frozen=True)
 class Program:
     path: Path
-    # With which the kernel was compiled, but for include paths, and the suite's share of them.
+    # With which the kernel was compiled, but for include paths, and the manifest's shares of them.
     flags: tuple[str, ...]
     suite_flags: tuple[str, ...]
+    kernel_flags: tuple[str, ...]
     library: str
     # Whether it is known to read nothing but its input.
     cacheable: bool
@@ -102,7 +103,8 @@ def _describe(
     # No key could cover all that a user's assembly, flags and driver may read.
     cacheable = suite.is_shipped and all(map(_SELF_CONTAINED.fullmatch, cflags))
     suite_flags = tuple(expand_response_files(workspace.expand(suite.flags)))
-    own = (*workspace.include_flags(), *suite_flags, *cflags)
+    kernel_flags = tuple(expand_response_files(workspace.expand(kernel.flags)))
+    own = (*workspace.include_flags(), *suite_flags, *kernel_flags, *cflags)
     flags, untimed = target.flags(own), target.untimed_flags(own)
     defines = [
         f"-DBENCH_BLOCK_SIZE={kernel.algorithm.block_size}",
@@ -121,8 +123,9 @@ def _describe(
     link = _Link(objects, target.flags(["-static", *workspace.expand(suite.link_flags), *cflags]))
     return link, Program(
         _path(link, scratch),
-        workspace.abbreviate(target.flags([*suite_flags, *cflags])),
+        workspace.abbreviate(target.flags([*suite_flags, *kernel_flags, *cflags])),
         workspace.abbreviate(suite_flags),
+        workspace.abbreviate(kernel_flags),
         workspace.library,
         cacheable,
     )

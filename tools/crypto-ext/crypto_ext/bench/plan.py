@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 from ..cores.cores import Core, load, word_sizes
 from ..errors import Error
-from ..target import VECTOR_BITS, Target
+from ..target import VECTOR_BITS, VECTOR_CORE, Target, find_mismatch, needs_vector_core
 from .algorithms import Algorithm, Kind
 from .suite import Suite
 
-_VECTOR_CORE = "cx-1w-128"
 _SCALAR_TWIN = "cx-1w"
 _ON_CHIP = {"pax", "full", "ptlu", "ptlux", "vptlu"}
 
@@ -76,11 +75,11 @@ def _target(xlen: int, baseline: str, core: Core, requires: tuple[str, ...]) -> 
 
 def _without_vectors(core: Core, ext: str, suite: Suite) -> str | None:
     """Why these have no 128-bit configuration, if they have none."""
-    if core.base != _VECTOR_CORE:
-        return f"{VECTOR_BITS}-bit words need {_VECTOR_CORE} or a core derived from it"
+    if core.base != VECTOR_CORE:
+        return f"{VECTOR_BITS}-bit words need {VECTOR_CORE} or a core derived from it"
     if suite.extensions:
         return f"{suite.name} has no {VECTOR_BITS}-bit version"
-    if _ON_CHIP.isdisjoint(ext.split(",")):
+    if ext != "zvkned" and _ON_CHIP.isdisjoint(ext.split(",")):
         return f"{VECTOR_BITS}-bit words serve only on-chip tables, which --ext {ext} lacks"
     return None
 
@@ -102,8 +101,15 @@ def make_plan(selection: Selection) -> Plan:
             continue
         vectors = bits == VECTOR_BITS
         xlen = 64 if vectors else bits
-        core = load(_VECTOR_CORE) if vectors and chosen.name == _SCALAR_TWIN else chosen
-        if vectors and (reason := _without_vectors(core, ext, suite)):
+        own_ext = None if suite.extensions else ext
+        uses_vectors = vectors or needs_vector_core(baseline, own_ext)
+        core = load(VECTOR_CORE) if uses_vectors and chosen.name == _SCALAR_TWIN else chosen
+        plain_core = baseline_core or core
+        if reason := (
+            (vectors and _without_vectors(core, ext, suite))
+            or find_mismatch(baseline, own_ext, core.base)
+            or find_mismatch(baseline, None, plain_core.base)
+        ):
             omissions.append(reason)
             continue
         reference = suite.baseline or suite
@@ -113,12 +119,11 @@ def make_plan(selection: Selection) -> Plan:
         wanted = selection.kernels or list(suite.kernels)
         if missing := [name for name in wanted if name not in suite.kernels]:
             omissions.append(f"{suite.name} has no {', '.join(missing)}")
-        plain_core = baseline_core or core
         requires = tuple(dict.fromkeys([*reference.requires, *suite.requires]))
         plain = _target(xlen, baseline, plain_core, requires)
         extended = replace(
             _target(xlen, baseline, core, requires),
-            ext=None if suite.extensions else ext,
+            ext=own_ext,
             extensions=suite.extensions,
             vectors=vectors,
         )

@@ -26,6 +26,10 @@ class Provenance:
     title_flags: str
     suite_flags: str
     requires: tuple[str, ...]
+    # Those of the manifest's flags that are for this kernel alone.
+    kernel_flags: str
+    # Whether a suite's own `extensions` take the place of --ext.
+    has_own_extensions: bool
 
 
 @functools.cache
@@ -49,6 +53,8 @@ def provenance(build: Build, program: Program, cflags: Sequence[str]) -> Provena
         title_flags=shlex.join(with_defaults([*overrides, *cflags])),
         suite_flags=shlex.join(others),
         requires=build.target.requires,
+        kernel_flags=shlex.join(program.kernel_flags),
+        has_own_extensions=bool(build.target.extensions),
     )
 
 

@@ -8,12 +8,15 @@ from string import Template
 from ..errors import Error
 from ..support.debian import SourcePackage
 from ..support.manifest import Table, read_manifest
+from ..support.pypi import SourceDistribution
 from ..target import XLENS
 from ..toolchain import ROOT
 from .algorithms import Algorithm, read_algorithms, standard_algorithms
 
 SUITES = ROOT / "suites"
 MANIFEST = "suite.toml"
+# Version 1 of the format does not reserve these built-in names, so a suite's own meaning holds.
+_UNRESERVED = {"sm3", "sm4"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Kernel:
     algorithm: Algorithm
     driver: str
     defines: tuple[str, ...]
+    flags: tuple[str, ...]
     sources: tuple[str, ...]
     # The kernel that is built without the flag in its place, if not itself.
     baseline: str | None
@@ -31,7 +35,7 @@ class Kernel:
 @dataclass(frozen=True)
 class Suite:
     directory: Path
-    package: SourcePackage | None
+    package: SourcePackage | SourceDistribution | None
     generate_commands: tuple[tuple[str, ...], ...]
     generate_inputs: tuple[str, ...]
     includes: tuple[str, ...]
@@ -114,11 +118,31 @@ def _suite(top: Table) -> Suite:
     )
 
 
-def _package(top: Table) -> SourcePackage | None:
+def _package(top: Table) -> SourcePackage | SourceDistribution | None:
     if "package" not in top.values:
         return None
     table = top.table("package")
-    table.allow("name", "version", "fallback")
+    if (registry := table.get("registry", str, "debian")) not in ("debian", "pypi"):
+        raise table.error("registry", "must be one of debian, pypi")
+    return _pypi_package(table) if registry == "pypi" else _debian_package(table)
+
+
+def _pypi_package(table: Table) -> SourceDistribution:
+    formats = {
+        "name": (r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?", "not a PyPI package name"),
+        "version": (r"[0-9][A-Za-z0-9.+!-]*", "not a PyPI package version"),
+        "sha256": (r"[0-9a-fA-F]{64}", "must be 64 hexadecimal digits"),
+    }
+    table.allow(*formats, "registry")
+    for key, (pattern, problem) in formats.items():
+        if not re.fullmatch(pattern, table.get(key, str)):
+            raise table.error(key, problem)
+    name, version, sha256 = (table.get(key, str) for key in formats)
+    return SourceDistribution(name, version, sha256.lower())
+
+
+def _debian_package(table: Table) -> SourcePackage:
+    table.allow("name", "version", "fallback", "registry")
     for key in ("name", "version"):
         if not re.fullmatch(r"[a-z0-9][A-Za-z0-9.+~:-]*", table.get(key, str)):
             raise table.error(key, f"not a Debian package {key}")
@@ -153,16 +177,17 @@ def _unsupported(table: Table) -> dict[int, str]:
 
 def _kernels(top: Table, baseline: Suite | None, variables: list[str]) -> dict[str, Kernel]:
     own = read_algorithms(top)
-    for name in own.keys() & standard_algorithms().keys():
+    reserved = standard_algorithms().keys() - _UNRESERVED
+    for name in own.keys() & reserved:
         raise top.error(f"algorithms.{name}", "is built in; remove it or choose another name")
     algorithms = standard_algorithms() | own
 
     kernels, places = {}, {}
     tables = top.named_tables("kernels")
     for name, table in tables.items():
-        table.allow("driver", "defines", "sources", "algorithm", "baseline")
+        table.allow("driver", "defines", "flags", "sources", "algorithm", "baseline")
         algorithm = table.get("algorithm", str, name)
-        if algorithm != name and name in algorithms:
+        if algorithm != name and (name in reserved or name in own):
             raise table.error("algorithm", f"cannot be another, since {name} is one itself")
         if algorithm not in algorithms:
             raise top.error(
@@ -179,6 +204,7 @@ def _kernels(top: Table, baseline: Suite | None, variables: list[str]) -> dict[s
             algorithms[algorithm],
             driver,
             _templates(table, "defines", variables),
+            _templates(table, "flags", variables),
             _templates(table, "sources", variables),
             table.get("baseline", str) if "baseline" in table.values else None,
         )

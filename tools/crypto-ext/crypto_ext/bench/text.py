@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from statistics import geometric_mean
 
 from ..support.columns import format_columns
-from ..target import PROFILES, SUB_EXTENSIONS, VECTOR_BITS
+from ..target import PROFILES, RATIFIED, SELECTING_BASELINES, SUB_EXTENSIONS, VECTOR_BITS
 from .measure import Row
 from .provenance import compiler
 
@@ -19,13 +19,13 @@ _HEADINGS = [
 def by_setting(rows: Sequence[Row]) -> dict[str, dict[str, list[Row]]]:
     """Groups the rows under a title for all that they share, and then by suite.
 
-    A row with standard extensions instead of the flag stands beside each profile that it rivals.
+    A row of a suite with extensions of its own stands beside each profile that it rivals.
     """
     groups: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    profiles = dict.fromkeys(row.ext for row in rows if _has_flag(row))
-    titles = {_title(row, row.ext) for row in rows if _has_flag(row)}
+    profiles = dict.fromkeys(row.ext for row in rows if _follows_ext(row))
+    titles = {_title(row, row.ext) for row in rows if _follows_ext(row)}
     for row in rows:
-        rivals = [] if _has_flag(row) else [_title(row, profile) for profile in profiles]
+        rivals = [] if _follows_ext(row) else [_title(row, profile) for profile in profiles]
         for title in [title for title in rivals if title in titles] or [_title(row, row.ext)]:
             groups[title][row.suite].append(row)
     return groups
@@ -33,6 +33,10 @@ def by_setting(rows: Sequence[Row]) -> dict[str, dict[str, list[Row]]]:
 
 def _has_flag(row: Row) -> bool:
     return row.ext.partition(",")[0] in PROFILES + SUB_EXTENSIONS
+
+
+def _follows_ext(row: Row) -> bool:
+    return not row.provenance.has_own_extensions if row.provenance else _has_flag(row)
 
 
 def _title(row: Row, ext: str) -> str:
@@ -68,14 +72,24 @@ def _notes(row: Row) -> Iterator[str]:
             yield f"{side.suite} is {side.library}."
         if side.suite_flags:
             yield f"{side.suite} is also compiled with {side.suite_flags}."
+        if side.kernel_flags:
+            yield f"{side.kernel} of {side.suite} is also compiled with {side.kernel_flags}."
+    if row.baseline in SELECTING_BASELINES:
+        _, name = SELECTING_BASELINES[row.baseline]
+        yield f"Both builds select from {', '.join(RATIFIED[name])}, with -fcrypto-idioms."
+    if row.ext in RATIFIED and _follows_ext(row):
+        yield f"{row.ext} selects from {', '.join(RATIFIED[row.ext])}, with -fcrypto-idioms."
+    elif row.ext in RATIFIED:
+        yield f"The suite {row.suite} adds {row.ext} to -march itself, whatever --ext is."
     if after.requires:
         yield f"Both builds of {row.suite} have {', '.join(after.requires)}."
     if before.suite != after.suite:
         yield f"The baseline of {row.suite} is that of {before.suite}."
     if before.kernel != after.kernel:
         yield f"The baseline of {row.kernel} is {before.kernel}."
-    if _has_flag(row) and not re.search("-march=[^ ]*_z(bkb|k)", before.flags):
-        yield "The flag also brings Zbkb, with its rotates, which the baseline lacks."
+    if _follows_ext(row) and not re.search("-march=[^ ]*_z(bkb|k)", before.flags):
+        bringer = "The flag" if _has_flag(row) else row.ext
+        yield f"{bringer} also brings Zbkb, with its rotates, which the baseline lacks."
 
 
 def mean_speedup(rows: Sequence[Row]) -> float:

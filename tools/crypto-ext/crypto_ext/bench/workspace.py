@@ -13,6 +13,7 @@ from ..needs import PICOLIBC, require
 from ..support.bounded import TooMuchOutputError, run_bounded
 from ..support.cache import make_once
 from ..support.debian import fetch_or_fall_back
+from ..support.pypi import SourceDistribution, fetch_distribution
 from ..toolchain import ROOT, versions
 from .store import digest, store_dir
 from .suite import Suite
@@ -58,8 +59,11 @@ def prepare(suite: Suite, xlen: int, scratch: Path | None = None) -> Workspace:
         require(PICOLIBC.package)
     variables = {"root": str(ROOT), "suite": str(suite.directory), "xlen": str(xlen)}
     library = versions().splitlines()[0] if suite.is_shipped else ""
-    if suite.package:
-        source, package = fetch_or_fall_back(suite.package)
+    if package := suite.package:
+        if isinstance(package, SourceDistribution):
+            source = fetch_distribution(package)
+        else:
+            source, package = fetch_or_fall_back(package)
         variables["source"], library = str(source), f"{package.name} {package.version}"
     if suite.generate_commands:
         bare = Workspace(suite, variables)

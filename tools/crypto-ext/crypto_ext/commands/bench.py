@@ -5,11 +5,15 @@ Both builds have the same source, -mtune, -O2 and -mno-scalar-strict-align. The 
 an error, and the exit status is then 1. With no option: the eight ciphers of Burke's paper, from
 the suites kernels and libtomcrypt, on cx-1w and cx-4w.
 
+--ext zkn measures selection from the ratified extensions Zkn and Zks instead, and --baseline zkn
+what -mcrypto-ext adds to that.
+
 Lists are comma-separated, and 'all' stands for every value.
 
 examples:
   crypto-ext bench --suite all --kernel aes128 --xlen 32,64
   crypto-ext bench --suite hand --kernel burke --ext burke --mcpu cx-4w --baseline-mcpu cx-4w-base
+  crypto-ext bench --suite openssl --kernel aes128,sm4,sha256 --baseline zkn
   crypto-ext bench --suite ./my-cipher --bytes 16,256,4096 --chart speedup.svg
 """
 
@@ -21,8 +25,8 @@ from ..bench.measure import kept_names, measure
 from ..bench.plan import Plan, make_plan
 from ..bench.text import as_table
 from ..needs import require
-from ..target import VECTOR_BITS, require_known
-from .shared.kernels import add_selection, selection, word_sizes, workers
+from ..target import require_known
+from .shared.kernels import add_selection, default_cores, selection, workers
 from .shared.options import cflags, choose_cores
 from .shared.rows import (
     add_row_formats,
@@ -53,8 +57,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    default_cores = "cx-1w" if word_sizes(args) == [VECTOR_BITS] else "cx-1w,cx-4w"
-    plan = make_plan(selection(args, choose_cores(args.mcpu or [default_cores]), _DEFAULT_SUITES))
+    cores = choose_cores(args.mcpu or default_cores(args, "cx-1w,cx-4w"))
+    plan = make_plan(selection(args, cores, _DEFAULT_SUITES))
     jobs = workers(args)
     _check_outputs(args, plan)
 

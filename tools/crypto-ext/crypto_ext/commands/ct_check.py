@@ -22,9 +22,9 @@ from ..ct_check.program import Input, Leak, Verdict, describe
 from ..errors import Error, print_error, print_note
 from ..support.files import read_limited
 from ..support.words import counted, printable
-from ..target import BASELINES, XLENS
-from .shared.kernels import choose_kernels, choose_suites
-from .shared.options import EXT_HELP, cflags, choose, choose_cores, choose_exts, whole_number
+from ..target import XLENS
+from .shared.kernels import baselines, choose_kernels, choose_suites, default_cores, exts
+from .shared.options import BASELINE_HELP, EXT_HELP, cflags, choose, choose_cores, whole_number
 from .shared.program import add_program, program_and_arguments
 
 USAGE = """%(prog)s [-h] [--function F] [--input FILE]... [OPTION...] -- PROGRAM [ARGS...]
@@ -66,7 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_list("--part", "P", f"{', '.join(PARTS)} (default: all)")
     add_list("--mcpu", "C", "cores or core files to tune for (default: cx-4w)")
     add_list("--xlen", "N", "32 or 64 (default: 64)")
-    add_list("--baseline", "B", f"the ISA: {', '.join(BASELINES)} (default: rotates)")
+    add_list("--baseline", "B", BASELINE_HELP)
     add_list("--ext", "E", EXT_HELP)
     add("--cflags", metavar="FLAGS", default="", help="more flags: --cflags=-mno-crypto-ext")
 
@@ -123,10 +123,10 @@ def _check_suites(args: argparse.Namespace) -> int:
         Selection(
             suites=suites,
             kernels=choose_kernels(args.kernel or ["all"], suites),
-            cores=choose_cores(args.mcpu or ["cx-4w"]),
+            cores=choose_cores(args.mcpu or default_cores(args, "cx-4w")),
             xlens=[int(n) for n in choose("--xlen", args.xlen or ["64"], [str(n) for n in XLENS])],
-            baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
-            exts=[ext for value in args.ext or ["full"] for ext in choose_exts(value)],
+            baselines=baselines(args),
+            exts=exts(args),
             sizes=[size],
         )
     )

@@ -6,18 +6,20 @@ it, the compiler says which one runs in steady state. If the trip count of an in
 the speedup is a range. llvm-mca assumes that loads never depend on stores; 'crypto-ext time' and
 'crypto-ext bench' do not.
 
-example:
+examples:
   crypto-ext mca aes.c --function aes_cbc_encrypt --mcpu cx-1w -I include
+  crypto-ext mca aes.c --ext zkn
 """
 
 import argparse
 from pathlib import Path
 
 from ..cores.cores import built_in
+from ..errors import Error
 from ..mca.compare import compare
 from ..mca.text import format_comparison
-from ..target import BASELINES, XLENS, Target
-from .shared.options import EXT_HELP, add_cflags, cflags, choose, choose_ext
+from ..target import BASELINE_NAMES, VECTOR_CORE, XLENS, Target, find_mismatch, needs_vector_core
+from .shared.options import BASELINE_HELP, EXT_HELP, add_cflags, cflags, choose, choose_ext
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--xlen", type=int, choices=XLENS, default=64, help="default: 64")
     parser.add_argument(
-        "--baseline", choices=BASELINES, default="rotates", help="the ISA (default: rotates)"
+        "--baseline", metavar="B", choices=BASELINE_NAMES, default="rotates", help=BASELINE_HELP
     )
     parser.add_argument("--ext", metavar="E", default="full", help=EXT_HELP)
     parser.add_argument("-I", metavar="DIR", action="append", default=[], help="as for clang")
@@ -44,7 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     ext = choose_ext(args.ext)
     flags = [*(f"-I{path}" for path in args.I), *(f"-D{macro}" for macro in args.D), *cflags(args)]
-    for index, core in enumerate(choose("core", args.mcpu or ["cx-4w"], built_in())):
+    default = VECTOR_CORE if needs_vector_core(args.baseline, ext) else "cx-4w"
+    cores = choose("core", args.mcpu or [default], built_in())
+    for core in cores:
+        if mismatch := find_mismatch(args.baseline, ext, core):
+            raise Error(mismatch)
+    for index, core in enumerate(cores):
         target = Target(args.xlen, args.baseline, core, ext)
         comparison = compare(args.file, args.function, target, flags)
         if index:

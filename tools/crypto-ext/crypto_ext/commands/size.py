@@ -24,9 +24,9 @@ from ..errors import Error
 from ..size import sizing
 from ..size.answers import QUESTIONS, Line, find_answers, find_costs
 from ..support.columns import format_columns
-from ..target import BASELINES, require_known
+from ..target import BASELINE_NAMES, require_known
 from .shared.kernels import WORD_SIZES, add_jobs, workers
-from .shared.options import EXT_HELP, add_cflags, cflags, choose_ext, whole_number
+from .shared.options import BASELINE_HELP, EXT_HELP, add_cflags, cflags, choose_ext, whole_number
 
 _JSON_VERSION = 1
 
@@ -61,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = machine.add_argument
     add("--mcpu", default="cx-1w", metavar="C", help="a core or a core file (default: cx-1w)")
     add("--xlen", metavar="N", help="32, 64 or 128, as in bench (default: the core's, or 64)")
-    add("--baseline", default="rotates", metavar="B", help=f"the ISA: {', '.join(BASELINES)}")
+    add("--baseline", default="rotates", metavar="B", help=BASELINE_HELP)
     add("--ext", default="full", metavar="E", help=EXT_HELP)
     add_cflags(machine)
     parser.add_argument("--json", action="store_true", help="print JSON, not a table")
@@ -76,7 +76,7 @@ def execute(args: argparse.Namespace) -> int:
     core = cores.load(args.mcpu)
     given = [] if args.xlen is None else [int(require_known("--xlen", args.xlen, WORD_SIZES))]
     (xlen,) = cores.word_sizes(given, core)
-    baseline = require_known("baseline", args.baseline, list(BASELINES))
+    baseline = require_known("baseline", args.baseline, BASELINE_NAMES)
     ext = choose_ext(args.ext)
     size = whole_number("--bytes", args.bytes, MAX_BYTES)
     record_kernels = _record_kernels(args)

@@ -22,7 +22,7 @@ from ..cores.cores import as_text
 from ..cores.sweep import Variant, left_behind, parse_axis, variants
 from ..errors import Error, print_note
 from ..support.columns import format_columns
-from .shared.kernels import add_selection, selection, workers
+from .shared.kernels import add_selection, default_cores, selection, workers
 from .shared.options import cflags, choose_cores
 from .shared.program import add_program
 from .shared.rows import STDOUT, add_row_formats, check_row_formats, output_rows, report_problems
@@ -52,7 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    origins, axes = choose_cores(args.mcpu or ["cx-4w"]), [parse_axis(v) for v in args.vary]
+    origins = choose_cores(args.mcpu or default_cores(args, "cx-4w"))
+    axes = [parse_axis(value) for value in args.vary]
     chosen = variants(origins, axes)
     for pinned in left_behind(origins, axes):
         print_note(pinned)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import Error
 from ..support.parallel import run_all
 from .compile_database import Entry, flags_for
-from .remarks import Remark, collect_remarks
+from .remarks import Remark, Setting, collect_remarks
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,12 @@ class Project:
         return [remark for unit in self.units for remark in unit.remarks]
 
 
-def compile_project(entries: Iterable[Entry], extra_flags: Sequence[str], workers: int) -> Project:
+def compile_project(
+    entries: Iterable[Entry],
+    extra_flags: Sequence[str],
+    workers: int,
+    setting: Setting | None = None,
+) -> Project:
     jobs, unreadable, skipped = [], [], []
     left_out: set[str] = set()
     for entry in entries:
@@ -45,7 +50,7 @@ def compile_project(entries: Iterable[Entry], extra_flags: Sequence[str], worker
             skipped.append(entry.file)
         else:
             jobs.append((entry.file, (*flags, *extra_flags), entry.directory))
-    results = run_all("Compiling", lambda job: collect_remarks(*job), jobs, workers)
+    results = run_all("Compiling", lambda job: collect_remarks(*job, setting), jobs, workers)
     units = [
         Unit(file, error=str(result)) if isinstance(result, Error) else Unit(file, result)
         for (file, _, _), result in sorted(results.items(), key=lambda item: item[0])

@@ -4,13 +4,15 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml  # type: ignore
 
 from ..errors import Error
+from ..isa import enabled_by
 from ..source import compile_source
+from ..target import extensions_of, selection_flags
 
 LABELS = {"Passed": "selected", "Missed": "missed"}
 
@@ -42,15 +44,36 @@ def tally(remarks: Sequence[Remark], kind: str) -> dict[str, int]:
     return dict(Counter(remark.idiom for remark in remarks if remark.kind == kind).most_common())
 
 
-def collect_remarks(source: Path, flags: Sequence[str], cwd: Path | None = None) -> list[Remark]:
-    """Compiles with -O2 and -mcrypto-ext, unless `flags` say otherwise."""
-    chosen = any(flag.startswith("-mcrypto-ext=") for flag in flags)
+@dataclass(frozen=True)
+class Setting:
+    """The values of --baseline and --ext, where they are given."""
+
+    baseline: str | None = None
+    ext: str | None = None
+
+    def around(self, flags: Sequence[str]) -> list[str]:
+        """Adds -mcrypto-ext, unless the options or the flags say what to select from."""
+        switches = [flag for flag in flags if flag in ("-fcrypto-idioms", "-fno-crypto-idioms")]
+        alone = switches[-1:] == ["-fcrypto-idioms"] and not self.baseline
+        chosen = alone or any(flag.startswith("-mcrypto-ext=") for flag in flags)
+        baseline, ext = self.baseline or "base", self.ext or (None if chosen else "full")
+        march = []
+        if added := extensions_of(baseline, ext):
+            isa = enabled_by(tuple(flags))
+            march.append(replace(isa, extensions=isa.extensions.union(added)).march)
+        return [*selection_flags(baseline, ext), *flags, *march]
+
+
+def collect_remarks(
+    source: Path, flags: Sequence[str], cwd: Path | None = None, setting: Setting | None = None
+) -> list[Remark]:
+    """Compiles with -O2, unless `flags` say otherwise."""
     with tempfile.TemporaryDirectory(prefix="crypto-ext-") as scratch:
         record = Path(scratch, "record.yaml")
         compile_source(
             source,
             [
-                *("-O2", *([] if chosen else ["-mcrypto-ext"]), *flags),
+                *("-O2", *(setting or Setting()).around(flags)),
                 # The passes run in the code generator, which LTO would put off until the link.
                 *("-fno-lto", "-c", "-o", Path(scratch, "output.o")),
                 "-fsave-optimization-record=yaml",

@@ -1,13 +1,14 @@
 """Lays a comparison out for a terminal."""
 
 import math
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..support.columns import format_columns
 from ..support.words import printable
-from ..target import Target, with_defaults
+from ..target import RATIFIED, Target, ratified_in, with_defaults
 from .assembly import Scope
 from .compare import Comparison, OpenLoop, Side
 from .regions import Region
@@ -15,13 +16,18 @@ from .regions import Region
 # A loop's share grows with its trip count, so the table says when it reaches this.
 _MOST = 0.9
 _SAMPLE_TRIP_COUNTS = (1, 2, 4, 8, 16, 256)
+# The instructions of Zkne, Zknd, Zknh, Zksed, Zksh, Zbkc, Zbkx and Zvkned.
+_RATIFIED_MNEMONIC = re.compile(r"v?aes|sha(256|512)|sm[34]|clmul|xperm")
 
 
 def format_comparison(comparison: Comparison, target: Target, flags: Sequence[str]) -> str:
     baseline = _column(comparison.baseline, comparison)
     extended = _column(comparison.extended, comparison)
-    rows = [["", target.baseline, f"-mcrypto-ext={target.ext}"]]
+    label = str(target.ext) if target.ext in RATIFIED else f"-mcrypto-ext={target.ext}"
+    rows = [["", target.baseline, label]]
     rows += [[name, baseline[name], extended[name]] for name in baseline]
+    if not ratified_in(target.baseline, target.ext):
+        rows = [row for row in rows if row != ["Zk* instructions", "0", "0"]]
     title = (
         f"{comparison.readable[comparison.function]} on {target.core}, RV{target.xlen}, "
         f"with {shlex.join(with_defaults(flags))}"
@@ -37,11 +43,13 @@ def _column(side: Side, comparison: Comparison) -> dict[str, str]:
     if region.scope.function != comparison.function:
         what += f" of {comparison.readable[region.scope.function]}"
     cx = sum(count for name, count in region.mnemonics.items() if name.startswith("cx."))
+    ratified = sum(n for name, n in region.mnemonics.items() if _RATIFIED_MNEMONIC.match(name))
     return {
         "region": what,
         "source": _source(region.scope, region.scope.last_line),
         "instructions": str(region.size),
         "cx instructions": str(cx),
+        "Zk* instructions": str(ratified),
         "cycles per pass": f"{throughput.cycles:.1f}",
         "resource bound": f"{throughput.resource_bound:.1f}",
         "IPC": f"{region.size / throughput.cycles:.2f}",

@@ -1,6 +1,7 @@
 """The options that choose which kernels to build, and how."""
 
 import argparse
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -11,11 +12,13 @@ from ...bench.suite import Suite, load_suite, shipped_suites
 from ...cores import cores
 from ...errors import Error
 from ...support.parallel import processors
-from ...target import BASELINES, VECTOR_BITS, XLENS, require_known
+from ...target import VECTOR_BITS, VECTOR_CORE, XLENS, needs_vector_core, require_known
 from .options import (
+    BASELINE_HELP,
     EXT_HELP,
     add_cflags,
     choose,
+    choose_baselines,
     choose_exts,
     split_list,
     split_paths,
@@ -48,9 +51,7 @@ def add_selection(what: argparse._ActionsContainer) -> list[argparse.Action]:
         "N",
         "32, 64, or 128 for the vector forms on cx-1w-128 (default: the core's, or 64)",
     )
-    add_list(
-        "--baseline", "B", f"the ISA of both builds: {', '.join(BASELINES)} (default: rotates)"
-    )
+    add_list("--baseline", "B", BASELINE_HELP)
     add("--baseline-mcpu", metavar="C", help="tune and time the baseline on this core or core file")
     add_list("--ext", "E", f"{EXT_HELP}; each profile gets its own rows")
     add_list("--bytes", "N", f"session length, up to {MAX_BYTES} (default: 4096)")
@@ -67,12 +68,27 @@ def selection(
         kernels=choose_kernels(args.kernel or (["all"] if args.suite else ["burke"]), suites),
         cores=machines,
         xlens=word_sizes(args),
-        baselines=choose("baseline", args.baseline or ["rotates"], list(BASELINES)),
-        exts=[ext for value in args.ext or ["full"] for ext in choose_exts(value)],
+        baselines=baselines(args),
+        exts=exts(args),
         sizes=whole_numbers("--bytes", args.bytes or ["4096"], MAX_BYTES),
         baseline_core=None if args.baseline_mcpu is None else cores.load(args.baseline_mcpu),
         decrypt=args.decrypt,
     )
+
+
+def baselines(args: argparse.Namespace) -> list[str]:
+    return choose_baselines(args.baseline or ["rotates"])
+
+
+def exts(args: argparse.Namespace) -> list[str]:
+    return [ext for value in args.ext or ["full"] for ext in choose_exts(value)]
+
+
+def default_cores(args: argparse.Namespace, usual: str) -> list[str]:
+    """The core with vectors, if every row needs it."""
+    pairs = itertools.product(baselines(args), exts(args))
+    needed = word_sizes(args) == [VECTOR_BITS] or all(itertools.starmap(needs_vector_core, pairs))
+    return [VECTOR_CORE if needed else usual]
 
 
 def add_jobs(parser: argparse._ActionsContainer) -> argparse.Action:

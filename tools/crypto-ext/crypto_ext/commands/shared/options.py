@@ -9,11 +9,16 @@ from collections.abc import Sequence
 
 from ...cores import cores
 from ...errors import Error, print_note
-from ...target import PROFILES, SUB_EXTENSIONS, require_known
+from ...target import BASELINE_NAMES, BASELINES, PROFILES, RATIFIED, SUB_EXTENSIONS, require_known
 
 EXT_HELP = (
     f"a profile ({', '.join(PROFILES)}; default: full), "
-    f"or sub-extensions to use together ({', '.join(SUB_EXTENSIONS)})"
+    f"sub-extensions to use together ({', '.join(SUB_EXTENSIONS)}), "
+    f"or ratified extensions to select from instead ({', '.join(RATIFIED)})"
+)
+BASELINE_HELP = (
+    f"the ISA of both builds: {', '.join(BASELINE_NAMES)} (default: rotates); "
+    f"with {' or '.join(RATIFIED)}, both also select from those extensions"
 )
 
 
@@ -77,14 +82,22 @@ def choose_cores(values: Sequence[str]) -> list[cores.Core]:
     return [cores.load(name) for name in dict.fromkeys(names)]
 
 
+def choose_baselines(values: Sequence[str]) -> list[str]:
+    """'all' stands for those of the stock compiler."""
+    chosen: list[str] = []
+    for word in split_list(values):
+        chosen += BASELINES if word == "all" else [require_known("baseline", word, BASELINE_NAMES)]
+    return list(dict.fromkeys(chosen))
+
+
 def choose_exts(value: str) -> list[str]:
-    """Values for -mcrypto-ext=: each profile in `value`, then its sub-extensions as one."""
+    """Each profile and set of ratified extensions in `value`, then its sub-extensions as one."""
     if value == "all":
         return list(PROFILES)
-    valid = PROFILES + SUB_EXTENSIONS
+    valid = (*PROFILES, *SUB_EXTENSIONS, *RATIFIED)
     words = [require_known("extension", word, valid) for word in split_list([value])]
     combined = ",".join(name for name in SUB_EXTENSIONS if name in words)
-    return [word for word in words if word in PROFILES] + ([combined] if combined else [])
+    return [word for word in words if word not in SUB_EXTENSIONS] + ([combined] if combined else [])
 
 
 def choose_ext(value: str) -> str:

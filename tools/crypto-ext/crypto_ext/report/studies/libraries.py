@@ -17,7 +17,7 @@ def study(lab: Lab) -> list[Block]:
         rows += lab.bench(suites, BURKE_CIPHERS, [core], exts=[ext])
     versions = [f"{suite.name} {suite.package.version}" for suite in libraries if suite.package]
     return [
-        "Each library's portable C, compiled as it comes from Debian's source package, beside the "
+        "Each library's portable C, compiled as it comes from its source package, beside the "
         f"project's own kernels: {', '.join(versions)}. An empty cell is a cipher that the suite "
         "does not measure. A library's block function sees one block per call, so its "
         "key-dependent tables stay in memory.",

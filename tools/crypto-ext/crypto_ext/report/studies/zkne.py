@@ -8,22 +8,30 @@ _KERNEL = "aes128"
 _CORES = ("cx-1w", "cx-4w")
 _XLENS = (32, 64)
 _PLAIN = "Plain C, no flag"
-_SUITES = {"kernels": "full, automatic", "hand": "full, manual", "zkn": "Zkne, manual"}
+# By suite and --ext.
+_ROUTES = {
+    ("kernels", "full"): "full, automatic",
+    ("hand", "full"): "full, manual",
+    ("kernels", "zkn"): "Zkne, automatic",
+    ("zkn", "zkn"): "Zkne, manual",
+}
 
 
 def study(lab: Lab) -> list[Block]:
-    cycles: dict[str, dict[str, float]] = {name: {} for name in (_PLAIN, *_SUITES.values())}
+    cycles: dict[str, dict[str, float]] = {name: {} for name in (_PLAIN, *_ROUTES.values())}
     instructions: dict[str, dict[str, float]] = {name: {} for name in cycles}
-    for row in lab.bench(list(_SUITES), [_KERNEL], _CORES, _XLENS):
+    rows = lab.bench(["kernels", "hand", "zkn"], [_KERNEL], _CORES, _XLENS)
+    rows += lab.bench(["kernels"], [_KERNEL], _CORES, _XLENS, ["zkn"])
+    for row in rows:
         blocks, column = blocks_in(_KERNEL, row.bytes), f"RV{row.xlen}, {row.mcpu}"
         cycles[_PLAIN][column] = row.baseline_cycles / blocks
-        cycles[_SUITES[row.suite]][column] = row.cycles / blocks
+        cycles[_ROUTES[row.suite, row.ext]][column] = row.cycles / blocks
         instructions[_PLAIN][column] = row.baseline_instructions / blocks
-        instructions[_SUITES[row.suite]][column] = row.instructions / blocks
+        instructions[_ROUTES[row.suite, row.ext]][column] = row.instructions / blocks
     return [
-        "Zkne is RISC-V's standard extension for AES encryption. It serves that one cipher, and no "
-        "compiler selects it from C, but it is the peer that general instructions have to "
-        "approach.",
+        "Zkne is RISC-V's standard extension for AES encryption. It serves that one cipher, and "
+        "is the peer that general instructions have to approach. The automatic row is the same "
+        "plain C, with -fcrypto-idioms in place of -mcrypto-ext.",
         Table(
             "zkne-cycles",
             "Cycles per AES-128 block",
