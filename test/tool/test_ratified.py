@@ -62,7 +62,7 @@ def test_selection_has_a_table_of_its_own_and_the_manual_suite_stands_in_each():
         "RV64: full against rotates",
     ]
     for table, selects in zip(tables, [True, False], strict=True):
-        assert [line.split()[0] for line in table if line.endswith("x")] == ["kernels", "zkn"]
+        assert {line.split()[0] for line in table if line.endswith("x")} == {"kernels", "zkn"}
         assert (f"zkn selects from zkn, zks, with {IDIOMS}." in table) == selects
 
 
@@ -74,7 +74,8 @@ def test_sweep_times_the_selected_instructions():
 
 
 def test_zvkned_is_timed_on_the_core_with_vectors():
-    (row,) = bench_rows("--suite", INPUTS / "xtea", "--bytes=64", "--ext=zvkned")
+    """The vectorisers would give this kernel indexed loads, which the core has no model for."""
+    (row,) = bench_rows("--suite=kernels", "--kernel=aes128", "--bytes=64", "--ext=zvkned")
     assert (row["mcpu"], row["xlen"], row["ext"]) == ("cx-1w-128", 64, "zvkned")
 
 

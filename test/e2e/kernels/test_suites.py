@@ -2,6 +2,7 @@
 
 import pytest
 
+from cases import full
 from command import bench_rows, crypto_ext, refusal
 from crypto_ext.bench.algorithms import BURKE_CIPHERS, standard_algorithms
 from crypto_ext.bench.suite import load_suite, shipped_suites
@@ -40,7 +41,7 @@ def test_the_cxx_library_is_right():
 
 @pytest.mark.parametrize(
     ("suite", "kernels"),
-    [("openssl", "sm4,sm3"), ("bearssl", "ghash,ghash64"), ("tinyaes", "aes192,aes256")],
+    [("openssl", "sm4,sm3"), full("bearssl", "ghash,ghash64"), full("tinyaes", "aes192,aes256")],
 )
 def test_the_other_kernels_for_the_ratified_extensions_are_right(suite, kernels):
     rows = bench_rows("--suite", suite, "--kernel", kernels, "--ext", "zkn", *QUICK)

@@ -59,11 +59,14 @@ def extensions_of(baseline: str, ext: str | None = None) -> tuple[str, ...]:
 def selection_flags(baseline: str, ext: str | None, vectors: bool = False) -> tuple[str, ...]:
     """The flags that these stand for, beside -march."""
     flags = ["-fcrypto-idioms"] if ratified_in(baseline, ext) else []
-    if needs_vector_core(baseline, ext):
-        flags += _NO_VECTORISERS
     if ext and ext not in RATIFIED:
         flags.append(f"-mcrypto-ext={ext}{',vptlu' * vectors}")
     return tuple(flags)
+
+
+def closing_flags(baseline: str, ext: str | None) -> tuple[str, ...]:
+    """More of those, which a later -O2 would undo."""
+    return _NO_VECTORISERS if needs_vector_core(baseline, ext) else ()
 
 
 def needs_vector_core(baseline: str, ext: str | None) -> bool:
@@ -132,6 +135,7 @@ class Target:
             *(["-mcrypto-ext-mul-pairs"] * self.mul_pairs),
             *selection_flags(self.baseline, self.ext, self.vectors),
             *with_defaults(rest),
+            *closing_flags(self.baseline, self.ext),
         )
 
     def require_word_size(self, isa: Isa) -> None:

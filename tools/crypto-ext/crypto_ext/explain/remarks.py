@@ -12,7 +12,7 @@ import yaml  # type: ignore
 from ..errors import Error
 from ..isa import enabled_by
 from ..source import compile_source
-from ..target import extensions_of, selection_flags
+from ..target import closing_flags, extensions_of, selection_flags
 
 LABELS = {"Passed": "selected", "Missed": "missed"}
 
@@ -61,7 +61,7 @@ class Setting:
         if added := extensions_of(baseline, ext):
             isa = enabled_by(tuple(flags))
             march.append(replace(isa, extensions=isa.extensions.union(added)).march)
-        return [*selection_flags(baseline, ext), *flags, *march]
+        return [*selection_flags(baseline, ext), *flags, *march, *closing_flags(baseline, ext)]
 
 
 def collect_remarks(
