@@ -45,6 +45,13 @@ def test_arithmetic_and_on_chip_lookups_pass(programs, build, function):
     assert re.fullmatch(rf"{function}: pass \(6 runs of [\d,]+ instructions\)\n", done.stdout)
 
 
+@pytest.mark.parametrize("function", ["scalar", "vector"])
+def test_the_ratified_instructions_pass(tmp_path, function):
+    march = "-march=rv64gcv_zkn_zks_zvkb_zvkned"
+    done = check(compile_program([INPUTS / "ratified.c"], tmp_path / "program", march), function)
+    assert (done.returncode, done.stdout.split()[:2]) == (0, [f"{function}:", "pass"])
+
+
 @pytest.mark.parametrize(
     ("function", "expected"),
     [

@@ -27,6 +27,7 @@ from crypto_ext.running import timing
 from toolchain import compile_program
 
 MANUAL = ("-mcrypto-ext", "-fno-crypto-idioms")
+RATIFIED = "-march=rv64gcv_zkn_zks_zvkb_zvkned"
 MIX_CALLS = 200
 
 
@@ -42,7 +43,7 @@ def build(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def mix_program(build):
-    return build("-march=rv64gc_zba_zkn_xcrypt", "-mno-relax", sources=("mix.s", "mix-main.c"))
+    return build("-march=rv64gc_zba_zkn_zks_xcrypt", "-mno-relax", sources=("mix.s", "mix-main.c"))
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +62,12 @@ def test_each_instruction_has_the_class_of_its_role(mix_program, function, class
     mix = profile_program(mix_program, [], "cx-1w", function).mix
     found = {name: cost.instructions / MIX_CALLS for name, cost in mix.items() if cost.instructions}
     assert found == classes
+
+
+def test_vector_rounds_are_cipher_instructions(build):
+    program = build(RATIFIED, sources=("ratified.c",))
+    mix = profile_program(program, [], "cx-1w-128", "vector").mix
+    assert mix[Operation.CIPHER].instructions == 5
 
 
 @pytest.mark.parametrize("classes", [BURKE_CLASSES, FISKIRAN_CLASSES])

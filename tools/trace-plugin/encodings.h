@@ -24,10 +24,10 @@ static inline bool isCustom(uint32_t Encoding) {
   return (Encoding & 0x7f) == 0x0b || (Encoding & 0x7f) == 0x2b;
 }
 
-// OP-V, and the widths of LOAD-FP and STORE-FP that are not scalar.
+// OP-V, OP-VE, and the widths of LOAD-FP and STORE-FP that are not scalar.
 static inline bool isVector(uint32_t Encoding) {
   unsigned Width = Encoding >> 12 & 7;
-  return (Encoding & 0x7f) == 0x57 ||
+  return (Encoding & 0x7f) == 0x57 || (Encoding & 0x7f) == 0x77 ||
          ((Encoding & 0x5f) == 0x07 && (Width == 0 || Width > 4));
 }
 

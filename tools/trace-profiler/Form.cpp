@@ -89,7 +89,7 @@ static Operation classifyRest(const MCInstrDesc &Desc, StringRef Name) {
     return Operation::Control;
   if (Desc.mayLoad() || Desc.mayStore())
     return Operation::Memory;
-  for (StringRef Prefix : {"AES", "SHA", "SM3", "SM4"})
+  for (StringRef Prefix : {"AES", "SHA", "SM3", "SM4", "VAES"})
     if (Name.starts_with(Prefix))
       return Operation::Cipher;
   return Operation::Other;

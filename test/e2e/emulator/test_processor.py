@@ -244,7 +244,7 @@ def test_hwprobe_reports_an_uncommon_extension_only_where_it_is_required(tmp_pat
         long syscall(long, ...);
         long pair[2] = {4};
         int main(void) { syscall(258, pair, 1, 0, 0, 0); printf("%lx", pair[1]); }"""
-    common, zicond = 0x38D2BF120003FFF, 1 << 35
+    common, zicond = 0x38D2BF12000FFFF, 1 << 35
     for march, expected in [("rv64gc", common), ("rv64gc_zicond", common | zicond)]:
         program = build(tmp_path, code, f"-march={march}")
         assert int(crypto_ext("run", program).stdout, 16) == expected

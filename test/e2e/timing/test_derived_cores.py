@@ -124,6 +124,15 @@ def test_vector_instructions_take_the_latencies_of_their_scalar_kinds(per_pass):
     assert cycles == pytest.approx(10 + 200 + 3, abs=0.5)
 
 
+def test_zks_and_zvkned_take_the_latency_of_zkn(per_pass):
+    slow = core("cx-1w-128", latency__zkn=10, latency__rotate=200, latency__alu=3)
+    options = {"main": "vsetivli zero, 4, e32, m1, ta, ma; jal f", "isa": "gcv_zks_zvkb_zvkned"}
+    assert per_pass("sm4ed a0, a0, a1, 0; sm3p0 a0, a0", [slow], **options) == [10 + 10]
+    # A round depends on its destination, which is the state.
+    (cycles,) = per_pass("vaesem.vv v1, v2; vror.vi v1, v1, 8; vrev8.v v1, v1", [slow], **options)
+    assert cycles == pytest.approx(10 + 200 + 3, abs=0.5)
+
+
 def test_every_multiply_has_32_bits_on_rv32(per_pass):
     variants = [core("cx-4w", latency__mul32=9), core("cx-4w", latency__mul64=9)]
     assert per_pass("clmul a0, a0, a1", variants, xlen=32) == [9, 4]

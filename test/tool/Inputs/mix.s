@@ -53,6 +53,8 @@ function custom_instructions
   or      a0, a0, a3          # permutation
   clmul   a0, a0, a1          # binary_multiply
   aes64es a0, a0, a1          # cipher
+  sm4ed   a0, a0, a1, 0       # cipher
+  sm3p0   a0, a0              # cipher
   fmv.d.x ft0, a0             # other
   ret                         # control
 

@@ -23,6 +23,11 @@ static bool startsWithAny(StringRef Name,
 static unsigned getElementBits(StringRef Name, unsigned Operand, unsigned SEW) {
   if (startsWithAny(Name, {"VL1R", "VS1R", "VMV1R", "VMV_X_S", "VMV_S_X"}))
     return 0;
+  // One round key serves every block of the group.
+  if (Operand == 2 && Name.starts_with("VAES") && Name.ends_with("_VS"))
+    return 0;
+  if (Operand == 2 && Name.starts_with("VRGATHEREI16"))
+    return 16;
   if (Operand == 0 && Name.starts_with("VMS"))
     return 1;
   if (Operand == 1 && Name.starts_with("VNSR"))

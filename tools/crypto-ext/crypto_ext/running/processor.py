@@ -19,15 +19,15 @@ MAX_VLEN = 1024
 _BASE = (
     "i", "m", "a", "f", "d", "c", "h", "zba", "zbb", "zbc", "zbs", "zfa", "zawrs", "zicbom",
     "zicbop", "zicboz", "zicntr", "zicsr", "zifencei", "zihpm", "zihintntl", "zihintpause",
-    "v", "zbkb", "zbkc", "zbkx", "zkn", "zknd", "zkne", "zknh",
+    "v", "zbkb", "zbkc", "zbkx", "zkn", "zknd", "zkne", "zknh", "zksed", "zksh",
 )  # fmt: skip
 # On, but hwprobe reports one only to a program that requires it, so that a library that picks its
 # code at run time picks what the cores can time. Each has its bit in RISCV_HWPROBE_KEY_IMA_EXT_0.
 _UNREPORTED = {
-    "zksed": 14, "zksh": 15, "zkt": 16, "zvbb": 17, "zvbc": 18, "zvkb": 19, "zvkg": 20,
-    "zvkned": 21, "zvknha": 22, "zvknhb": 23, "zvksed": 24, "zvksh": 25, "zvkt": 26, "zfh": 27,
-    "zfhmin": 28, "zvfh": 30, "zvfhmin": 31, "zacas": 34, "zicond": 35, "zimop": 42, "zcb": 44,
-    "zcmop": 47, "zfbfmin": 52, "zvfbfmin": 53, "zvfbfwma": 54, "zabha": 58,
+    "zkt": 16, "zvbb": 17, "zvbc": 18, "zvkb": 19, "zvkg": 20, "zvkned": 21, "zvknha": 22,
+    "zvknhb": 23, "zvksed": 24, "zvksh": 25, "zvkt": 26, "zfh": 27, "zfhmin": 28, "zvfh": 30,
+    "zvfhmin": 31, "zacas": 34, "zicond": 35, "zimop": 42, "zcb": 44, "zcmop": 47, "zfbfmin": 52,
+    "zvfbfmin": 53, "zvfbfwma": 54, "zabha": 58,
     "zalasr": None, "zkr": None,
 }  # fmt: skip
 # On only where a file names them.

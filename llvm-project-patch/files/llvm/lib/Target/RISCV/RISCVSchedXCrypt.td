@@ -20,7 +20,7 @@ class CXCore {
   int ALUs = IssueWidth;
   int MemoryPorts = 1;
   int Rotators = 1;
-  int SingleUnits = 1; // Each of: table lookup, Zkn, divide.
+  int SingleUnits = 1; // Each of: table lookup, Zkn and Zks, divide.
   int FPUs = 2;
   int LoadLatency = 1;
   int SBoxLatency = 1; // cx.sbox needs no address addition.
@@ -161,8 +161,12 @@ defvar CXVectorALU = CXVectorOps<[
   "V(ADD|SUB|RSUB|AND|OR|XOR|SLL|SRL|SRA|MINU?|MAXU?)_V[VXI]",
   "VMS(EQ|NE|LTU?|LEU?|GTU?)_V[VXI]", "VMERGE_V[VXI]M", "VMV_V_[VXI]", "VID_V",
   "V[SZ]EXT_VF[248]", "VNSR[LA]_W[VXI]", "VRED(SUM|AND|OR|XOR)_VS",
-  "VSLIDE1?(UP|DOWN)_V[XI]", "VRGATHER_V[VXI]"
+  "VSLIDE1?(UP|DOWN)_V[XI]", "VRGATHER_V[VXI]", "VRGATHEREI16_VV",
+  "VANDN_V[VX]", "VB?REV8_V"
 ]>.Regexes;
+defvar CXVectorRotate = CXVectorOps<["VROL_V[VX]", "VROR_V[VXI]"]>.Regexes;
+defvar CXVectorCipher =
+    CXVectorOps<["VAES[DE][FM]_V[VS]", "VAESKF[12]_VI", "VAESZ_VS"]>.Regexes;
 
 // No operand is read late.
 defvar CXReads = [
@@ -195,8 +199,7 @@ multiclass CXSchedModel<CXCore core, int xlen> {
     let LoadLatency = core.LoadLatency;
     let MispredictPenalty = !if(core.Window, 8, 1);
     let CompleteModel = false;
-    let UnsupportedFeatures = [HasStdExtZcmt, HasStdExtZksed, HasStdExtZksh,
-                               HasStdExtZkr, HasVInstructions];
+    let UnsupportedFeatures = [HasStdExtZcmt, HasStdExtZkr, HasVInstructions];
   }
 
   let SchedModel = !cast<SchedMachineModel>(NAME # "Model") in {
@@ -256,8 +259,10 @@ multiclass CXSchedModel<CXCore core, int xlen> {
     defm : CXWrites<[WriteFMul32, WriteFMul64, WriteFMA32, WriteFMA64],
                     NAME, "FPU", 4>;
 
-    // Zkn has one single-cycle unit, as the on-chip tables do.
-    defm Cipher : CXInstructions<(instregex "^AES(32|64)", "^SHA(256|512)"),
+    // Zkn has one single-cycle unit, as the on-chip tables do. Zks and Zvkned
+    // share it.
+    defm Cipher : CXInstructions<(instregex "^AES(32|64)", "^SHA(256|512)",
+                                            "^SM3P[01]$", "^SM4(ED|KS)$"),
                                  NAME, "Zkn">;
 
     defm Permute : CXInstructions<(instrs CX_ROLX, CX_XROL, CX_ROLXW, CX_XROLW,
@@ -276,6 +281,8 @@ multiclass CXSchedModel<CXCore core, int xlen> {
 
     if core.HasVectors then {
       defm VectorALU : CXInstructions<CXVectorALU, NAME, "ALU">;
+      defm VectorRotate : CXInstructions<CXVectorRotate, NAME, "Rotate">;
+      defm VectorCipher : CXInstructions<CXVectorCipher, NAME, "Zkn">;
       defm VectorMove : CXInstructions<
           (instregex "^VMV1R_V$", "^VMV_(X_S|S_X)$", "^PseudoVMV_(X_S|S_X)$",
                      "^VSETI?VLI$", "^PseudoVSETI?VLI"), NAME, "ALU">;
@@ -314,8 +321,8 @@ multiclass CXSchedModel<CXCore core, int xlen> {
 defvar CXFeatures = [
   FeatureStdExtI, FeatureStdExtM, FeatureStdExtA, FeatureStdExtF,
   FeatureStdExtD, FeatureStdExtC, FeatureStdExtZifencei, FeatureStdExtZba,
-  FeatureStdExtZbb, FeatureStdExtZbs, FeatureStdExtZkn, FeatureVendorXCrypt,
-  FeatureUnalignedScalarMem
+  FeatureStdExtZbb, FeatureStdExtZbs, FeatureStdExtZkn, FeatureStdExtZks,
+  FeatureVendorXCrypt, FeatureUnalignedScalarMem
 ];
 
 // Without prefer-w-inst, mulw becomes the slower mul.
@@ -324,7 +331,8 @@ multiclass CXProcessor<string name, CXCore core> {
   defm _32 : CXSchedModel<core, 32>;
   defvar features =
       CXFeatures # !if(core.HasVectors,
-                       [FeatureStdExtZve64x, FeatureVendorXCryptVPTLU],
+                       [FeatureStdExtZve64x, FeatureStdExtZvkb,
+                        FeatureStdExtZvkned, FeatureVendorXCryptVPTLU],
                        []<SubtargetFeature>);
   def "" : RISCVProcessorModel<name, !cast<SchedMachineModel>(NAME # "_64Model"),
                                [Feature64Bit] # features, [TunePreferWInst],
