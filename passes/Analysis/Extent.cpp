@@ -16,6 +16,9 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "xcrypt-extent"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -65,7 +68,7 @@ static bool mayShrinkObjects(const Instruction &I) {
 /// Whether what \p Access showed still holds after \p At.
 static bool stillHolds(Instruction &Access, Instruction &At,
                        const DominatorTree &DT) {
-  // Well above the set-up of any cipher's loop; it bounds the time per lookup.
+  // Well above the set-up of any cipher's loop; it bounds the time per access.
   constexpr unsigned MaxInstructions = 1024;
   unsigned Seen = 0;
   auto IsHarmless = [&](Instruction &I) {
@@ -91,8 +94,7 @@ static bool stillHolds(Instruction &Access, Instruction &At,
 
 /// An in-bounds access at or beyond \p End shows that the object reaches so
 /// far.
-static bool isAccessedBeyond(Value *Base, int64_t End, Instruction &At,
-                             const DominatorTree &DT) {
+bool ExistingTables::isAccessedBeyond(Value *Base, int64_t End) {
   constexpr unsigned MaxUsers = 64;
   unsigned Seen = 0;
   for (User *U : Base->users()) {
@@ -104,18 +106,20 @@ static bool isAccessedBeyond(Value *Base, int64_t End, Instruction &At,
     if (!GEP || !GEP->isInBounds() || GEP->getFunction() != At.getFunction() ||
         !GEP->accumulateConstantOffset(DL, Offset) || Offset.slt(End))
       continue;
-    if (any_of(GEP->users(), [&](User *Access) {
-          return getLoadStorePointerOperand(Access) == GEP &&
-                 !cast<Instruction>(Access)->isVolatile() &&
-                 stillHolds(*cast<Instruction>(Access), At, DT);
-        }))
+    auto [Known, IsNew] = IsEvidence.try_emplace(GEP);
+    if (IsNew)
+      Known->second = any_of(GEP->users(), [&](User *Access) {
+        return getLoadStorePointerOperand(Access) == GEP &&
+               !cast<Instruction>(Access)->isVolatile() &&
+               stillHolds(*cast<Instruction>(Access), At, DT);
+      });
+    if (Known->second)
       return true;
   }
   return false;
 }
 
-bool ExistingTables::exists(const Lookup &L,
-                            function_ref<bool()> WillExecute) const {
+bool ExistingTables::exists(const Lookup &L, function_ref<bool()> WillExecute) {
   const Table &T = L.From;
   int64_t Size = T.Stride << L.Index.Bits;
   if (T.Row || !isUInt<31>(T.Offset) || !DT.dominates(T.Base, &At))
@@ -126,9 +130,12 @@ bool ExistingTables::exists(const Lookup &L,
     return true;
   // Only the lookup itself shows that any other object is still alive.
   auto [DeclaredBegin, DeclaredEnd] = getDeclaredRange(*L.Load, *T.Base, M);
-  return (IsSized || (DeclaredBegin <= T.Offset && End <= DeclaredEnd) ||
-          isAccessedBeyond(T.Base, End, At, DT)) &&
-         WillExecute();
+  if (IsSized || (DeclaredBegin <= T.Offset && End <= DeclaredEnd) ||
+      isAccessedBeyond(T.Base, End))
+    return WillExecute();
+  LLVM_DEBUG(dbgs() << "Nothing shows that " << End << " bytes exist at "
+                    << T.getName() << "\n");
+  return false;
 }
 
 bool ExistingTables::add(const Lookup &L, function_ref<bool()> WillExecute) {

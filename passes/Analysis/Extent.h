@@ -49,12 +49,17 @@ public:
   unsigned size() const { return IndexBits.size(); }
 
 private:
-  bool exists(const Lookup &L, function_ref<bool()> WillExecute) const;
+  bool exists(const Lookup &L, function_ref<bool()> WillExecute);
+  bool isAccessedBeyond(Value *Base, int64_t End);
 
   Instruction &At;
   const Machine &M;
   const DominatorTree &DT;
   DenseMap<decltype(Table().key()), unsigned> IndexBits;
+  /// Whether an access through an address still holds at At. The answer takes a
+  /// walk over the code between them, which all lookups of a table would
+  /// repeat.
+  DenseMap<const Value *, bool> IsEvidence;
 };
 
 } // namespace xcrypt

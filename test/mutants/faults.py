@@ -119,7 +119,7 @@ FOR_THE_FUZZER = [
           "if ($Blocks.contains(To)$) continue", "Blocks.contains(To) || !Exits.empty()",
           CONSTANT_TIME),
     Fault("Extent", "a bare pointer is filled from",
-          "$isAccessedBeyond(T.Base, End, At, DT)$", "true", CONSTANT_TIME),
+          "$isAccessedBeyond(T.Base, End)$", "true", CONSTANT_TIME),
     Fault("Accesses", "a load sinks past a store",
           ": $isModSet(Effect)$", "false", WIDE, "hazards"),
     Fault("Accesses", "a store sinks past a load",

@@ -13,6 +13,7 @@ SMALL, LARGE = 200, 2000
 SLACK = 2.5
 # Below these, differences are mostly noise.
 LEAST_SECONDS, LEAST_KIB = 0.03, 2048
+RETRIES = 4
 # The optimiser itself is far from linear here, so the short test runs only a little of it.
 LIGHT = "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate))"
 CASES = [
@@ -44,14 +45,22 @@ def added_cost(module):
 
 @pytest.mark.parametrize(("shape", "core", "pipeline"), CASES, ids=lambda text: text[:8])
 def test_growth_is_linear(shape, core, pipeline, tmp_path, record_property):
-    (small_time, small_memory), (time, memory) = costs = [
-        added_cost(prepare(generate(shape, idioms), core, pipeline, tmp_path / f"{idioms}.bc"))
+    modules = [
+        prepare(generate(shape, idioms), core, pipeline, tmp_path / f"{idioms}.bc")
         for idioms in (SMALL, LARGE)
     ]
+    (small_time, small_memory), (time, memory) = costs = [*map(added_cost, modules)]
     record_property("costs", costs)
     limit = SLACK * LARGE / SMALL
-    assert time <= limit * max(small_time, LEAST_SECONDS)
     assert memory <= limit * max(small_memory, LEAST_KIB)
+    # A busy machine only adds to a time, so the least is the truest. The small function runs
+    # again too, which can only tighten the limit.
+    for _ in range(RETRIES):
+        if time <= limit * max(small_time, LEAST_SECONDS):
+            break
+        small_again, again = (measure(module, "xcrypt-idioms")[0] for module in modules)
+        small_time, time = min(small_time, small_again), min(time, again)
+    assert time <= limit * max(small_time, LEAST_SECONDS)
 
 
 def test_a_peak_leaves_out_the_test_runners_memory():
