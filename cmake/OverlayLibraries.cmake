@@ -97,7 +97,12 @@ replace_members(llvm LLVMCodeGen llvm/lib/CodeGen MachineOperand.cpp MachineVeri
 # still follow Debian's LLVM_ENABLE_ABI_BREAKING_CHECKS. The linker takes the first copy of an
 # inline function, so with the passes last no other code gets one that asserts.
 set_source_files_properties(${xcrypt_pass_sources} PROPERTIES COMPILE_OPTIONS -UNDEBUG)
-add_library(riscv-xcrypt-archive STATIC $<TARGET_OBJECTS:riscv-xcrypt>)
+# -debug and -debug-only exist only if this file has assertions too.
+replace_members(llvm LLVMSupport llvm/lib/Support Debug.cpp)
+target_compile_options(LLVMSupport PRIVATE -UNDEBUG)
+list(REMOVE_ITEM llvm_objects LLVMSupport)
+add_library(riscv-xcrypt-archive STATIC $<TARGET_OBJECTS:riscv-xcrypt>
+                                        $<TARGET_OBJECTS:LLVMSupport>)
 list(APPEND llvm_archives $<TARGET_FILE:riscv-xcrypt-archive>)
 
 overlay_library(LLVM llvm)

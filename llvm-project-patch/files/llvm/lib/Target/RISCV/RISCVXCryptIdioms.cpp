@@ -27,10 +27,12 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PrintPasses.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/MC/MCInstBuilder.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/TargetParser/RISCVTargetParser.h"
 
 #define DEBUG_TYPE "riscv-xcrypt-idioms"
@@ -45,10 +47,13 @@ static bool isEnabled(const Function &F, const RISCVTargetMachine &TM) {
 }
 
 /// Reads the timing of a lookup that goes to the data cache, or of any other
-/// instruction.
-static Timing getTiming(unsigned Opcode, const MCSubtargetInfo &Core,
-                        const MCInstrInfo &MII) {
+/// instruction, if the core's model has it.
+static std::optional<Timing> getTiming(unsigned Opcode,
+                                       const MCSubtargetInfo &Core,
+                                       const MCInstrInfo &MII) {
   const MCSchedModel &Model = Core.getSchedModel();
+  if (!Model.hasInstrSchedModel())
+    return std::nullopt;
   MCInst Aliased = MCInstBuilder(Opcode)
                        .addReg(0)
                        .addReg(0)
@@ -61,11 +66,15 @@ static Timing getTiming(unsigned Opcode, const MCSubtargetInfo &Core,
     Class = Core.resolveVariantSchedClass(Class, &Aliased, &MII,
                                           Model.getProcessorID());
   const MCSchedClassDesc *Desc = Model.getSchedClassDesc(Class);
+  if (!Desc->isValid())
+    return std::nullopt;
 
   Timing T;
   T.Latency = MCSchedModel::computeInstrLatency(Core, *Desc);
   for (const MCWriteProcResEntry &Use : make_range(
            Core.getWriteProcResBegin(Desc), Core.getWriteProcResEnd(Desc))) {
+    if (!Use.ReleaseAtCycle)
+      continue;
     unsigned PerCycle =
         std::max(1u, Model.getProcResource(Use.ProcResourceIdx)->NumUnits /
                          Use.ReleaseAtCycle);
@@ -77,29 +86,66 @@ static Timing getTiming(unsigned Opcode, const MCSubtargetInfo &Core,
   return T;
 }
 
-/// Only the cx cores say what XCrypt costs, so one stands in for any other.
-static void readTimings(Machine &M, StringRef TuneCPU,
+static std::unique_ptr<MCSubtargetInfo>
+createCore(StringRef Name, const RISCVTargetMachine &TM) {
+  const Triple &TT = TM.getTargetTriple();
+  return std::unique_ptr<MCSubtargetInfo>(TM.getTarget().createMCSubtargetInfo(
+      TT.str(), RISCV::resolveTuneCPU(Name, TT.isArch64Bit()), ""));
+}
+
+/// Takes the timings from the model of the core that is tuned for. What that
+/// leaves out is as on the cx core of about its width.
+static void readTimings(Machine &M, const RISCVSubtarget &ST,
                         const RISCVTargetMachine &TM) {
-  if (!TuneCPU.starts_with("cx-"))
-    TuneCPU = M.HasVectorPTLU ? "cx-1w-128" : "cx-4w";
-  StringRef Name = RISCV::resolveTuneCPU(TuneCPU, M.XLen == 64);
-  std::unique_ptr<MCSubtargetInfo> Core(TM.getTarget().createMCSubtargetInfo(
-      TM.getTargetTriple().str(), Name, ""));
   const MCInstrInfo &MII = *TM.getMCInstrInfo();
-
-  const std::pair<Op, unsigned> Opcodes[] = {
-      {Op::ALU, RISCV::XOR},           {Op::Rotate, RISCV::RORI},
-      {Op::RotateXor, RISCV::CX_ROLX}, {Op::XBox, RISCV::CX_XBOX},
-      {Op::Load, RISCV::LW},           {Op::SBox, RISCV::CX_SBOX},
-      {Op::SBoxA, RISCV::CX_SBOXA_W},  {Op::Mul32, RISCV::MULW},
-      {Op::Mul, RISCV::MUL},           {Op::MulMod, RISCV::CX_MULMOD}};
-  for (auto [Kind, Opcode] : Opcodes)
-    M.Timings[Kind] = getTiming(Opcode, *Core, MII);
-
-  const MCSchedModel &Model = Core->getSchedModel();
+  // Only the cx cores say what XCrypt costs. Code that has it will run on
+  // something like them, so then one stands in for any other core altogether.
+  std::unique_ptr<const MCSubtargetInfo> StandIn, Nearest;
+  bool HasXCrypt =
+      M.HasRotateXor || M.HasSBox || M.HasXBox || M.HasMulMod || M.HasPTLU;
+  bool IsCX = ST.getTuneCPU().starts_with("cx-") &&
+              ST.getSchedModel().hasInstrSchedModel();
+  if (HasXCrypt && !IsCX)
+    StandIn = createCore(M.HasVectorPTLU ? "cx-1w-128" : "cx-4w", TM);
+  const MCSubtargetInfo &Core = StandIn ? *StandIn : ST;
+  const MCSchedModel &Model = Core.getSchedModel();
   M.IssueWidth = Model.IssueWidth;
+
+  const std::pair<Op, unsigned> Opcodes[] = {{Op::ALU, RISCV::XOR},
+                                             {Op::Rotate, RISCV::RORI},
+                                             {Op::RotateXor, RISCV::CX_ROLX},
+                                             {Op::XBox, RISCV::CX_XBOX},
+                                             {Op::Load, RISCV::LW},
+                                             {Op::SBox, RISCV::CX_SBOX},
+                                             {Op::SBoxA, RISCV::CX_SBOXA_W},
+                                             {Op::Mul32, RISCV::MULW},
+                                             {Op::Mul, RISCV::MUL},
+                                             {Op::MulMod, RISCV::CX_MULMOD},
+                                             {Op::CarrylessMul, RISCV::CLMUL},
+                                             {Op::Crossbar, RISCV::XPERM8},
+                                             {Op::Table, RISCV::CX_PTLU},
+                                             {Op::Cipher, RISCV::SM4ED},
+                                             {Op::Hash, RISCV::SHA256SIG0}};
+  for (auto [Kind, Opcode] : Opcodes) {
+    std::optional<Timing> T = getTiming(Opcode, Core, MII);
+    if (!T) {
+      if (!Nearest)
+        Nearest = createCore(M.IssueWidth == 1  ? "cx-1w"
+                             : M.IssueWidth < 4 ? "cx-2w"
+                                                : "cx-4w",
+                             TM);
+      T = getTiming(Opcode, *Nearest, MII);
+      // Its units are not the core's own.
+      T->Unit += Model.getNumProcResourceKinds();
+    }
+    M.Timings[Kind] = *T;
+  }
+  M.Timings[Op::VectorCipher] = getTiming(RISCV::PseudoVAESEM_VV_M1, Core, MII)
+                                    .value_or(M.Timings[Op::Cipher]);
+
   // Only then does a lookup's timing depend on its operands.
   M.HasSBoxCaches =
+      Model.hasInstrSchedModel() &&
       Model.getSchedClassDesc(MII.get(RISCV::CX_SBOX).getSchedClass())
           ->isVariant();
 }
@@ -157,7 +203,7 @@ static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
   if (!M.Enabled)
     return M;
   M.MayUseFramePointer = mayUseFramePointer(F, ST);
-  readTimings(M, ST.getTuneCPU(), TM);
+  readTimings(M, ST, TM);
   return M;
 }
 
@@ -191,10 +237,20 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
         FPM.addPass(PruneEffectsPass());
         FPM.addPass(SimplifyPublicPass());
       });
-  if (PassInstrumentationCallbacks *PIC = PB.getPassInstrumentationCallbacks())
+  if (PassInstrumentationCallbacks *PIC =
+          PB.getPassInstrumentationCallbacks()) {
     skipLeakingPasses(*PIC, [&TM](const Function &F) {
       return TM.getSubtargetImpl(F)->cryptoConstantTime();
     });
+    // For -print-after=NAME and -print-pipeline-passes.
+    PIC->registerClassToPassNameCallback([PIC] {
+#define FUNCTION_PASS(NAME, CREATE)                                            \
+  PIC->addClassToPassName(decltype(CREATE)::name(), NAME);
+#define MODULE_PASS(NAME, CREATE)                                              \
+  PIC->addClassToPassName(decltype(CREATE)::name(), NAME);
+#include "XCrypt/Transforms/PassRegistry.def"
+    });
+  }
 
   using Pipeline = ArrayRef<PassBuilder::PipelineElement>;
   PB.registerPipelineParsingCallback(
@@ -224,13 +280,23 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
 /// Returns whether the passes changed \p M.
 static bool runPasses(Module &M, RISCVTargetMachine &TM,
                       function_ref<void(ModulePassManager &)> AddPasses) {
+  // The legacy pass manager sees all of this as one pass. Of the standard
+  // instrumentations these only watch; the others would skip passes too.
+  PassInstrumentationCallbacks PIC;
+  PrintIRInstrumentation PrintIR;
+  PrintIR.registerCallbacks(PIC);
+  IRChangedPrinter PrintChangedIR(PrintChanged == ChangePrinter::Verbose);
+  PrintChangedIR.registerCallbacks(PIC);
+
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
   ModuleAnalysisManager MAM;
-  PassBuilder PB(&TM);
+  PassBuilder PB(&TM, PipelineTuningOptions(), std::nullopt, &PIC);
   PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
 
   ModulePassManager MPM;
