@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from crypto_ext.bench.algorithms import BURKE_CIPHERS, Kind
+from crypto_ext.bench.algorithms import BURKE_CIPHERS, standard_algorithms
 from crypto_ext.bench.suite import load_suite, shipped_suites
+from crypto_ext.target import VECTOR_CORE
 
 from .record import Row
 
@@ -22,9 +23,54 @@ WIDEN_TABLES = "-mllvm -xcrypt-widen-tables"
 # The others take minutes, in the same two multiplications as these.
 _OPERATIONS = ("rsa-encrypt", "ecdh")
 
+DIRECTIONS = ("encrypt", "decrypt")
+_WITH_AES_AND_SHA2 = ("kernels", "openssl", "mbedtls", "wolfssl", "bearssl", "libtomcrypt")
+_WITH_SM = ("kernels", "openssl", "libcrypto++")
+# Rows of --ext zkn. The code of two libraries is measured on RV32 and on the wide core too.
+_ZKN = Row("", "", "cx-1w", ext="zkn", baseline="bitmanip")
+_ELSEWHERE = (_ZKN._replace(xlen=32), _ZKN._replace(mcpu="cx-4w"))
+
+
+def _ratified(kernel: str, *suites: str) -> list[Row]:
+    return [
+        setting._replace(suite=suite, kernel=kernel)
+        for suite in suites
+        for setting in (_ZKN, *(_ELSEWHERE if suite in ("openssl", "tinyaes") else ()))
+    ]
+
+
+RATIFIED_CIPHERS = (
+    *_ratified("aes128", *_WITH_AES_AND_SHA2, "tinyaes"),
+    *_ratified("aes128-rom", "mbedtls"),
+    *_ratified("sm4", *_WITH_SM),
+)
+RATIFIED_HASHES = (
+    *_ratified("sha256", *_WITH_AES_AND_SHA2),
+    *_ratified("sha512", *_WITH_AES_AND_SHA2),
+    *_ratified("sm3", *_WITH_SM),
+    *_ratified("ghash", "bearssl"),
+    *_ratified("ghash64", "bearssl"),
+)
+VECTOR_CIPHERS = tuple(
+    Row(suite, "aes128", VECTOR_CORE, ext="zvkned", baseline="bitmanip+zkn")
+    for suite in ("kernels", "openssl", "tinyaes")
+)
+
 
 def all_rows() -> list[Row]:
-    return sorted({*_every_kernel(), *_for_the_manual()})
+    return sorted({*_every_kernel(), *_for_the_manual(), *_ratified_extensions()})
+
+
+def with_xcrypt(row: Row) -> Row:
+    """What XCrypt adds to a row of --ext zkn."""
+    return row._replace(ext="full", baseline="bitmanip+zkn")
+
+
+def _ratified_extensions() -> Iterator[Row]:
+    both_ways = (row._replace(direction=way) for row in RATIFIED_CIPHERS for way in DIRECTIONS)
+    for row in (*both_ways, *RATIFIED_HASHES):
+        yield from (row, with_xcrypt(row))
+    yield from (row._replace(direction=way) for row in VECTOR_CIPHERS for way in DIRECTIONS)
 
 
 def _every_kernel() -> Iterator[Row]:
@@ -33,10 +79,10 @@ def _every_kernel() -> Iterator[Row]:
         exts = [",".join(suite.extensions)] if suite.extensions else ["burke", "pax", "full"]
         for name, kernel in suite.kernels.items():
             size = [kernel.algorithm.session_size(4096)]
-            if kernel.algorithm.kind is not Kind.OPERATION:
-                yield from _rows([suite.name], [name], CORES, xlen=xlens, ext=exts, bytes=size)
-            elif name in _OPERATIONS:
+            if name in _OPERATIONS or (suite.name == "tinyaes" and name != "aes128"):
                 yield from _rows([suite.name], [name], ["cx-1w"], xlen=xlens, bytes=size)
+            elif name in standard_algorithms():
+                yield from _rows([suite.name], [name], CORES, xlen=xlens, ext=exts, bytes=size)
 
 
 def _for_the_manual() -> Iterator[Row]:
@@ -51,8 +97,8 @@ def _for_the_manual() -> Iterator[Row]:
     against_burke = {"baseline": ["rotates", "base"], "baseline_mcpu": ["cx-4w-base"]}
     yield from _rows(both, BURKE_CIPHERS, ["cx-4w"], ext=["burke"], **against_burke)
 
-    yield from _rows(both, FISKIRAN_CIPHERS, ["cx-1w-128"], xlen=[128], ext=["pax", "full"])
-    yield from _rows(VECTOR_LIBRARIES, ["aes128"], ["cx-1w-128"], xlen=[128])
+    yield from _rows(both, FISKIRAN_CIPHERS, [VECTOR_CORE], xlen=[128], ext=["pax", "full"])
+    yield from _rows(VECTOR_LIBRARIES, ["aes128"], [VECTOR_CORE], xlen=[128])
 
     cflags = ["", CONSTANT_TIME]
     yield from _rows(plain, CONSTANT_TIME_CIPHERS, ["cx-1w"], bytes=[16, 4096], cflags=cflags)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from crypto_ext.target import PROFILES
+from crypto_ext.bench.suite import load_suite
 
 from .record import Cycles, Row
 
@@ -45,6 +45,10 @@ def _batches(rows: Iterable[Row]) -> list[list[Row]]:
 def _options(batch: Sequence[Row]) -> list[str]:
     values = batch[0]._asdict()
     values["kernel"] = ",".join(dict.fromkeys(row.kernel for row in batch))
-    # A suite with standard extensions names them itself.
-    values["ext"] = ",".join(dict.fromkeys(row.ext for row in batch if row.ext in PROFILES))
-    return [f"--{field.replace('_', '-')}={value}" for field, value in values.items() if value]
+    values["ext"] = ",".join(dict.fromkeys(row.ext for row in batch))
+    if load_suite(batch[0].suite).extensions:
+        # The suite names them itself.
+        del values["ext"]
+    decrypt = ["--decrypt"] * (values.pop("direction") == "decrypt")
+    named = (f"--{field.replace('_', '-')}={value}" for field, value in values.items() if value)
+    return [*named, *decrypt]

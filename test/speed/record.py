@@ -24,13 +24,14 @@ class Row(NamedTuple):
     baseline_mcpu: str = ""
     bytes: int = 4096
     cflags: str = ""
+    direction: str = "encrypt"
 
     def __str__(self) -> str:
         unusual = [
             f"--{field.replace('_', '-')}={getattr(self, field)}"
             for field in ("baseline", "baseline_mcpu", "bytes", "cflags")
             if getattr(self, field) != self._field_defaults[field]
-        ]
+        ] + ["--decrypt"] * (self.direction == "decrypt")
         return " ".join([self.suite, self.kernel, self.mcpu, f"RV{self.xlen}", self.ext, *unusual])
 
 

@@ -5,7 +5,7 @@ from statistics import geometric_mean
 from typing import Any
 
 from crypto_ext.bench.algorithms import BURKE_CIPHERS
-from crypto_ext.report.grids import label
+from crypto_ext.report.grids import blocks_in, label
 from crypto_ext.report.papers import published
 
 from .compare import TOLERANCE_PERCENT
@@ -13,8 +13,13 @@ from .grid import (
     CONSTANT_TIME,
     CONSTANT_TIME_CIPHERS,
     CORES,
+    DIRECTIONS,
     FISKIRAN_CIPHERS,
+    RATIFIED_CIPHERS,
+    RATIFIED_HASHES,
     STRICT_ALIGN,
+    VECTOR_CIPHERS,
+    with_xcrypt,
 )
 from .record import Record, Row
 
@@ -23,14 +28,14 @@ Table = list[list[str]]
 
 _EIGHT = sorted(BURKE_CIPHERS, key=lambda name: (name != "aes128", name))
 _OTHERS = (
-    *("serpent", "hc128", "rabbit", "salsa20", "sosemanuk", "chacha20", "rc5"),
-    *("md5", "sha1", "sha256", "sha512"),
+    *("serpent", "hc128", "rabbit", "salsa20", "sosemanuk", "chacha20", "rc5", "sm4"),
+    *("md5", "sha1", "sha256", "sha512", "sm3"),
 )
 _TABLE_CIPHERS = (
     *("aes128", "aes192", "aes256", "des", "3des", "blowfish", "twofish", "mars", "rc4"),
     *("hc128", "sosemanuk"),
 )
-_LIBRARIES = ("libtomcrypt", "mbedtls", "openssl", "wolfssl", "bearssl", "libcrypto++")
+_LIBRARIES = ("libtomcrypt", "mbedtls", "openssl", "wolfssl", "bearssl", "libcrypto++", "tinyaes")
 _ROUTES = {"kernels": "", "hand": ", manually selected"}
 
 
@@ -47,6 +52,9 @@ def tables(record: Record) -> dict[str, Table]:
             f"libraries on {core} with {ext}": _libraries(record, core, ext)
             for core, ext in (("cx-4w", "burke"), ("cx-4w", "full"), ("cx-1w", "full"))
         },
+        "ratified ciphers": _ratified_ciphers(record),
+        "ratified hashes": _ratified_hashes(record),
+        "Zvkned": _zvkned(record),
         "slower rows": _slower_rows(record),
         "short messages": _short_messages(record),
     }
@@ -187,6 +195,48 @@ def _libraries(record: Record, core: str, ext: str) -> Table:
         }
         mean = _mean([own[kernel] for kernel in _TABLE_CIPHERS if kernel in own])
         table.append([*_line(library, [own.get(kernel) for kernel in _EIGHT]), mean])
+    return table
+
+
+def _code(row: Row) -> str:
+    names = {"aes128-rom": "AES-128 with ROM tables", "ghash": "GHASH", "ghash64": "GHASH, 64-bit"}
+    where = [*[f"RV{row.xlen}"] * (row.xlen == 32), *[row.mcpu] * (row.mcpu == "cx-4w")]
+    return ", ".join([f"{row.suite}: {names.get(row.kernel) or label(row.kernel)}", *where])
+
+
+def _three_builds(record: Record, row: Row) -> list[int]:
+    return [*record[row], record[with_xcrypt(row)].cycles]
+
+
+def _a_block(row: Row, counts: Sequence[int]) -> list[str]:
+    blocks = blocks_in(row.kernel.removesuffix("-rom"), row.bytes)
+    return [f"{count / blocks:,.0f}" for count in counts]
+
+
+def _ratified_ciphers(record: Record) -> Table:
+    builds = ["`zkn`", "`zkn` and XCrypt"]
+    table = [["Cycles a block", "Encrypt: stock", *builds, "Decrypt: stock", *builds]]
+    for row in RATIFIED_CIPHERS:
+        ways = (_three_builds(record, row._replace(direction=way)) for way in DIRECTIONS)
+        table.append([_code(row), *_a_block(row, [count for way in ways for count in way])])
+    return table
+
+
+def _ratified_hashes(record: Record) -> Table:
+    return [
+        ["Cycles a byte", "Stock", "`zkn`", "`zkn` and XCrypt"],
+        *(
+            [_code(row), *(f"{count / row.bytes:.1f}" for count in _three_builds(record, row))]
+            for row in RATIFIED_HASHES
+        ),
+    ]
+
+
+def _zvkned(record: Record) -> Table:
+    table = [["Cycles a block", "Encrypt: `zkn`", "`zvkned`", "Decrypt: `zkn`", "`zvkned`"]]
+    for row in VECTOR_CIPHERS:
+        ways = (record[row._replace(direction=way)] for way in DIRECTIONS)
+        table.append([_code(row), *_a_block(row, [count for way in ways for count in way])])
     return table
 
 

@@ -106,7 +106,7 @@ def test_the_manual_follows_the_record(root):
     [
         (RECORD, "suite,", "", "cycles.csv: line 1: the heading"),
         (RECORD, ",4096,", ",4k,", "line 2: bytes must be a positive whole number, not '4k'"),
-        (RECORD, "cycles\n", "cycles\n<<<<<<< HEAD\n", "line 2: 1 fields, not 11"),
+        (RECORD, "cycles\n", "cycles\n<<<<<<< HEAD\n", "line 2: 1 fields, not 12"),
         (RECORD, "\nopenssl,aes128,cx-1w,64,full", "\nx,y,z,64,full", "lacks: openssl aes128"),
         (README, "speed: summary", "summary", "no marker for these tables: summary"),
         (PERFORMANCE, "in wolfSSL", "in WolfSSL", "must say once"),

@@ -3,9 +3,9 @@
 import pytest
 
 from command import COMMAND
-from crypto_ext.bench.suite import shipped_suites
+from crypto_ext.bench.suite import load_suite, shipped_suites
 from speed.compare import Verdict, as_table, compare
-from speed.grid import CONSTANT_TIME, STRICT_ALIGN, all_rows
+from speed.grid import CONSTANT_TIME, DIRECTIONS, STRICT_ALIGN, all_rows, with_xcrypt
 from speed.manual import rewritten
 from speed.measure import measure
 from speed.record import RECORD, Row, read_record
@@ -21,7 +21,27 @@ SLICE = [
     Row("kernels", "blowfish", "cx-1w", bytes=16, cflags=CONSTANT_TIME),
     Row("openssl", "aes128", "cx-4w"),
     Row("libtomcrypt", "aes128", "cx-1w", 32),
+    Row("openssl", "aes128", "cx-1w", ext="zkn", baseline="bitmanip"),
+    Row("tinyaes", "aes128", "cx-1w", 32, "zkn", "bitmanip", direction="decrypt"),
 ]
+
+# Cycles on cx-1w for a block, to encrypt and to decrypt, or for a byte of a hash. Each is that of
+# the library with manually selected instructions in its block function, which keeps its loops,
+# its calls and the layout of its keys. SM4's rounds are unrolled, and its figure is an estimate.
+ATTAINABLE = {
+    ("openssl", "aes128", 64): (141, 141),
+    ("openssl", "aes128", 32): (310, 310),
+    ("mbedtls", "aes128-rom", 64): (222, 224),
+    ("tinyaes", "aes128", 64): (164, 189),
+    ("tinyaes", "aes128", 32): (321, 624),
+    ("openssl", "sm4", 64): (299, 299),
+    ("openssl", "sha256", 64): (31.6,),
+    ("openssl", "sha512", 64): (15.0,),
+    ("openssl", "sha256", 32): (30.7,),
+    ("openssl", "sha512", 32): (46.9,),
+    ("mbedtls", "sha256", 64): (38.0,),
+    ("mbedtls", "sha512", 64): (22.2,),
+}
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +81,26 @@ def test_a_baseline_is_the_same_whatever_the_other_build(record):
             assert baselines.setdefault(shared, cycles.baseline_cycles) == cycles.baseline_cycles, (
                 row
             )
+
+
+def test_xcrypt_is_added_to_the_very_build_that_zkn_measures(record):
+    rows = [row for row in record if (row.ext, row.baseline) == ("zkn", "bitmanip")]
+    assert rows
+    assert [r for r in rows if record[r].cycles != record[with_xcrypt(r)].baseline_cycles] == []
+
+
+@pytest.mark.parametrize(
+    ("row", "attainable"),
+    [
+        (Row(suite, kernel, "cx-1w", xlen, "zkn", "bitmanip", direction=direction), figure)
+        for (suite, kernel, xlen), figures in ATTAINABLE.items()
+        for direction, figure in zip(DIRECTIONS, figures, strict=False)
+    ],
+    ids=str,
+)
+def test_zkn_is_within_a_tenth_of_manual_selection(record, row, attainable):
+    units = row.bytes / load_suite(row.suite).kernels[row.kernel].algorithm.block_size
+    assert record[row].cycles / units <= 1.1 * attainable
 
 
 def test_the_manual_has_the_recorded_figures(record):
