@@ -28,31 +28,31 @@ int sm4_setkey(sm4_ctx *ctx, const uint8_t *key, size_t key_size) {
   for (int i = 0; i < 32; i++) {
     k[i % 4] ^=
         mix_key(k[(i + 1) % 4] ^ k[(i + 2) % 4] ^ k[(i + 3) % 4] ^ sm4_ck[i]);
-    ctx->encrypt_keys[i] = ctx->decrypt_keys[31 - i] = k[i % 4];
+    ctx->keys[i] = k[i % 4];
   }
   return 0;
 }
 
-static inline void rounds(const uint32_t keys[32], uint32_t x[4]) {
-  uint32_t a = x[0], b = x[1], c = x[2], d = x[3];
-  for (const uint32_t *k = keys; k != keys + 32; k += 4) {
-    a ^= mix(k[0] ^ b ^ c ^ d);
-    b ^= mix(k[1] ^ c ^ d ^ a);
-    c ^= mix(k[2] ^ d ^ a ^ b);
-    d ^= mix(k[3] ^ a ^ b ^ c);
-  }
-  x[0] = d;
-  x[1] = c;
-  x[2] = b;
-  x[3] = a;
-}
+/// The 32 rounds, with the keys from `first` on in steps of `step`, and the
+/// final reversal of the words.
+#define ROUNDS(x, keys, first, step)                                           \
+  do {                                                                         \
+    uint32_t a = (x)[0], b = (x)[1], c = (x)[2], d = (x)[3];                   \
+    for (int i = 0; i < 32; i += 4) {                                          \
+      a ^= mix((keys)[(first) + (step) * i] ^ b ^ c ^ d);                      \
+      b ^= mix((keys)[(first) + (step) * (i + 1)] ^ c ^ d ^ a);                \
+      c ^= mix((keys)[(first) + (step) * (i + 2)] ^ d ^ a ^ b);                \
+      d ^= mix((keys)[(first) + (step) * (i + 3)] ^ a ^ b ^ c);                \
+    }                                                                          \
+    (x)[0] = d, (x)[1] = c, (x)[2] = b, (x)[3] = a;                            \
+  } while (0)
 
 static inline void encrypt(const sm4_ctx *ctx, uint32_t x[4]) {
-  rounds(ctx->encrypt_keys, x);
+  ROUNDS(x, ctx->keys, 0, 1);
 }
 
 static inline void decrypt(const sm4_ctx *ctx, uint32_t x[4]) {
-  rounds(ctx->decrypt_keys, x);
+  ROUNDS(x, ctx->keys, 31, -1);
 }
 
 DEFINE_CBC(sm4, 4, be, encrypt, decrypt)

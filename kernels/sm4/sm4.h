@@ -6,8 +6,7 @@
 #include "common/api.h"
 
 typedef struct {
-  uint32_t encrypt_keys[32];
-  uint32_t decrypt_keys[32];
+  uint32_t keys[32];
 } sm4_ctx;
 
 DECLARE_BLOCK_CIPHER(sm4);
