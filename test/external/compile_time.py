@@ -1,13 +1,12 @@
-"""Times a library's compilations with the flag and with Zbkb alone."""
+"""Times a library's compilations with a flag, and with its standard extensions alone."""
 
 import resource
 from dataclasses import dataclass
 from pathlib import Path
 
-from external.libraries import FLAG, build, compile_commands
+from external.libraries import build, compile_commands
 from toolchain import BIN, run
 
-BASELINE = "-march=rv64gc_zbkb"
 # One file in so many is measured.
 SAMPLING = 4
 
@@ -28,18 +27,18 @@ class Cost:
         return f"{self.name}: {self.baseline:.2f} s to {self.extended:.2f} s, {self.overhead:+.1%}"
 
 
-def measure(library, scratch):
+def measure(library, setting, scratch):
     """The costs of a sample of the library's objects, leaving out its test programs."""
-    tree = build(library)
+    tree = build(library, setting)
     members = set(run(BIN / "llvm-ar", "t", tree / library.archive).stdout.split())
     commands = [each for each in compile_commands(tree) if Path(each["output"]).name in members]
     assert len(commands) >= len(members) > 0
-    costs = []
+    costs, flags = [], (setting.stock_flag, setting.flag)
     for command in commands[::SAMPLING]:
         # Back to back, and taking turns to go first, so that both see the same machine.
-        order = (FLAG, BASELINE) if len(costs) % 2 else (BASELINE, FLAG)
-        seconds = {flag: _compile(command, flag, scratch) for flag in order}
-        costs.append(Cost(Path(command["output"]).name, seconds[BASELINE], seconds[FLAG]))
+        order = reversed(flags) if len(costs) % 2 else flags
+        seconds = {flag: _compile(command, setting.flag, flag, scratch) for flag in order}
+        costs.append(Cost(Path(command["output"]).name, *(seconds[flag] for flag in flags)))
     return costs
 
 
@@ -47,9 +46,9 @@ def total(name, costs):
     return Cost(name, sum(cost.baseline for cost in costs), sum(cost.extended for cost in costs))
 
 
-def _compile(command, flag, scratch):
+def _compile(command, given, flag, scratch):
     _, *arguments = command["arguments"]
-    arguments[arguments.index(FLAG)] = flag
+    arguments[arguments.index(given)] = flag
     before = _seconds_of_children()
     run(BIN / "clang", *arguments, "-o", scratch / "object.o", cwd=command["directory"])
     return _seconds_of_children() - before

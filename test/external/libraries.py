@@ -4,15 +4,16 @@ import json
 import os
 import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
+from command import COMMAND
 from crypto_ext.bench.store import digest, stamp
 from crypto_ext.bench.suite import load_suite
 from crypto_ext.support.cache import make_once
 from crypto_ext.support.debian import fetch
-from crypto_ext.toolchain import LIB
+from crypto_ext.toolchain import LIB, LIBEXEC
 from toolchain import BIN, ROOT, run
 
-FLAG = "-mcrypto-ext"
 # Clang leaves each command line in this folder of its working directory.
 RECORDS = ".commands"
 ENVIRONMENT = {
@@ -20,12 +21,37 @@ ENVIRONMENT = {
     "CC": "clang",
     "AR": "llvm-ar",
     "RANLIB": "llvm-ranlib",
-    "CFLAGS": f"{FLAG} -gen-cdb-fragment-path {RECORDS} -Wno-unused-command-line-argument",
 }
 CMAKE = (
     "cmake -B out -G Ninja -DCMAKE_BUILD_TYPE=Release "
     "-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=riscv64"
 )
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How the libraries are compiled and run."""
+
+    name: str
+    flag: str
+    # What takes its place in a stock build with the same standard extensions.
+    stock_flag: str
+    others: str
+    emulator: tuple[str | Path, ...]
+
+
+XCRYPT = Setting("xcrypt", "-mcrypto-ext", "-march=rv64gc_zbkb", "", (COMMAND, "run"))
+_RATIFIED_ISA = "-march=rv64gc_zba_zbb_zbs_zkn_zks"
+RATIFIED = Setting(
+    "ratified",
+    "-fcrypto-idioms",
+    _RATIFIED_ISA,
+    # Tables that are filled at run time cannot be compared with an instruction's.
+    f"{_RATIFIED_ISA} -DMBEDTLS_AES_ROM_TABLES",
+    # QEMU as it is released, with no plugin.
+    (LIBEXEC / "qemu-riscv64", "-cpu", "rv64,zkn=true,zks=true", "-L", "/usr/riscv64-linux-gnu"),
+)
+SETTINGS = (XCRYPT, RATIFIED)
 
 
 @dataclass(frozen=True)
@@ -95,12 +121,15 @@ WOLFSSL = Library(
 LIBRARIES = (BEARSSL, LIBTOMCRYPT, MBEDTLS, OPENSSL, WOLFSSL)
 
 
-def build(library):
+def build(library, setting):
     """Returns the built tree, which is kept until the compiler or the recipe changes."""
-    home = ROOT / "build" / "test" / "external" / library.name
+    home = ROOT / "build" / "test" / "external" / setting.name / library.name
     tree = home / "tree"
     source = fetch(load_suite(library.name).package)
     compiler = stamp(BIN / "clang", LIB / "libLLVM.so", LIB / "libclang-cpp.so")
+    recording = f"-gen-cdb-fragment-path {RECORDS} -Wno-unused-command-line-argument"
+    cflags = f"{setting.flag} {setting.others} {recording}"
+    environment = os.environ | ENVIRONMENT | {"CFLAGS": cflags}
 
     def make(scratch):
         for outdated in home.glob("built-*"):
@@ -108,11 +137,11 @@ def build(library):
         shutil.rmtree(tree, ignore_errors=True)
         shutil.copytree(source, tree, symlinks=True)
         for step in library.steps:
-            run("sh", "-c", step, cwd=tree, env=os.environ | ENVIRONMENT, timeout=None)
+            run("sh", "-c", step, cwd=tree, env=environment, timeout=None)
         (scratch / "done").touch()
         return scratch / "done"
 
-    make_once(home / f"built-{digest(compiler, str(source), repr(library))}", make)
+    make_once(home / f"built-{digest(compiler, str(source), repr(library), cflags)}", make)
     return tree
 
 

@@ -1,12 +1,12 @@
-"""Whole libraries, built with the flag, pass their own tests of ciphers and digests."""
+"""Whole libraries, built with either flag, pass their own tests of ciphers and digests."""
 
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 
 from cases import full
-from command import COMMAND, crypto_ext
 from crypto_ext.support.processes import process
 from external.libraries import (
     BEARSSL,
@@ -16,7 +16,9 @@ from external.libraries import (
     MBEDTLS_SUITES,
     OPENSSL,
     OPENSSL_PROGRAMS,
+    RATIFIED,
     WOLFSSL,
+    XCRYPT,
     build,
 )
 from toolchain import BIN, run
@@ -24,20 +26,46 @@ from toolchain import BIN, run
 # Vectors of ciphers, digests and MACs in OpenSSL's test/recipes/30-test_evp_data.
 EVP_FILES = "evpciph_*.txt", "evpmd_*.txt", "evpmac_*.txt"
 
+AES_AND_SHA2 = {
+    *("aes64esm", "aes64dsm"),
+    *(f"sha{bits}{name}" for bits in (256, 512) for name in ("sig0", "sig1", "sum0", "sum1")),
+}
+ALSO_RATIFIED = {"bearssl": {"clmul"}, "openssl": {"sm4ed", "sm3p0", "sm3p1"}}
 
-def output_of(folder, *command):
-    done = crypto_ext("run", *command, cwd=folder, timeout=3600)
+
+@pytest.fixture(params=[XCRYPT, full(RATIFIED)], ids=lambda each: each.name)
+def setting(request):
+    return request.param
+
+
+def output_of(setting, folder, *command):
+    done = run(*setting.emulator, *command, cwd=folder, timeout=3600)
     return done.stdout + done.stderr
+
+
+def mnemonics_in(library, setting):
+    archive = build(library, setting) / library.archive
+    code = run(BIN / "llvm-objdump", "--disassemble", "--no-show-raw-insn", archive).stdout
+    return Counter(re.findall(r"^ +\w+: +\t(\S+)", code, re.M))
 
 
 @pytest.mark.parametrize(
     "library", [BEARSSL, *map(full, LIBRARIES[1:])], ids=lambda each: each.name
 )
 def test_cx_instructions_are_selected(library):
-    code = run(BIN / "llvm-objdump", "--disassemble", build(library) / library.archive).stdout
-    found = re.findall(r"\bcx\.\w+", code)
-    print(f"{len(found)} cx instructions")
+    found = mnemonics_in(library, XCRYPT)
+    print(f"{sum(n for name, n in found.items() if name.startswith('cx.'))} cx instructions")
     assert set(found) >= {"cx.ptlux", "cx.rolxw", "cx.sbox", "cx.sboxa", "cx.xrolw"}
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("library", LIBRARIES, ids=lambda each: each.name)
+def test_ratified_instructions_are_selected(library):
+    found = mnemonics_in(library, RATIFIED)
+    wanted = AES_AND_SHA2 | ALSO_RATIFIED.get(library.name, set())
+    print({name: found[name] for name in sorted(wanted)})
+    assert wanted - set(found) == set()
+    assert [name for name in found if name.startswith(("cx.", "<unknown>"))] == []
 
 
 @pytest.mark.parametrize(
@@ -50,16 +78,16 @@ def test_cx_instructions_are_selected(library):
         *(full(f"GHASH_{version}") for version in ("ctmul", "ctmul32", "ctmul64")),
     ],
 )
-def test_bearssl(name):
-    assert "done.\n" in output_of(build(BEARSSL), "build/testcrypto", name)
+def test_bearssl(setting, name):
+    assert "done.\n" in output_of(setting, build(BEARSSL, setting), "build/testcrypto", name)
 
 
 @pytest.mark.parametrize(
     "name", ["DES_tab", *map(full, ["DES_ct", "AES_small", "AES_ct", "AES_ct64", "HMAC"])]
 )
-def test_bearssl_known_answers(name):
+def test_bearssl_known_answers(setting, name):
     """Stops at the first dot, which the millions of rounds that follow them print."""
-    command = [COMMAND, "run", build(BEARSSL) / "build/testcrypto", name]
+    command = [*setting.emulator, build(BEARSSL, setting) / "build/testcrypto", name]
     with process(command, stdout=subprocess.PIPE) as guest:
         assert b"." in iter(lambda: guest.stdout.read(1), b"")
 
@@ -68,15 +96,15 @@ def test_bearssl_known_answers(name):
 @pytest.mark.parametrize(
     "name", ["store", "rotate", "misc", "cipher_hash", "mac", "modes", "file", "multi", "prng"]
 )
-def test_libtomcrypt(name):
-    output = output_of(build(LIBTOMCRYPT), "./test", f"{name}_test")
+def test_libtomcrypt(setting, name):
+    output = output_of(setting, build(LIBTOMCRYPT, setting), "./test", f"{name}_test")
     assert "SUCCESS: passed=1 failed=0 nop=0" in output
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", MBEDTLS_SUITES)
-def test_mbedtls(name):
-    output = output_of(build(MBEDTLS) / "out/tests", f"./test_suite_{name}")
+def test_mbedtls(setting, name):
+    output = output_of(setting, build(MBEDTLS, setting) / "out/tests", f"./test_suite_{name}")
     tests, skipped = re.search(r"PASSED \((\d+) / \1 tests \((\d+) skipped", output).groups()
     print(f"{int(tests) - int(skipped)} cases")
     assert int(tests) > int(skipped)
@@ -84,17 +112,19 @@ def test_mbedtls(name):
 
 @pytest.mark.full
 @pytest.mark.parametrize("name", OPENSSL_PROGRAMS)
-def test_openssl(name):
-    output = output_of(build(OPENSSL), f"test/{name}")
+def test_openssl(setting, name):
+    output = output_of(setting, build(OPENSSL, setting), f"test/{name}")
     assert re.search(r"^ok 1 ", output, re.M), output
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("pattern", EVP_FILES)
-def test_openssl_vectors(pattern):
-    tree = build(OPENSSL)
+def test_openssl_vectors(setting, pattern):
+    tree = build(OPENSSL, setting)
     files = sorted(tree.glob(f"test/recipes/30-test_evp_data/{pattern}"))
-    output = output_of(tree, "test/evp_test", "-config", "test/default-and-legacy.cnf", *files)
+    output = output_of(
+        setting, tree, "test/evp_test", "-config", "test/default-and-legacy.cnf", *files
+    )
     counts = re.findall(r"Completed (\d+) tests with 0 errors and (\d+) skipped", output)
     assert len(counts) == len(files)
     cases = sum(int(tests) for tests, _ in counts)
@@ -103,8 +133,8 @@ def test_openssl_vectors(pattern):
 
 
 @pytest.mark.full
-def test_wolfssl():
-    output = output_of(build(WOLFSSL), "wolfcrypt/test/testwolfcrypt")
+def test_wolfssl(setting):
+    output = output_of(setting, build(WOLFSSL, setting), "wolfcrypt/test/testwolfcrypt")
     passed = re.findall(r"^(\S+) +test passed!", output, re.M)
     print(f"{len(passed)} tests")
     assert {"AES", "AES-GCM", "ARC4", "Chacha", "DES3", "MD5", "SHA-256", "SHA-512"} <= set(passed)
