@@ -19,8 +19,10 @@ set(xcrypt_pass_sources
   Analysis/MulModProver.cpp
   Analysis/Reach.cpp
   Analysis/Regions.cpp
+  Analysis/Remainders.cpp
   Analysis/TableUse.cpp
   Analysis/Trips.cpp
+  Transforms/Arithmetic/EmitProducts.cpp
   Transforms/Arithmetic/GatherRecipes.cpp
   Transforms/Arithmetic/MergeBytes.cpp
   Transforms/Arithmetic/RebuildXorTrees.cpp
@@ -29,6 +31,8 @@ set(xcrypt_pass_sources
   Transforms/Arithmetic/SelectLinearMaps.cpp
   Transforms/Arithmetic/SelectMulMod.cpp
   Transforms/Arithmetic/SelectPermutations.cpp
+  Transforms/Arithmetic/SelectRemainders.cpp
+  Transforms/Arithmetic/SelectSmallTables.cpp
   Transforms/ConstantTime/DeclarePublic.cpp
   Transforms/ConstantTime/ExpandArithmetic.cpp
   Transforms/ConstantTime/FlattenLookups.cpp

@@ -140,6 +140,47 @@ std::optional<Bilinear> Bilinear::multiply(const Bilinear &OneBit) const {
                   : std::nullopt;
 }
 
+bool Bilinear::hasHoles() const {
+  APInt Ones = getPossibleOnes();
+  return Ones.popcount() > 1 && !Ones.intersects(Ones.shl(1));
+}
+
+/// A product is the sum of the columns of a long multiplication. The carry into
+/// a column only grows with the bits of the factors, so it is largest when all
+/// that may be set are. If it is 0 even then, the product's bit is the parity
+/// of that column, which is the carry-less product's bit.
+std::optional<Bilinear> Bilinear::multiplyWithHoles(const Bilinear &L,
+                                                    const Bilinear &R,
+                                                    APInt &Exact) {
+  if (!L.hasHoles() || !R.hasHoles() || L.getNumConditional() ||
+      R.getNumConditional())
+    return std::nullopt;
+  // The same factor selects in each partial product, so that they add up.
+  bool Swaps = R.Masks.rbegin()->first.Source < L.Masks.rbegin()->first.Source;
+  const Bilinear &A = Swaps ? R : L, &B = Swaps ? L : R;
+  unsigned Width = A.Width;
+  APInt OnesOfA = A.getPossibleOnes(), OnesOfB = B.getPossibleOnes();
+
+  Exact = APInt(Width, 0);
+  APInt Mirrored = OnesOfB.reverseBits();
+  for (unsigned Column = 0, Carry = 0; Column != Width; ++Column) {
+    Exact.setBitVal(Column, Carry == 0);
+    Carry += (OnesOfA & Mirrored.lshr(Width - 1 - Column)).popcount();
+    Carry /= 2;
+  }
+
+  Bilinear Product(APInt(Width, 0));
+  for (unsigned Bit = 0; Bit != Width; ++Bit) {
+    if (!OnesOfB[Bit])
+      continue;
+    std::optional<Bilinear> Row =
+        A.shift(Bit, Width).mask(*B.spread(Bit, Exact));
+    for (const auto &[T, Mask] : Row->Masks)
+      Product.add(T, Mask);
+  }
+  return Product;
+}
+
 std::optional<Bilinear> Bilinear::select(const Bilinear &Condition,
                                          const Bilinear &IfTrue,
                                          const Bilinear &IfFalse) {
@@ -171,12 +212,12 @@ std::optional<Bilinear> Bilinear::assumingZero(const Bilinear &Zero) const {
 std::optional<ZeroTest> xcrypt::asZeroTest(ICmpInst::Predicate Predicate,
                                            const Bilinear &L,
                                            const Bilinear &R) {
+  if (ICmpInst::isEquality(Predicate))
+    return ZeroTest{L ^ R, Predicate == ICmpInst::ICMP_EQ};
   std::optional<APInt> C = R.getConstant();
   if (!C)
     return std::nullopt;
   APInt Sign = APInt::getSignMask(L.getWidth());
-  if (ICmpInst::isEquality(Predicate))
-    return ZeroTest{L ^ R, Predicate == ICmpInst::ICMP_EQ};
   if (Predicate == ICmpInst::ICMP_ULT && C->isPowerOf2())
     return ZeroTest{L & -*C, true};
   if (Predicate == ICmpInst::ICMP_UGT && C->isMask())
@@ -222,6 +263,8 @@ std::optional<Bilinear> Bilinear::combine(unsigned Opcode, const Bilinear &L,
   case Instruction::Or:
     if (!L.getPossibleOnes().intersects(R.getPossibleOnes()))
       return L ^ R;
+    if (C && Opcode == Instruction::Or)
+      return (L & ~*C) ^ R;
     return std::nullopt;
   default:
     return std::nullopt;

@@ -59,6 +59,15 @@ public:
                                         const Bilinear &IfTrue,
                                         const Bilinear &IfFalse);
 
+  /// The integer product of \p L and \p R in the bits that no carry can reach,
+  /// which are set in \p Exact, and zero in the others. Nothing unless both
+  /// have holes, and no conditions.
+  static std::optional<Bilinear>
+  multiplyWithHoles(const Bilinear &L, const Bilinear &R, APInt &Exact);
+
+  /// Whether several bits may be set, but no two neighbours.
+  bool hasHoles() const;
+
   unsigned getWidth() const { return Width; }
   const Terms &terms() const { return Masks; }
   unsigned getNumConditional() const;
@@ -67,6 +76,8 @@ public:
 
   Bilinear operator^(const Bilinear &O) const;
   Bilinear operator&(const APInt &Mask) const;
+  /// To the left, or to the right if \p Amount is negative.
+  Bilinear shift(int Amount, unsigned NewWidth) const;
 
   /// This where \p Zero is zero. Nothing unless each bit of that is a bit of an
   /// input, or 0.
@@ -78,7 +89,6 @@ public:
 private:
   void add(Term T, const APInt &Mask);
   APInt getPossibleOnes() const;
-  Bilinear shift(int Amount, unsigned NewWidth) const;
   std::optional<Bilinear> shiftSigned(unsigned Right, unsigned NewWidth) const;
   std::optional<Bilinear> spread(unsigned Bit, const APInt &Mask) const;
   std::optional<Bilinear> negate() const;
@@ -91,7 +101,7 @@ private:
   Terms Masks;
 };
 
-/// A comparison with a constant that holds if, or unless, Bits is zero.
+/// A comparison that holds if, or unless, Bits is zero.
 struct ZeroTest {
   Bilinear Bits;
   bool HoldsIfZero;

@@ -31,6 +31,25 @@ const Bilinear *Forms::get(Value *V) {
   return lookup(V);
 }
 
+bool Forms::hasUnnamedInput(const Bilinear &Form) const {
+  return any_of(make_first_range(Form.terms()), [&](const Bilinear::Term &T) {
+    return (T.Source && !Inputs[T.Source]) ||
+           (T.Selector && !Inputs[T.Selector]);
+  });
+}
+
+std::optional<Bilinear> Forms::evaluateProductWithHoles(Instruction &I) {
+  if (I.getOpcode() != Instruction::Mul)
+    return std::nullopt;
+  const Bilinear *L = get(I.getOperand(0)), *R = get(I.getOperand(1));
+  APInt Exact;
+  std::optional<Bilinear> Product =
+      L && R ? Bilinear::multiplyWithHoles(*L, *R, Exact) : std::nullopt;
+  if (!Product)
+    return std::nullopt;
+  return *Product ^ (Bilinear(addUnnamedInput(), Product->getWidth()) & ~Exact);
+}
+
 /// The mask of the conditional shift for each bit of the selector.
 using Rows = SmallDenseMap<unsigned, APInt, 4>;
 
@@ -84,6 +103,8 @@ static std::optional<CarrylessProduct> matchProduct(Value *A, Value *B,
 
 std::optional<CarrylessSum> Forms::matchSum(Instruction *Result,
                                             const Bilinear &Form) const {
+  if (hasUnnamedInput(Form))
+    return std::nullopt;
   std::map<std::tuple<Bilinear::Input, Bilinear::Input, int>, Rows> Groups;
   for (const auto &[T, Mask] : Form.terms())
     Groups[{T.Source, T.Selector, T.Source ? int(T.Bit) - T.Shift : 0}]

@@ -46,6 +46,19 @@ public:
   }
   void forget(Value *V) { Known.erase(V); }
 
+  /// An input that is no value of the function.
+  Bilinear::Input addUnnamedInput() {
+    Inputs.push_back(nullptr);
+    return Inputs.size() - 1;
+  }
+  /// Null for an unnamed input, and for None.
+  Value *getValue(Bilinear::Input N) const { return Inputs[N]; }
+  bool hasUnnamedInput(const Bilinear &Form) const;
+
+  /// The form of \p I if it multiplies factors with holes. The bits that a
+  /// carry may reach are an unnamed input.
+  std::optional<Bilinear> evaluateProductWithHoles(Instruction &I);
+
   std::optional<CarrylessSum> matchSum(Instruction *Result,
                                        const Bilinear &Form) const;
 
@@ -53,6 +66,18 @@ private:
   std::unordered_map<Value *, Bilinear> Known;
   std::vector<Value *> Inputs{nullptr};
 };
+
+/// Gives the form of a load, from those of other values. Those are null if they
+/// have none.
+using LoadEvaluator = function_ref<std::optional<Bilinear>(
+    LoadInst &, function_ref<const Bilinear *(Value *)>)>;
+
+/// Runs a small loop that only computes, and always makes the same trips.
+/// Returns its values that are used after it, whose forms are then in \p
+/// Values. The inputs of those are defined before the loop.
+std::optional<SmallVector<Instruction *, 2>>
+runLoop(Loop &L, const LoopInfo &LI, const DominatorTree &DT, Forms &Values,
+        LoadEvaluator EvaluateLoad = nullptr);
 
 } // namespace llvm::xcrypt
 

@@ -32,19 +32,29 @@ public:
   /// With \p SeesProducts, conditional shifts before the loop count as its own,
   /// as a peeled trip should; without, they are inputs.
   LoopProver(Loop &L, const LoopInfo &LI, const DominatorTree &DT,
-             bool SeesProducts)
-      : L(L), LI(LI), DT(DT), Blocks(&L), SeesProducts(SeesProducts) {
+             Forms &Values, bool SeesProducts,
+             LoadEvaluator EvaluateLoad = nullptr)
+      : L(L), LI(LI), DT(DT), Blocks(&L), SeesProducts(SeesProducts),
+        Values(Values), EvaluateLoad(EvaluateLoad) {
     Blocks.perform(&LI);
   }
 
-  std::optional<CarrylessMultiply> run();
+  /// Whether the loop ends. Its results then have their forms.
+  bool run();
+  bool mayEndEarly() const { return !EarlyExits.empty(); }
+  ArrayRef<Instruction *> getResults() const { return Results; }
+
+  std::optional<CarrylessMultiply> findProducts();
 
 private:
   enum class Step { Repeat, Leave, Fail };
 
   const Bilinear *get(Value *V, unsigned Depth = 0);
   std::optional<Bilinear> evaluate(Instruction &I, unsigned Depth = 0) {
-    return Bilinear::evaluate(I, [&](Value *V) { return get(V, Depth); });
+    auto Get = [&](Value *V) { return get(V, Depth); };
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && L.contains(Load))
+      return EvaluateLoad(*Load, Get);
+    return Bilinear::evaluate(I, Get);
   }
   std::optional<Bilinear> follow(PHINode &Phi, BasicBlock *From, BasicBlock *To,
                                  unsigned Depth);
@@ -58,7 +68,8 @@ private:
   const DominatorTree &DT;
   LoopBlocksRPO Blocks;
   bool SeesProducts;
-  Forms Values;
+  Forms &Values;
+  LoadEvaluator EvaluateLoad;
   SmallVector<Instruction *, 2> Results;
 
   struct EarlyExit {
@@ -173,7 +184,7 @@ LoopProver::Step LoopProver::runTrip(BasicBlock *From) {
   return Step::Repeat;
 }
 
-std::optional<CarrylessMultiply> LoopProver::run() {
+bool LoopProver::run() {
   for (BasicBlock *BB : Blocks)
     for (Instruction &I : *BB)
       if (any_of(I.users(),
@@ -183,7 +194,11 @@ std::optional<CarrylessMultiply> LoopProver::run() {
   Step S = runTrip(L.getLoopPredecessor());
   for (unsigned Trips = 1; S == Step::Repeat && Trips != MaxTrips; ++Trips)
     S = runTrip(L.getLoopLatch());
-  if (S != Step::Leave)
+  return S == Step::Leave;
+}
+
+std::optional<CarrylessMultiply> LoopProver::findProducts() {
+  if (!run())
     return std::nullopt;
   Instruction **Product = find_if(Results, [&](Instruction *I) {
     return Values.lookup(I)->getNumConditional() >= Forms::MinShifts;
@@ -208,7 +223,8 @@ std::optional<CarrylessMultiply> LoopProver::run() {
 }
 
 /// Whether \p L is small, only computes, and tests for its end once a trip.
-static bool canRun(Loop &L, const LoopInfo &LI, const DominatorTree &DT) {
+static bool canRun(Loop &L, const LoopInfo &LI, const DominatorTree &DT,
+                   bool MayLoad) {
   BasicBlock *Exiting = L.getExitingBlock(), *Latch = L.getLoopLatch();
   if (!L.isInnermost() || !Exiting || !Latch || !L.getLoopPredecessor() ||
       !DT.dominates(Exiting, Latch))
@@ -217,8 +233,9 @@ static bool canRun(Loop &L, const LoopInfo &LI, const DominatorTree &DT) {
   for (BasicBlock *BB : L.blocks())
     if ((Size += BB->sizeWithoutDebug()) > MaxLoopSize ||
         !isa<BranchInst>(BB->getTerminator()) || BB->hasAddressTaken() ||
-        any_of(*BB, [](Instruction &I) {
-          return I.mayHaveSideEffects() || I.mayReadFromMemory();
+        any_of(*BB, [=](Instruction &I) {
+          return I.mayHaveSideEffects() ||
+                 (I.mayReadFromMemory() && !(MayLoad && isa<LoadInst>(I)));
         }))
       return false;
   LoopBlocksRPO Blocks(&L);
@@ -229,11 +246,24 @@ static bool canRun(Loop &L, const LoopInfo &LI, const DominatorTree &DT) {
 std::optional<CarrylessMultiply>
 xcrypt::findCarrylessLoop(Loop &L, const LoopInfo &LI,
                           const DominatorTree &DT) {
-  if (!canRun(L, LI, DT))
+  if (!canRun(L, LI, DT, /*MayLoad=*/false))
     return std::nullopt;
-  std::optional<CarrylessMultiply> Product =
-      LoopProver(L, LI, DT, /*SeesProducts=*/true).run();
-  if (Product && !Product->Sums.empty())
-    return Product;
-  return LoopProver(L, LI, DT, /*SeesProducts=*/false).run();
+  auto Find = [&](bool SeesProducts) {
+    Forms Values;
+    return LoopProver(L, LI, DT, Values, SeesProducts).findProducts();
+  };
+  std::optional<CarrylessMultiply> Product = Find(/*SeesProducts=*/true);
+  return Product && !Product->Sums.empty() ? Product
+                                           : Find(/*SeesProducts=*/false);
+}
+
+std::optional<SmallVector<Instruction *, 2>>
+xcrypt::runLoop(Loop &L, const LoopInfo &LI, const DominatorTree &DT,
+                Forms &Values, LoadEvaluator EvaluateLoad) {
+  if (!canRun(L, LI, DT, /*MayLoad=*/bool(EvaluateLoad)))
+    return std::nullopt;
+  LoopProver Prover(L, LI, DT, Values, /*SeesProducts=*/false, EvaluateLoad);
+  if (!Prover.run() || Prover.mayEndEarly())
+    return std::nullopt;
+  return SmallVector<Instruction *, 2>(Prover.getResults());
 }

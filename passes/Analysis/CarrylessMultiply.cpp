@@ -21,6 +21,16 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
+/// Whether \p Form may be a factor with holes that is an xor of shifts of one
+/// input, as in Karatsuba's method.
+static bool isSumOfLanes(const Bilinear &Form) {
+  constexpr unsigned MaxLanes = 4;
+  const Bilinear::Terms &Terms = Form.terms();
+  return Terms.size() <= MaxLanes && !Form.getNumConditional() &&
+         Form.hasHoles() &&
+         Terms.begin()->first.Source == Terms.rbegin()->first.Source;
+}
+
 /// Does not look into the loops in \p Found: once one is deleted, only its
 /// results keep their values.
 static void findUnrolled(Function &F, std::vector<CarrylessMultiply> &Found) {
@@ -32,34 +42,47 @@ static void findUnrolled(Function &F, std::vector<CarrylessMultiply> &Found) {
   // A sum has a use or two in the next step; a factor has one in every step.
   constexpr unsigned FactorUses = 4;
   Forms Values;
-  SmallVector<std::pair<Instruction *, Bilinear>, 0> Long;
+  SmallVector<std::tuple<Instruction *, Bilinear, bool>, 0> Long;
+  SmallPtrSet<Value *, 16> FromHoles;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
     if (Doomed.contains(BB))
       continue;
     for (Instruction &I : *BB) {
       std::optional<Bilinear> Form =
           Bilinear::evaluate(I, [&](Value *V) { return Values.get(V); });
+      bool HasHoles =
+          Form ? any_of(I.operand_values(),
+                        [&](Value *V) { return FromHoles.contains(V); })
+               : (Form = Values.evaluateProductWithHoles(I)).has_value();
       if (!Form || Form->terms().size() > Forms::MaxTerms)
         continue;
       unsigned Shifts = Form->getNumConditional();
       if (Shifts >= Forms::MinShifts)
-        Long.emplace_back(&I, *Form);
-      if (Forms::isPlain(*Form) || (Shifts && !I.hasNUsesOrMore(FactorUses)))
-        Values.set(&I, std::move(*Form));
+        Long.push_back({&I, *Form, HasHoles});
+      if (!Forms::isPlain(*Form) && !isSumOfLanes(*Form) &&
+          (!Shifts || I.hasNUsesOrMore(FactorUses)))
+        continue;
+      Values.set(&I, std::move(*Form));
+      if (HasHoles)
+        FromHoles.insert(&I);
     }
   }
 
   // The last value of a chain that is a product. Its users come first.
   SmallPtrSet<User *, 32> Covered;
-  for (const auto &[I, Form] : reverse(Long)) {
+  for (const auto &[I, Form, HasHoles] : reverse(Long)) {
     bool IsCovered =
         !I->hasNUsesOrMore(FactorUses) &&
         all_of(I->users(), [&](User *U) { return Covered.contains(U); });
-    if (!IsCovered)
+    if (!IsCovered) {
       if (std::optional<CarrylessSum> Sum = Values.matchSum(I, Form)) {
-        Found.push_back({I, nullptr, {std::move(*Sum)}});
+        Found.push_back({I, nullptr, {std::move(*Sum)}, HasHoles});
         IsCovered = true;
+      } else if (I->getOpcode() == Instruction::And && Form.hasHoles() &&
+                 Values.hasUnnamedInput(Form)) {
+        Found.push_back({I, nullptr, {}, HasHoles});
       }
+    }
     if (IsCovered)
       Covered.insert(I);
   }

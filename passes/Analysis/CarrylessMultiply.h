@@ -11,6 +11,10 @@
 //   for (i = 0; i < 64; i++)            for (; b; b >>= 1, a <<= 1)
 //     if (b >> i & 1) r ^= a << i;        r ^= a & -(b & 1);
 //
+// or as integer products of factors with holes, into which the carries fall:
+//
+//   ((a & 0x1111) * (b & 0x1111) ^ (a & 0x2222) * (b & 0x8888) ^ ...) & 0x1111
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef XCRYPT_ANALYSIS_CARRYLESSMULTIPLY_H
@@ -54,6 +58,9 @@ struct CarrylessMultiply {
   Loop *Rolled;
   /// Empty if conditional shifts are xored together, but not into a product.
   SmallVector<CarrylessSum, 2> Sums;
+  /// Whether it is made of integer products. If there are no sums, a carry may
+  /// then reach a bit that is kept.
+  bool HasHoles = false;
 };
 
 /// Nothing unless \p L xors conditional shifts together.

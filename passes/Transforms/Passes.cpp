@@ -17,10 +17,12 @@ using namespace llvm;
 void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   FunctionPassManager Early;
   Early.addPass(SelectMulModPass());
+  Early.addPass(SelectRemaindersPass());
   Early.addPass(SelectCarrylessMultiplyPass());
   Early.addPass(SelectLinearMapsPass());
   Early.addPass(RecoverRotatesPass());
   Early.addPass(MergeBytesPass());
+  Early.addPass(SelectSmallTablesPass());
   Early.addPass(SelectPermutationsPass());
   Early.addPass(ScaleIndicesPass());
   Early.addPass(RemoveBranchesPass());

@@ -12,6 +12,8 @@
 
 #include "XCrypt/Transforms/Arithmetic/GatherRecipes.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallSet.h"
+#include "llvm/IR/IntrinsicsRISCV.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/Module.h"
 
@@ -30,6 +32,7 @@ public:
   std::optional<GatherRecipe> byNarrowRotate() const;
   std::optional<GatherRecipe> byShifts() const;
   std::optional<GatherRecipe> byXBox() const;
+  std::optional<GatherRecipe> byCrossbar(unsigned LaneBits) const;
 
 private:
   /// The bits of source \p Index that are used.
@@ -157,7 +160,8 @@ std::optional<GatherRecipe> Cookbook::byShifts() const {
   for (auto [To, From] : enumerate(G.Bits))
     if (From)
       Moves[{G.Sources[From.Source], int(To) - From.Bit}] |= uint64_t(1) << To;
-  if (Moves.size() > MaxMoves || W > M.XLen)
+  bool StaysPut = Moves.size() == 1 && Moves.front().first.second == 0;
+  if (Moves.size() > MaxMoves || (W > M.XLen && !StaysPut))
     return std::nullopt;
 
   GatherRecipe R{
@@ -312,6 +316,81 @@ std::optional<GatherRecipe> Cookbook::byXBox() const {
   return finish(std::move(R), G.Constant);
 }
 
+namespace {
+
+/// What one register of a source gives to one register of the result.
+struct Crossing {
+  /// The source's lane for each lane of the result.
+  uint64_t Picks = 0;
+  /// The bits of the result that it gives, and the whole of their lanes.
+  uint64_t Mine = 0, Lanes = 0;
+  bool NeedsMask = false;
+};
+
+} // namespace
+
+/// One xperm8 or xperm4 for each pair of registers between which lanes move.
+std::optional<GatherRecipe> Cookbook::byCrossbar(unsigned LaneBits) const {
+  if (!M.HasZbkx)
+    return std::nullopt;
+  // By the source, its register's first bit, and that of the result's.
+  SmallMapVector<std::tuple<int, unsigned, unsigned>, Crossing, 2> Crossings;
+  SmallSet<int, 4> Distances;
+  for (auto [Bit, From] : enumerate(G.Bits)) {
+    if (!From)
+      continue;
+    unsigned To = Bit % M.XLen, Lane = alignDown(To, LaneBits);
+    uint64_t Pick = From.Bit % M.XLen / LaneBits;
+    Crossing &C =
+        Crossings[{From.Source, alignDown(From.Bit, M.XLen), Bit - To}];
+    bool IsTaken = C.Lanes >> To & 1;
+    if (From.Bit % LaneBits != To % LaneBits ||
+        (IsTaken && (C.Picks >> Lane & lowBits(LaneBits)) != Pick))
+      return std::nullopt;
+    C.Picks |= Pick << Lane;
+    C.Mine |= uint64_t(1) << To;
+    C.Lanes |= lowBits(LaneBits) << Lane;
+    Distances.insert(int(Bit) - From.Bit);
+  }
+  // A field or two is no wiring, and may be the index of a lookup.
+  if (Distances.size() < 3)
+    return std::nullopt;
+
+  // A pick beyond the register gives zero, but on RV64 no nibble is that large.
+  bool CanClear = lowBits(LaneBits) >= M.XLen / LaneBits;
+  GatherRecipe R{
+      "bit permutation", LaneBits == 8 ? "xperm8" : "xperm4", 0, 0, 0, {}};
+  for (auto &[Where, C] : Crossings) {
+    uint64_t Needed = lowBits(std::min(M.XLen, Width - std::get<2>(Where)));
+    C.Picks |= ~C.Lanes & Needed;
+    C.NeedsMask = C.Mine != (CanClear ? C.Lanes & Needed : Needed);
+    // In a loop the picks hold a register, and outside one they are built.
+    R.Cost +=
+        2 + (InLoop ? 1 : 2) + (C.NeedsMask ? getMaskCost(C.Mine, M.XLen) : 0);
+    R.Latency |= C.NeedsMask;
+  }
+  // Each register's first takes no or. A word may then need extending.
+  unsigned Registers = divideCeil(Width, M.XLen);
+  R.Cost = R.Cost + (Width == 32 && M.XLen == 64) - Registers;
+  R.Latency += M.getLatency(Op::Crossbar) +
+               Log2_32_Ceil(divideCeil(Crossings.size(), Registers));
+  R.Emit = [Crossings, Sources = G.Sources, LaneBits, Registers](Emitter &B) {
+    Type *Ty = B.getIntNTy(Registers * B.XLenTy->getBitWidth());
+    Value *Result = Constant::getNullValue(Ty);
+    for (const auto &[Where, C] : Crossings) {
+      auto [Source, From, To] = Where;
+      Value *V = From ? B.CreateLShr(Sources[Source], From) : Sources[Source];
+      V = B.call(LaneBits == 8 ? Intrinsic::riscv_xperm8
+                               : Intrinsic::riscv_xperm4,
+                 {V, ConstantInt::get(B.XLenTy, C.Picks)});
+      V = B.CreateZExt(C.NeedsMask ? B.CreateAnd(V, C.Mine) : V, Ty);
+      Result = B.CreateOr(To ? B.CreateShl(V, To) : V, Result);
+    }
+    return Result;
+  };
+  return finish(std::move(R), G.Constant);
+}
+
 SmallVector<GatherRecipe, 4> xcrypt::findRecipes(const Gather &G,
                                                  const Machine &M,
                                                  BitFlow &Flows, bool InLoop) {
@@ -329,5 +408,7 @@ SmallVector<GatherRecipe, 4> xcrypt::findRecipes(const Gather &G,
     Add(Book.byNarrowRotate());
   }
   Add(Book.byXBox());
+  for (unsigned LaneBits : {8, 4})
+    Add(Book.byCrossbar(LaneBits));
   return Recipes;
 }

@@ -8,90 +8,38 @@
 // Replaces each proven carry-less product with Zbkc's instructions, and deletes
 // the loop that computed it, which is known to end and to have no other effect.
 //
+// In a product with holes, Bilinear knows only the bits that no carry can reach
+// for any input, and a value that depends on another bit is no product.
+//
 // The source ignores one factor where the other is zero, so a factor may be
 // poison, and is frozen.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/CarrylessMultiply.h"
+#include "XCrypt/Transforms/Arithmetic/EmitProducts.h"
 #include "XCrypt/Transforms/Passes.h"
-#include "XCrypt/Transforms/Utils/Emit.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/IntrinsicsRISCV.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Support/Debug.h"
 
 #define DEBUG_TYPE "xcrypt-clmul"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-namespace {
-
-/// A register's worth of a factor.
-struct Limb {
-  Value *V;
-  unsigned Position, Bits;
-};
-
-} // namespace
-
-static Value *emitFactor(Emitter &B, const CarrylessProduct::Factor &F) {
-  return F.V ? B.CreateAnd(B.CreateFreeze(F.V), F.Mask) : B.getInt(F.Mask);
-}
-
-static SmallVector<Limb, 2> emitLimbs(Emitter &B,
-                                      const CarrylessProduct::Factor &F) {
-  unsigned XLen = B.XLenTy->getBitWidth();
-  Value *Whole = emitFactor(B, F);
-  SmallVector<Limb, 2> Limbs;
-  for (unsigned Low = 0; Low < F.Mask.getActiveBits(); Low += XLen)
-    if (unsigned Bits = F.Mask.lshr(Low).zextOrTrunc(XLen).getActiveBits())
-      Limbs.push_back(
-          {B.CreateZExtOrTrunc(B.CreateLShr(Whole, Low), B.XLenTy), Low, Bits});
-  return Limbs;
-}
-
-/// The code generator drops the halves that nothing needs.
-static Value *emitProduct(Emitter &B, const CarrylessProduct &P) {
-  unsigned Width = P.Mask.getBitWidth(), XLen = B.XLenTy->getBitWidth();
-  Value *Sum = B.getIntN(Width, 0);
-  auto Add = [&](Value *Part, int Position) {
-    int Left = Position - P.Shift;
-    if (Left >= int(Width) ||
-        -Left >= int(Part->getType()->getIntegerBitWidth()))
-      return;
-    Part = B.CreateZExtOrTrunc(B.CreateLShr(Part, std::max(-Left, 0)),
-                               Sum->getType());
-    Sum = B.CreateXor(B.CreateShl(Part, std::max(Left, 0)), Sum);
-  };
-
-  if (!P.B.V) {
-    Add(emitFactor(B, P.A), 0);
-    return B.CreateAnd(Sum, P.Mask);
+/// One integer product with holes is as good as a carry-less one.
+static bool savesMultiplications(const CarrylessSum &Sum) {
+  SmallVector<Value *, 4> Factors;
+  int NumProducts = 0;
+  for (const CarrylessProduct &P : Sum.Products) {
+    Factors.append({P.A.V, P.B.V});
+    NumProducts += P.B.V != nullptr;
   }
-  SmallVector<Limb, 2> Multipliers = emitLimbs(B, P.B);
-  for (const Limb &X : emitLimbs(B, P.A)) {
-    for (const Limb &Y : Multipliers) {
-      Add(B.call(Intrinsic::riscv_clmul, {X.V, Y.V}), X.Position + Y.Position);
-      if (X.Bits + Y.Bits - 1 > XLen)
-        Add(B.call(Intrinsic::riscv_clmulh, {X.V, Y.V}),
-            X.Position + Y.Position + XLen);
-    }
-  }
-  return B.CreateAnd(Sum, P.Mask);
-}
-
-/// Sends control from the header, where the results now are, to the exit.
-static void bypass(BasicBlock *Header, BasicBlock *Exiting, BasicBlock *Exit) {
-  if (Header != Exiting)
-    for (PHINode &Phi : Exit->phis())
-      Phi.addIncoming(Phi.getIncomingValueForBlock(Exiting), Header);
-  for (BasicBlock *To : successors(Header))
-    if (To != Exit)
-      To->removePredecessor(Header, /*KeepOneInputPHIs=*/true);
-  ReplaceInstWithInst(Header->getTerminator(), BranchInst::Create(Exit));
+  return count_if(findDyingInstructions(Sum.Result, Factors),
+                  [](Instruction *I) {
+                    return I->getOpcode() == Instruction::Mul;
+                  }) > NumProducts;
 }
 
 static void reportMissed(OptimizationRemarkEmitter &ORE,
@@ -113,8 +61,15 @@ SelectCarrylessMultiplyPass::run(Function &F, FunctionAnalysisManager &FAM) {
     return PreservedAnalyses::all();
 
   Replacements Changes;
-  SmallVector<std::array<BasicBlock *, 3>> Loops;
+  SmallVector<Loop *> Loops;
   for (const CarrylessMultiply &Found : findCarrylessMultiplies(F, FAM)) {
+    if (Found.HasHoles && Found.Sums.empty()) {
+      reportMissed(ORE, Found, "a carry may cross a hole",
+                   "leave more zeros between the bits of each factor");
+      continue;
+    }
+    if (Found.HasHoles && !savesMultiplications(Found.Sums[0]))
+      continue;
     if (Found.Sums.empty()) {
       reportMissed(ORE, Found, "it is not provably a product over GF(2)",
                    "keep the reduction out of the loop that multiplies");
@@ -130,6 +85,8 @@ SelectCarrylessMultiplyPass::run(Function &F, FunctionAnalysisManager &FAM) {
                             Found.Where, "carry-less multiplication", "clmul");
     });
 
+    LLVM_DEBUG(dbgs() << "Carry-less product: " << *Found.Where << '\n');
+
     Loop *L = Found.Rolled;
     Emitter B(L ? &*L->getHeader()->getFirstInsertionPt() : Found.Where, M);
     B.SetCurrentDebugLocation(Found.Where->getDebugLoc());
@@ -140,19 +97,7 @@ SelectCarrylessMultiplyPass::run(Function &F, FunctionAnalysisManager &FAM) {
       Changes.add(Sum.Result, Result);
     }
     if (L)
-      Loops.push_back(
-          {L->getHeader(), L->getExitingBlock(), L->getExitBlock()});
+      Loops.push_back(L);
   }
-
-  PreservedAnalyses Preserved = Changes.apply();
-  if (Loops.empty())
-    return Preserved;
-  for (auto [Header, Exiting, Exit] : Loops)
-    bypass(Header, Exiting, Exit);
-  EliminateUnreachableBlocks(F);
-  for (auto [Header, Exiting, Exit] : Loops)
-    SimplifyInstructionsInBlock(Header);
-  for (BasicBlock &BB : make_early_inc_range(F))
-    MergeBlockIntoPredecessor(&BB);
-  return PreservedAnalyses::none();
+  return applyAndDeleteLoops(Changes, Loops);
 }
