@@ -1,11 +1,14 @@
 # Included by the overlay build and by the RISC-V target of a patched llvm-project.
 set(xcrypt_pass_sources
   Analysis/Accesses.cpp
+  Analysis/Addresses.cpp
   Analysis/Bilinear.cpp
   Analysis/BitFlow.cpp
   Analysis/CarrylessForms.cpp
   Analysis/CarrylessLoops.cpp
   Analysis/CarrylessMultiply.cpp
+  Analysis/Cone.cpp
+  Analysis/Cycles.cpp
   Analysis/DataSources.cpp
   Analysis/Extent.cpp
   Analysis/LeakReport.cpp
@@ -20,8 +23,11 @@ set(xcrypt_pass_sources
   Analysis/Reach.cpp
   Analysis/Regions.cpp
   Analysis/Remainders.cpp
+  Analysis/Round.cpp
   Analysis/TableUse.cpp
+  Analysis/Tabulate.cpp
   Analysis/Trips.cpp
+  Analysis/XorSums.cpp
   Transforms/Arithmetic/EmitProducts.cpp
   Transforms/Arithmetic/GatherRecipes.cpp
   Transforms/Arithmetic/MergeBytes.cpp
@@ -59,6 +65,23 @@ set(xcrypt_pass_sources
   Transforms/OnChip/TableHold.cpp
   Transforms/OnChip/VectorRounds.cpp
   Transforms/Passes.cpp
+  Transforms/Rounds/Candidates.cpp
+  Transforms/Rounds/Check.cpp
+  Transforms/Rounds/DeferStores.cpp
+  Transforms/Rounds/Inputs.cpp
+  Transforms/Rounds/Layout.cpp
+  Transforms/Rounds/LowerScalar.cpp
+  Transforms/Rounds/LowerVector.cpp
+  Transforms/Rounds/Match.cpp
+  Transforms/Rounds/Normalize.cpp
+  Transforms/Rounds/Outputs.cpp
+  Transforms/Rounds/Planner.cpp
+  Transforms/Rounds/Recipe.cpp
+  Transforms/Rounds/SelectRounds.cpp
+  Transforms/Rounds/Shuffle.cpp
+  Transforms/Rounds/SplitVectors.cpp
+  Transforms/Rounds/Steps.cpp
+  Transforms/Rounds/Stretch.cpp
   Transforms/SBox/CarryKeys.cpp
   Transforms/SBox/CopyTables.cpp
   Transforms/SBox/PairKeyLoads.cpp
@@ -69,8 +92,10 @@ set(xcrypt_pass_sources
   Transforms/SBox/TableLayout.cpp
   Transforms/SplitLongPaths.cpp
   Transforms/Utils/Emit.cpp
+  Transforms/Utils/IfConversion.cpp
   Transforms/Utils/LoopGate.cpp
   Transforms/Utils/RegionMarks.cpp
+  Transforms/Utils/ScratchCopy.cpp
   Transforms/Utils/StackStorage.cpp
   Transforms/Utils/Versioning.cpp
 )

@@ -15,6 +15,7 @@
 using namespace llvm;
 
 void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
+  MPM.addPass(SelectRoundsPass());
   FunctionPassManager Early;
   Early.addPass(SelectMulModPass());
   Early.addPass(SelectRemaindersPass());

@@ -1,0 +1,157 @@
+//===- Cycles.cpp - How long a function takes -----------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Block frequencies are LLVM's, with each loop's length corrected.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/Cycles.h"
+#include "XCrypt/Analysis/DataSources.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace llvm::xcrypt;
+
+/// About as many trips as a cipher's loop makes.
+static constexpr unsigned AssumedTrips = 8;
+
+SmallPtrSet<const Instruction *, 32>
+xcrypt::findLiveInstructions(const Function &F,
+                             ArrayRef<Instruction *> Dropped) {
+  SmallPtrSet<const Instruction *, 32> Live,
+      Skipped(Dropped.begin(), Dropped.end());
+  SmallVector<const Instruction *> Worklist;
+  for (const Instruction &I : instructions(F))
+    if ((I.isTerminator() || I.isEHPad() || I.isDebugOrPseudoInst() ||
+         I.mayHaveSideEffects()) &&
+        !Skipped.contains(&I))
+      Worklist.push_back(&I);
+  while (!Worklist.empty())
+    if (const Instruction *I = Worklist.pop_back_val(); Live.insert(I).second)
+      for (const Value *V : I->operand_values())
+        if (const auto *Operand = dyn_cast<Instruction>(V))
+          Worklist.push_back(Operand);
+  return Live;
+}
+
+CycleEstimator::CycleEstimator(Function &F, FunctionAnalysisManager &FAM)
+    : F(F), M(FAM.getResult<MachineAnalysis>(F)) {
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  auto &BFI = FAM.getResult<BlockFrequencyAnalysis>(F);
+  auto GetGuess = [&](const BasicBlock *BB) {
+    return double(BFI.getBlockFreq(BB).getFrequency()) /
+           double(BFI.getEntryFreq().getFrequency());
+  };
+  DenseMap<const Loop *, double> Corrections{{nullptr, 1}};
+  for (const Loop *L : LI.getLoopsInPreorder()) {
+    const BasicBlock *Header = L->getHeader();
+    double Entries = 0;
+    for (const BasicBlock *From : predecessors(Header))
+      if (!L->contains(From)) {
+        BranchProbability P = BFI.getBPI()->getEdgeProbability(From, Header);
+        Entries += GetGuess(From) * P.getNumerator() / P.getDenominator();
+      }
+    unsigned Trips = SE.getSmallConstantTripCount(L);
+    if (!Trips)
+      Trips =
+          std::min(SE.getSmallConstantMaxTripCount(L) - 1, AssumedTrips - 1) +
+          1;
+    Corrections[L] = Corrections.lookup(L->getParentLoop()) * Trips * Entries /
+                     std::max(GetGuess(Header), 1e-30);
+  }
+  for (const BasicBlock &BB : F)
+    Frequencies[&BB] = GetGuess(&BB) * Corrections.lookup(LI.getLoopFor(&BB));
+}
+
+namespace {
+
+struct Price {
+  Op Kind;
+  unsigned Count;
+};
+
+} // namespace
+
+/// Whether \p I only finds the address of a lookup that cx.sbox would replace.
+static bool isPartOfSBox(const Instruction &I, unsigned Steps = 4) {
+  if (!I.hasOneUse() || !Steps)
+    return false;
+  const Instruction *User = I.user_back();
+  if (isa<GetElementPtrInst>(I))
+    return isa<LoadInst>(User) && pointsToConstant(&I);
+  return (isa<CastInst>(I) || match(&I, m_And(m_Value(), m_Constant())) ||
+          match(&I, m_Shift(m_Value(), m_Constant()))) &&
+         isPartOfSBox(*User, Steps - 1);
+}
+
+static Price getPrice(const Instruction &I, const Machine &M) {
+  const auto *II = dyn_cast<IntrinsicInst>(&I);
+  const auto *Branch = dyn_cast<BranchInst>(&I);
+  if (isa<AllocaInst>(I) || (Branch && Branch->isUnconditional()) ||
+      (isa<ICmpInst>(I) && I.hasOneUse() && isa<BranchInst>(I.user_back())) ||
+      (II && (II->isAssumeLikeIntrinsic() ||
+              II->getIntrinsicID() == Intrinsic::vector_insert ||
+              II->getIntrinsicID() == Intrinsic::vector_extract)))
+    return {Op::ALU, 0};
+  if (II && is_contained({Intrinsic::xcrypt_ptlu, Intrinsic::xcrypt_ptlus,
+                          Intrinsic::xcrypt_ptlux},
+                         II->getIntrinsicID()))
+    return {Op::Table, 1};
+  bool IsLookup = isa<LoadInst>(I) && isa<GetElementPtrInst>(I.getOperand(0)) &&
+                  pointsToConstant(I.getOperand(0));
+  // In constant-time mode a lookup goes on chip, or else scans its table.
+  if (M.ConstantTime && IsLookup)
+    return M.HasPTLU ? Price{Op::Table, 1} : Price{Op::ALU, 256};
+  if (M.HasSBox && (IsLookup || isPartOfSBox(I)))
+    return {Op::SBox, IsLookup};
+  // A lane moves through a slide. All but arithmetic may need a new vtype.
+  if (isa<InsertElementInst, ExtractElementInst, ShuffleVectorInst>(I))
+    return {Op::ALU, 3};
+  if (isa<LoadInst, StoreInst>(I) &&
+      getLoadStoreType(const_cast<Instruction *>(&I))->isVectorTy())
+    return {Op::Load, 3};
+  return {M.classify(I), M.getCost(I)};
+}
+
+double CycleEstimator::estimate(ArrayRef<Instruction *> Dropped) const {
+  SmallPtrSet<const Instruction *, 32> Live = findLiveInstructions(F, Dropped);
+  double Total = 0;
+  for (const BasicBlock &BB : F) {
+    DenseMap<const Value *, unsigned> Ready;
+    SmallDenseMap<unsigned, double> Busy;
+    double Issued = 0, Cycles = 0;
+    for (const Instruction &I : BB) {
+      if (!Live.contains(&I) || isa<PHINode>(I))
+        continue;
+      auto [Kind, Count] = getPrice(I, M);
+      unsigned Time = 0;
+      for (const Value *V : I.operand_values())
+        Time = std::max(Time, Ready.lookup(V));
+      if (Count) {
+        const Timing &T = M.Timings[Kind];
+        // A load that waits for nothing in the block is made ahead of time.
+        Time += isa<LoadInst>(I) && Time < 2 ? 0 : T.Latency + Count / 2;
+        Issued += Count;
+        if (T.Unit)
+          Cycles = std::max(Cycles, Busy[T.Unit] += 1.0 / T.PerCycle);
+      }
+      Ready[&I] = Time;
+      Cycles = std::max<double>(Cycles, Time);
+    }
+    Total += Frequencies.lookup(&BB) * std::max(Cycles, Issued / M.IssueWidth);
+  }
+  return Total;
+}

@@ -1,0 +1,49 @@
+//===- Candidates.h - The best recipe for a function's rounds ---*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Tries each lowering with each layout on a normalised function, and keeps the
+// recipe that the cost model likes best, if that is better than none.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRANSFORMS_ROUNDS_CANDIDATES_H
+#define XCRYPT_TRANSFORMS_ROUNDS_CANDIDATES_H
+
+#include "XCrypt/Analysis/Machine.h"
+#include "XCrypt/Transforms/Rounds/Steps.h"
+#include "llvm/IR/DebugLoc.h"
+
+namespace llvm::xcrypt {
+
+/// The S-boxes that some instruction of \p M has.
+SmallVector<Box, 3> getBoxes(const Machine &M);
+
+struct Selection {
+  /// How far the best attempt got.
+  enum ProgressTy { NoBox, NoStep, NoGain, Selected };
+  ProgressTy Progress = NoBox;
+  /// One round feeds another, so the function is more than a step of a cipher.
+  bool HasChain = false;
+
+  struct Choice {
+    StringRef Mnemonic;
+    DebugLoc Location;
+  };
+  SmallVector<Choice, 2> Choices;
+};
+
+/// Leaves the lookups in \p Ignored as they are.
+Selection lowerRounds(Function &F, FunctionAnalysisManager &FAM,
+                      const SmallPtrSetImpl<const Value *> &Ignored);
+
+/// About how many cycles \p F takes if its lookups are left to the other
+/// passes.
+double estimateWithTables(Function &F, FunctionAnalysisManager &FAM);
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_TRANSFORMS_ROUNDS_CANDIDATES_H

@@ -1,0 +1,514 @@
+//===- DeferStores.cpp - A state in memory as values ----------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A cipher that works in place must store its state after every step, since its
+// key may lie in the same memory. This tests that it does not, and then stores
+// only at the end:
+//
+//   s[0] ^= k[0]; s[1] ^= k[1]; ...   =>   if (overlap) { the same }
+//                                          else { a = s[0] ^ k[0]; ... s[0] =
+//                                          a; }
+//
+// Legality: a Stretch has no other effect, and on each way out exactly the
+// bytes that it wrote are stored. A load of those bytes reads a copy on the
+// stack. Any other load is preceded by a test that it misses all that may have
+// been written by then, and the objects are tested against one another first.
+// So each load gives what it gave before. Until the stretch ends nothing has
+// changed, so a test that fails anywhere can start it again in the original.
+// A loop's bytes are copied in before it; its first trip would write them, so
+// they exist.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/Addresses.h"
+#include "XCrypt/Analysis/DataSources.h"
+#include "XCrypt/Analysis/LoopRanges.h"
+#include "XCrypt/Transforms/Rounds/Normalize.h"
+#include "XCrypt/Transforms/Rounds/Stretch.h"
+#include "XCrypt/Transforms/Utils/Emit.h"
+#include "XCrypt/Transforms/Utils/Versioning.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+#define DEBUG_TYPE "xcrypt-normalize"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// Each stretch costs time in proportion to the whole function.
+static constexpr unsigned MaxStretches = 16, MaxAttempts = 64;
+
+namespace {
+
+struct Object {
+  Value *Base = nullptr;
+  AllocaInst *Copy = nullptr;
+  /// The offsets that the copy spans.
+  int64_t Begin = INT64_MAX, End = INT64_MIN;
+  SmallVector<StoreInst *, 16> Stores;
+  /// What type-based alias analysis knows of all the stores.
+  AAMDNodes Types;
+};
+
+/// Bytes [Begin, End) of an object may have been written before a load.
+struct Hazard {
+  LoadInst *Load;
+  unsigned Object;
+  int64_t Begin, End;
+};
+
+/// Two ranges overlap if the interval from Low to High holds zero.
+struct OverlapTest {
+  const SCEV *Low, *High;
+  Instruction *Before;
+  SmallSetVector<std::pair<const SCEV *, uint64_t>, 2> Limits = {};
+};
+
+class Deferrer {
+public:
+  Deferrer(Stretch &S, Function &F, FunctionAnalysisManager &FAM)
+      : S(S), F(F), FAM(FAM), M(FAM.getResult<MachineAnalysis>(F)),
+        Objects(S.Objects.size()) {}
+
+  /// Adds to \p Done the stores that need no second look.
+  void run(SmallPtrSetImpl<const Instruction *> &Done,
+           SmallVectorImpl<WeakVH> &Fallbacks);
+
+private:
+  void findObjects();
+  bool mayAlias(Value *Pointer, const AAMDNodes &Types, const Object &O);
+  void findHazards();
+  Value *getCopy(Emitter &B, Stretch::Byte At) const;
+  void copyIn(Stretch::Byte At, Instruction *Before);
+  void copyOut(Instruction *Exit, SmallPtrSetImpl<const Instruction *> &Done);
+  void redirect();
+  void hoistLoads();
+  Instruction *findEarliest(ArrayRef<const SCEV *> Needed, Instruction *Latest);
+  OverlapTest getTest(const Hazard &H);
+  void emitTests(BasicBlock *Original);
+
+  ScalarEvolution &getSE() { return FAM.getResult<ScalarEvolutionAnalysis>(F); }
+  DominatorTree &getDT() { return FAM.getResult<DominatorTreeAnalysis>(F); }
+
+  Stretch &S;
+  Function &F;
+  FunctionAnalysisManager &FAM;
+  const Machine &M;
+  SmallVector<Object, 4> Objects;
+  SmallVector<Hazard, 0> Hazards;
+  SmallVector<std::pair<unsigned, unsigned>, 4> Clashes;
+  /// The loads that read the copy.
+  SmallSetVector<LoadInst *, 16> Forwarded;
+  /// The bytes to copy in before an instruction.
+  SmallVector<std::pair<Instruction *, Stretch::Bytes>, 0> CopiesIn;
+};
+
+} // namespace
+
+static int64_t getSize(Instruction &Access) {
+  return Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
+}
+
+/// Scopes are left out: one may end with each trip of a loop.
+static AAMDNodes getTypes(const Instruction &Access) {
+  AAMDNodes Types;
+  Types.TBAA = Access.getMetadata(LLVMContext::MD_tbaa);
+  return Types;
+}
+
+bool Deferrer::mayAlias(Value *Pointer, const AAMDNodes &Types,
+                        const Object &O) {
+  return !O.Stores.empty() &&
+         !FAM.getResult<AAManager>(F).isNoAlias(
+             MemoryLocation::getBeforeOrAfter(Pointer, Types),
+             MemoryLocation::getBeforeOrAfter(O.Stores[0]->getPointerOperand(),
+                                              O.Types));
+}
+
+void Deferrer::findObjects() {
+  for (auto [Access, At] : S.Accesses)
+    if (auto *Store = dyn_cast<StoreInst>(Access)) {
+      Object &O = Objects[At.first];
+      O.Types =
+          O.Stores.empty() ? getTypes(*Store) : O.Types.merge(getTypes(*Store));
+      O.Stores.push_back(Store);
+      O.Begin = std::min(O.Begin, At.second);
+      O.End = std::max(O.End, At.second + getSize(*Store));
+    }
+  for (auto [N, O] : enumerate(Objects))
+    for (unsigned Other = 0; Other != N && !O.Stores.empty(); ++Other)
+      if (mayAlias(O.Stores[0]->getPointerOperand(), O.Types, Objects[Other]))
+        Clashes.emplace_back(N, Other);
+}
+
+void Deferrer::findHazards() {
+  for (BasicBlock *BB : S.Blocks) {
+    Stretch::Bytes Written = S.Before[BB];
+    for (Instruction &I : *BB) {
+      if (isa<StoreInst>(I))
+        Written.merge(S.getBytes(I));
+      auto *Load = dyn_cast<LoadInst>(&I);
+      if (!Load || pointsToConstant(Load->getPointerOperand()))
+        continue;
+      std::optional<unsigned> Own;
+      if (S.Accesses.contains(Load)) {
+        Own = S.Accesses[Load].first;
+        Stretch::Bytes Missing = set_difference(S.getBytes(I), Written);
+        if (int64_t(Missing.size()) != getSize(I)) {
+          Forwarded.insert(Load);
+          CopiesIn.emplace_back(Load, Missing);
+        }
+        if (Missing.empty())
+          continue;
+      }
+      for (auto [N, O] : enumerate(Objects)) {
+        auto First = Written.lower_bound({N, INT64_MIN}),
+             End = Written.lower_bound({N + 1, INT64_MIN});
+        if (First != End && Own != N &&
+            mayAlias(Load->getPointerOperand(), getTypes(I), O))
+          Hazards.push_back(
+              {Load, unsigned(N), First->second, std::prev(End)->second + 1});
+      }
+    }
+  }
+}
+
+/// The copy has room at each end for a load that straddles it.
+static constexpr int64_t Margin = 16;
+
+Value *Deferrer::getCopy(Emitter &B, Stretch::Byte At) const {
+  const Object &O = Objects[At.first];
+  return B.offset(O.Copy, At.second - O.Begin + Margin);
+}
+
+void Deferrer::copyIn(Stretch::Byte At, Instruction *Before) {
+  Emitter B(Before, M);
+  Value *From = B.offset(Objects[At.first].Base, At.second);
+  B.CreateStore(B.CreateLoad(B.getInt8Ty(), From), getCopy(B, At));
+}
+
+/// Uses the widths and alignments of stores that have certainly run.
+void Deferrer::copyOut(Instruction *Exit,
+                       SmallPtrSetImpl<const Instruction *> &Done) {
+  BasicBlock *BB = Exit->getParent();
+  Stretch::Bytes Left =
+      S.After[S.After.contains(BB) ? BB : BB->getUniquePredecessor()].Surely;
+  Emitter B(Exit, M);
+  auto Copy = [&](Stretch::Byte At, Type *Ty, Align Alignment) {
+    Done.insert(B.CreateAlignedStore(
+        B.CreateAlignedLoad(Ty, getCopy(B, At), Align(1)),
+        B.offset(Objects[At.first].Base, At.second), Alignment));
+  };
+  for (auto [Access, At] : reverse(S.Accesses)) {
+    if (!isa<StoreInst>(Access) || !getDT().dominates(Access->getParent(), BB))
+      continue;
+    size_t NumLeft = Left.size();
+    for (Stretch::Byte Byte : S.getBytes(*Access))
+      Left.erase(Byte);
+    B.SetCurrentDebugLocation(Access->getDebugLoc());
+    if (Left.size() != NumLeft)
+      Copy(At, getLoadStoreType(Access), getLoadStoreAlignment(Access));
+  }
+  for (Stretch::Byte At : Left)
+    Copy(At, B.getInt8Ty(), Align(1));
+}
+
+/// A loop's length may be in memory that the stores hid.
+void Deferrer::hoistLoads() {
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  for (const Hazard &H : Hazards) {
+    if (Forwarded.contains(H.Load))
+      continue;
+    for (Loop *L; (L = LI.getLoopFor(H.Load->getParent())) &&
+                  S.Blocks.contains(L->getHeader());) {
+      bool Changed;
+      if (!L->getLoopPreheader() ||
+          !LoopRanges(*L, F, FAM).runsEveryIteration(H.Load->getParent()) ||
+          !L->makeLoopInvariant(H.Load->getPointerOperand(), Changed))
+        break;
+      H.Load->moveBefore(L->getLoopPreheader()->getTerminator());
+      H.Load->dropUBImplyingAttrsAndMetadata();
+      H.Load->updateLocationAfterHoist();
+    }
+  }
+  FAM.invalidate(F, PreservedAnalyses::none());
+}
+
+/// The first place in the stretch, on every way to \p Latest, at which \p
+/// Needed are known. Null if they are not known even there.
+Instruction *Deferrer::findEarliest(ArrayRef<const SCEV *> Needed,
+                                    Instruction *Latest) {
+  Instruction *At = &S.Blocks.front()->front();
+  auto Follow = [&](Instruction *Place) {
+    if (getDT().dominates(At, Place))
+      At = Place;
+  };
+  for (const SCEV *Part : Needed) {
+    if (!isAvailableAt(Part, Latest, getSE(), getDT()))
+      return nullptr;
+    SCEVExprContains(Part, [&](const SCEV *Leaf) {
+      if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(Leaf))
+        Follow(Walk->getLoop()->getHeader()->getFirstNonPHI());
+      else if (const auto *Unknown = dyn_cast<SCEVUnknown>(Leaf))
+        if (auto *I = dyn_cast<Instruction>(Unknown->getValue());
+            I && S.Blocks.contains(I->getParent()))
+          Follow(&**I->getInsertionPointAfterDef());
+      return false;
+    });
+  }
+  return At;
+}
+
+/// One test serves a whole loop if its range is known beforehand.
+OverlapTest Deferrer::getTest(const Hazard &H) {
+  ScalarEvolution &SE = getSE();
+  Type *Int = IntegerType::get(F.getContext(), M.XLen);
+  auto Plus = [&](const SCEV *Pointer, int64_t N) {
+    return SE.getAddExpr(Pointer, SE.getConstant(Int, N, /*isSigned=*/true));
+  };
+  const SCEV *Base =
+      SE.getPtrToIntExpr(SE.getSCEV(Objects[H.Object].Base), Int);
+  auto Compare = [&](const AddressRange &R, Instruction *Latest) {
+    OverlapTest T{SE.getMinusSCEV(SE.getPtrToIntExpr(R.Begin, Int),
+                                  Plus(Base, H.End - 1)),
+                  SE.getMinusSCEV(SE.getPtrToIntExpr(R.End, Int),
+                                  Plus(Base, H.Begin + 1)),
+                  nullptr, R.Limits};
+    SmallVector<const SCEV *, 4> Needed{T.Low, T.High};
+    append_range(Needed, make_first_range(R.Limits));
+    T.Before = findEarliest(Needed, Latest);
+    return T;
+  };
+
+  Value *Pointer = H.Load->getPointerOperand();
+  Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(H.Load->getParent());
+  SmallVector<AddressRange, 1> Ranges;
+  // In constant-time mode a branch must not depend on a loop's length.
+  if (L && S.Blocks.contains(L->getHeader()) && L->getLoopPreheader() &&
+      (!M.ConstantTime || SE.getSmallConstantTripCount(L)) &&
+      LoopRanges(*L, F, FAM).addRange(*H.Load, Ranges)) {
+    // The last trip does not get past the exit, and a buffer may lie just where
+    // it would have read.
+    AddressRange &R = Ranges.front();
+    const auto *Walk = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Pointer));
+    if (Walk && Walk->getLoop() == L && L->getExitingBlock() &&
+        getDT().properlyDominates(L->getExitingBlock(), H.Load->getParent())) {
+      const SCEV *Step = Walk->getStepRecurrence(SE);
+      const SCEV *&Far = SE.isKnownNegative(Step) ? R.Begin : R.End;
+      Far = SE.getMinusSCEV(Far, Step);
+    }
+    if (OverlapTest T = Compare(R, L->getLoopPreheader()->getTerminator());
+        T.Before)
+      return T;
+  }
+  const SCEV *Address = SE.getSCEVAtScope(Pointer, L);
+  if (OverlapTest T =
+          Compare({Address, Plus(Address, getSize(*H.Load))}, H.Load);
+      T.Before)
+    return T;
+  Address = SE.getUnknown(Pointer);
+  Base = SE.getPtrToIntExpr(SE.getUnknown(Objects[H.Object].Base), Int);
+  return Compare({Address, Plus(Address, getSize(*H.Load))}, H.Load);
+}
+
+/// Makes \p Into cover \p Other as well, if that leaves no gap between them.
+static bool merge(OverlapTest &Into, const OverlapTest &Other,
+                  ScalarEvolution &SE) {
+  auto Difference = [&](const SCEV *A,
+                        const SCEV *B) -> std::optional<int64_t> {
+    const auto *C = dyn_cast<SCEVConstant>(SE.getMinusSCEV(A, B));
+    if (C && C->getAPInt().isSignedIntN(16))
+      return C->getAPInt().getSExtValue();
+    return std::nullopt;
+  };
+  if (Into.Before != Other.Before)
+    return false;
+  std::optional<int64_t> Lower = Difference(Other.Low, Into.Low),
+                         Higher = Difference(Other.High, Into.High);
+  if (!Lower || !Higher || Difference(Other.Low, Into.High).value_or(0) > 1 ||
+      Difference(Into.Low, Other.High).value_or(0) > 1)
+    return false;
+  Into.Low = *Lower < 0 ? Other.Low : Into.Low;
+  Into.High = *Higher > 0 ? Other.High : Into.High;
+  Into.Limits.insert(Other.Limits.begin(), Other.Limits.end());
+  return true;
+}
+
+void Deferrer::emitTests(BasicBlock *Original) {
+  ScalarEvolution &SE = getSE();
+  Type *Int = IntegerType::get(F.getContext(), M.XLen);
+  SmallVector<OverlapTest, 4> Tests;
+  auto Add = [&](OverlapTest T) {
+    // Only the latest few are tried, so that time stays linear.
+    constexpr size_t Window = 32;
+    for (size_t N = Tests.size(), Last = N - std::min(N, Window); N-- != Last;)
+      if (merge(T, Tests[N], SE))
+        Tests.erase(Tests.begin() + N);
+    Tests.push_back(std::move(T));
+  };
+  for (auto [First, Second] : Clashes) {
+    const Object &A = Objects[First], &B = Objects[Second];
+    const SCEV *Distance =
+        SE.getMinusSCEV(SE.getPtrToIntExpr(SE.getUnknown(A.Base), Int),
+                        SE.getPtrToIntExpr(SE.getUnknown(B.Base), Int));
+    auto Plus = [&](int64_t N) {
+      return SE.getAddExpr(Distance, SE.getConstant(Int, N, /*isSigned=*/true));
+    };
+    Add({Plus(A.Begin - B.End + 1), Plus(A.End - 1 - B.Begin),
+         &S.Blocks.front()->front()});
+  }
+  for (const Hazard &H : Hazards)
+    Add(getTest(H));
+
+  SmallVector<std::pair<Value *, Instruction *>, 4> Branches;
+  SCEVExpander Expander(SE, F.getDataLayout(), "overlap",
+                        /*PreserveLCSSA=*/false);
+  for (const OverlapTest &T : Tests) {
+    LLVM_DEBUG(dbgs() << "Testing " << *T.Low << " to " << *T.High << '\n');
+    IRBuilder<> B(T.Before);
+    auto Expand = [&](const SCEV *V) {
+      return Expander.expandCodeFor(V, V->getType(), T.Before);
+    };
+    Value *High = Expand(T.High);
+    Value *IsApart =
+        B.CreateICmpUGT(High, Expand(SE.getMinusSCEV(T.High, T.Low)));
+    for (auto [Repeats, Most] : T.Limits)
+      IsApart = B.CreateAnd(
+          IsApart, B.CreateICmpULE(Expand(Repeats),
+                                   ConstantInt::get(Repeats->getType(), Most)));
+    // The range of a load that will not run may be poison.
+    Branches.emplace_back(B.CreateFreeze(IsApart), T.Before);
+  }
+  Expander.clear();
+  for (auto [IsApart, Before] : Branches)
+    branchUnless(IsApart, Before, Original,
+                 MDBuilder(F.getContext()).createLikelyBranchWeights());
+}
+
+void Deferrer::redirect() {
+  auto Redirect = [&](Instruction *Access) {
+    Emitter B(Access, M);
+    Access->setOperand(isa<StoreInst>(Access), getCopy(B, S.Accesses[Access]));
+    if (auto *Load = dyn_cast<LoadInst>(Access))
+      Load->setAlignment(Align(1));
+    else
+      cast<StoreInst>(Access)->setAlignment(Align(1));
+    Access->dropUnknownNonDebugMetadata();
+  };
+  for (const Object &O : Objects)
+    for_each(O.Stores, Redirect);
+  for_each(Forwarded, Redirect);
+}
+
+void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
+                   SmallVectorImpl<WeakVH> &Fallbacks) {
+  findObjects();
+  findHazards();
+  SCEVExpander Expander(getSE(), F.getDataLayout(), "state",
+                        /*PreserveLCSSA=*/false);
+  for (auto [O, Base] : zip_equal(Objects, S.Objects)) {
+    if (O.Stores.empty())
+      continue;
+    O.Base =
+        Expander.expandCodeFor(Base, Base->getType(), S.Guard->getTerminator());
+    IRBuilder<> B(&F.getEntryBlock().front());
+    O.Copy = B.CreateAlloca(
+        ArrayType::get(B.getInt8Ty(), O.End - O.Begin + 2 * Margin));
+    Done.insert(O.Stores.begin(), O.Stores.end());
+  }
+  Expander.clear();
+  for (Loop *L : S.Loops) {
+    BasicBlock *Entry = L->getLoopPreheader();
+    CopiesIn.emplace_back(
+        Entry->getTerminator(),
+        set_difference(S.Before[L->getHeader()], S.After[Entry].Surely));
+  }
+
+  Region R{S.Guard, S.Blocks};
+  SmallVector<Instruction *, 4> Exits = R.isolateExits();
+  BasicBlock *Original = nullptr;
+  if (!Hazards.empty() || !Clashes.empty())
+    R.version([&](BasicBlock *Entry) {
+      Original = Entry;
+      Instruction *Jump = S.Guard->getTerminator();
+      IRBuilder<> B(Jump);
+      B.CreateCondBr(B.getTrue(), R.getEntry(), Entry);
+      Jump->eraseFromParent();
+      for (BasicBlock &BB : make_range(Entry->getIterator(), F.end()))
+        for (Instruction &I : BB) {
+          Done.insert(&I);
+          if (readsConstantTable(I))
+            Fallbacks.emplace_back(&I);
+        }
+    });
+  FAM.invalidate(F, PreservedAnalyses::none());
+
+  for (Instruction *Exit : Exits)
+    copyOut(Exit, Done);
+  if (Original) {
+    hoistLoads();
+    emitTests(Original);
+  }
+  for (auto &[Before, Missing] : CopiesIn)
+    for (Stretch::Byte At : Missing)
+      copyIn(At, Before);
+  redirect();
+  FAM.invalidate(F, PreservedAnalyses::none());
+  assertWellFormed(F);
+}
+
+/// Whether deferring could bring lookups and their users together.
+static bool isWorthwhile(const Stretch &S,
+                         const SmallPtrSetImpl<const Instruction *> &State) {
+  bool HasState = false, HasStored = !S.Loops.empty(), LoadsLater = false;
+  for (BasicBlock *BB : S.Blocks)
+    for (Instruction &I : *BB) {
+      HasState |= State.contains(&I);
+      HasStored |= isa<StoreInst>(I);
+      LoadsLater |= HasStored && isa<LoadInst>(I);
+    }
+  return HasState && LoadsLater;
+}
+
+SmallVector<WeakVH, 0> xcrypt::deferStores(Function &F,
+                                           FunctionAnalysisManager &FAM) {
+  SmallVector<WeakVH, 0> Fallbacks;
+  SmallPtrSet<const Instruction *, 32> Done, State = findTableUsers(F);
+  SmallVector<StoreInst *, 0> Stores;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *BB)
+      if (auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
+        Stores.push_back(Store);
+  FAM.invalidate(F, LoopSimplifyPass().run(F, FAM));
+
+  unsigned NumStretches = 0, NumAttempts = 0;
+  for (StoreInst *First : Stores) {
+    if (Done.contains(First))
+      continue;
+    if (NumStretches == MaxStretches || ++NumAttempts > MaxAttempts)
+      break;
+    Stretch S(*First, FAM);
+    if (!isWorthwhile(S, State)) {
+      for (Instruction *Access : make_first_range(S.Accesses))
+        Done.insert(Access);
+      continue;
+    }
+    LLVM_DEBUG(dbgs() << "Deferring stores in " << S.Blocks.size()
+                      << " blocks, from" << *First << '\n');
+    Deferrer(S, F, FAM).run(Done, Fallbacks);
+    FAM.invalidate(F, LoopSimplifyPass().run(F, FAM));
+    ++NumStretches;
+  }
+  return Fallbacks;
+}

@@ -1,0 +1,192 @@
+//===- Inputs.cpp - Bringing keys and data into registers -----------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Legality: a wide load reads only bytes that the narrow ones read, at the
+// place of the first, and between them nothing writes memory or can leave the
+// block. Any other value is frozen, since it now shares a register with its
+// neighbours.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Rounds/Inputs.h"
+#include "XCrypt/Analysis/Addresses.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+std::optional<unsigned> xcrypt::findWholeByte(const XorSum &Byte,
+                                              unsigned Source, XorSums &Sums) {
+  auto IsOwn = [=](unsigned N) { return N == Source; };
+  XorSum Own = Byte.only(IsOwn);
+  if (Own.isConstant())
+    return std::nullopt;
+  unsigned Number = Own.wires()[0].Bit / 8;
+  if (Sums.get(Sums.getSource(Source).V).getByte(Number).only(IsOwn) != Own)
+    return std::nullopt;
+  return Number;
+}
+
+bool xcrypt::movesWhole(const Bundle &Bytes, unsigned Source, XorSums &Sums) {
+  return all_of(Bytes, [&](const std::optional<XorSum> &Byte) {
+    return !Byte || findWholeByte(*Byte, Source, Sums) ||
+           none_of(Byte->wires(), [=](auto &W) { return W.Source == Source; });
+  });
+}
+
+unsigned xcrypt::getNeeded(ArrayRef<std::optional<XorSum>> Bytes) {
+  unsigned Mask = 0;
+  for (auto [N, Byte] : enumerate(Bytes))
+    Mask |= unsigned(Byte.has_value()) << N;
+  return Mask;
+}
+
+bool xcrypt::isCheapAccess(unsigned Bytes, Align Alignment, const Machine &M) {
+  return Bytes == 16 ||
+         (8 * Bytes <= M.XLen && (M.HasMisalignedAccess || Alignment >= Bytes));
+}
+
+namespace {
+
+/// Loads from one base that can all be made at once.
+struct LoadGroup {
+  /// For each offset, a load that covers it, and where that load starts.
+  std::map<int64_t, std::pair<LoadInst *, int64_t>> Bytes;
+  SmallVector<std::pair<Move *, int64_t>, 16> Moves;
+
+  void widen(Recipe &R, unsigned Width, XorSums &Sums);
+};
+
+} // namespace
+
+void LoadGroup::widen(Recipe &R, unsigned Width, XorSums &Sums) {
+  for (auto It = Bytes.begin(); It != Bytes.end();) {
+    int64_t Start = It->first;
+    Align Alignment;
+    for (auto [Load, Offset] : make_second_range(Bytes))
+      Alignment = std::max(Alignment,
+                           commonAlignment(Load->getAlign(), Start - Offset));
+    unsigned Size = Width;
+    while (Size > 1 &&
+           (!isCheapAccess(Size, Alignment, R.M) ||
+            std::distance(It, Bytes.lower_bound(Start + Size)) != Size))
+      Size /= 2;
+
+    auto [First, FirstOffset] = It->second;
+    bool IsOneLoad = true;
+    Bundle Contents;
+    for (; It != Bytes.end() && It->first < Start + Size; ++It) {
+      auto [Load, Offset] = It->second;
+      IsOneLoad &= Load == First;
+      if (R.getPosition(Load) < R.getPosition(First))
+        std::tie(First, FirstOffset) = It->second;
+      Contents.push_back(Sums.get(Load).getByte(It->first - Offset));
+    }
+    if (IsOneLoad)
+      continue;
+    Value *Wide = R.addLoad(*First, Start - FirstOffset, Size, Alignment);
+    R.assume(Wide, std::move(Contents));
+    for (auto [Each, Offset] : Moves)
+      if (Offset >= Start && Offset < Start + Size &&
+          Each->From == Bytes[Offset].first)
+        *Each = {Wide, unsigned(Offset - Start), Each->ToByte};
+  }
+}
+
+static void widenLoads(Recipe &R, MutableArrayRef<Move> Moves, unsigned Width,
+                       XorSums &Sums, ScalarEvolution &SE) {
+  MapVector<std::pair<const SCEV *, unsigned>, LoadGroup> Groups;
+  for (Move &Each : Moves) {
+    auto *Load = dyn_cast<LoadInst>(Each.From);
+    // A lookup's address is data, which scalar evolution is slow to follow.
+    if (!Load || !Load->isSimple() ||
+        Load->getType()->getIntegerBitWidth() % 8 ||
+        Load->getPointerAddressSpace() ||
+        Sums.getSource(Sums.get(Load).wires()[0].Source).Kind !=
+            XorSums::Source::Opaque)
+      continue;
+    auto [Base, Offset] = Address::of(*Load, SE);
+    LoadGroup &Group = Groups[{Base, R.getEpoch(*Load)}];
+    for (unsigned N : seq(Load->getType()->getIntegerBitWidth() / 8))
+      Group.Bytes.try_emplace(Offset + N, Load, Offset);
+    Group.Moves.emplace_back(&Each, Offset + Each.FromByte);
+  }
+  for (LoadGroup &Group : make_second_range(Groups))
+    Group.widen(R, Width, Sums);
+}
+
+static Value *freeze(Recipe &R, Value *V) {
+  return isa<LoadInst>(V) || isGuaranteedNotToBePoison(V)
+             ? V
+             : R.add(new FreezeInst(V));
+}
+
+/// Any map at all, with a shift and a mask for each distance that a bit moves.
+static Value *gatherBits(Recipe &R, const XorSum &Sum, unsigned Bytes,
+                         XorSums &Sums) {
+  Value *Result = R.getInt(Bytes, Sum.getConstant());
+  Sum.forEachSource([&](unsigned N, ArrayRef<XorSum::Wire> From) {
+    std::map<int, uint64_t> Masks;
+    for (const XorSum::Wire &W : From)
+      for (uint64_t To = W.Feeds; To; To &= To - 1)
+        Masks[countr_zero(To) - int(W.Bit)] |= To & -To;
+    Value *V = freeze(R, Sums.getSource(N).V);
+    if (V->getType()->getIntegerBitWidth() < 8 * Bytes)
+      V = R.resize(V, R.getType(Bytes));
+    for (auto [Distance, Mask] : Masks) {
+      Value *Moved =
+          R.binary(Distance < 0 ? Instruction::LShr : Instruction::Shl, V,
+                   std::abs(Distance));
+      Result = R.exclusiveOr(
+          Result,
+          R.binary(Instruction::And, R.resize(Moved, R.getType(Bytes)), Mask));
+    }
+  });
+  return Result;
+}
+
+Registers xcrypt::gatherInputs(Recipe &R, const Bundle &Bytes, unsigned Width,
+                               XorSums &Sums, ScalarEvolution &SE) {
+  SmallVector<Move, 32> Moves;
+  SmallVector<XorSum, 16> Rest(Bytes.size());
+  for (unsigned To : seq<unsigned>(Bytes.size())) {
+    if (!Bytes[To])
+      continue;
+    Rest[To] = *Bytes[To];
+    Bytes[To]->forEachSource([&](unsigned N, auto) {
+      if (std::optional<unsigned> From = findWholeByte(*Bytes[To], N, Sums)) {
+        Value *V = Sums.getSource(N).V;
+        Moves.push_back({freeze(R, V), *From, To});
+        Rest[To] ^= Sums.get(V).getByte(*From);
+      }
+    });
+  }
+  widenLoads(R, Moves, Width, Sums, SE);
+
+  auto GatherRest = [&](unsigned Start, unsigned Size) {
+    XorSum Sum;
+    for (unsigned N = 0; N != Size; ++N)
+      Sum ^= Rest[Start + N] << 8 * N;
+    return gatherBits(R, Sum, Size, Sums);
+  };
+  Registers Result;
+  for (unsigned Start = 0; Start != Bytes.size(); Start += Width) {
+    SmallVector<Move, 16> Own;
+    for (Move Each : Moves)
+      if (Each.ToByte - Start < Width)
+        Own.push_back({Each.From, Each.FromByte, Each.ToByte - Start});
+    Value *Bits = Width == 16 ? R.getZero(16) : GatherRest(Start, Width);
+    for (unsigned Lane = 0; Width == 16 && Lane != 4; ++Lane)
+      Bits = R.add(InsertElementInst::Create(Bits, GatherRest(4 * Lane, 4),
+                                             R.getInt(4, Lane)));
+    Result.push_back(R.exclusiveOr(
+        shuffle(R, Own, Width, getNeeded(ArrayRef(Bytes).slice(Start, Width))),
+        Bits));
+  }
+  return Result;
+}

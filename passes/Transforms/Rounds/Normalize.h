@@ -1,0 +1,63 @@
+//===- Normalize.h - Bringing a round into one piece ------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Textbook code spreads a round over helper functions, loops over rows and
+// bits, and an array in memory. These steps turn it into values that flow from
+// one lookup to the next. Each keeps the function's meaning but may make it
+// worse, so they are for a ScratchCopy. None emits a remark, and each leaves
+// the function's analyses valid.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRANSFORMS_ROUNDS_NORMALIZE_H
+#define XCRYPT_TRANSFORMS_ROUNDS_NORMALIZE_H
+
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace llvm {
+class Function;
+class Instruction;
+class Loop;
+} // namespace llvm
+
+namespace llvm::xcrypt {
+
+/// Inlines the callees that only compute, unless \p StaysCall, and adds them to
+/// \p Inlined.
+void inlineSteps(Function &F, FunctionAnalysisManager &FAM,
+                 function_ref<bool(const Function &)> StaysCall,
+                 SmallPtrSetImpl<Function *> &Inlined);
+
+/// Unrolls whole, from the inside out, each loop with no call that makes at
+/// most 64 trips and that \p IsWanted, given the most trips that it can make.
+bool unrollLoops(Function &F, FunctionAnalysisManager &FAM,
+                 function_ref<bool(const Loop &, unsigned Trips)> IsWanted);
+
+/// Promotes variables, and folds constants, duplicates and empty blocks.
+void simplify(Function &F, FunctionAnalysisManager &FAM);
+
+/// Splits vectors of fixed length into their lanes.
+void splitVectors(Function &F, FunctionAnalysisManager &FAM);
+
+/// Whether \p I loads from a constant global, at an address that varies.
+bool readsConstantTable(const Instruction &I);
+
+/// The instructions that read a constant table or depend on one that does.
+SmallPtrSet<const Instruction *, 32> findTableUsers(const Function &F);
+
+/// Keeps in registers what is stored between lookups; see DeferStores.cpp.
+/// Returns the lookups in the versions that run if buffers overlap.
+SmallVector<WeakVH, 0> deferStores(Function &F, FunctionAnalysisManager &FAM);
+
+/// All of the above but inlining. Returns what deferStores does.
+SmallVector<WeakVH, 0> normalize(Function &F, FunctionAnalysisManager &FAM);
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_TRANSFORMS_ROUNDS_NORMALIZE_H

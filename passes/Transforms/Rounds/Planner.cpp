@@ -1,0 +1,277 @@
+//===- Planner.cpp - From the outputs of a cone back to its inputs --------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Legality: a bundle is the xor of its parts, by the sums of XorSums. A step
+// stands for terms only if each of its tables equals theirs in all 256 entries.
+// A linear map of phis is a phi of that map. What is not understood stays as it
+// was, and is an input.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Rounds/Planner.h"
+#include "XCrypt/Transforms/Rounds/Inputs.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/Support/Debug.h"
+
+#define DEBUG_TYPE "xcrypt-rounds"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+using Source = XorSums::Source;
+
+/// How many new sets of phis, or of selects, one chooser may get.
+static constexpr unsigned MaxPromises = 16;
+
+template <typename Fn> static Bundle mapBytes(Bundle Bytes, Fn Map) {
+  for (std::optional<XorSum> &Byte : Bytes)
+    if (Byte)
+      Byte = Map(*Byte);
+  return Bytes;
+}
+
+/// Moves out of \p Bytes what comes from the sources that \p Accepts.
+template <typename Fn> static Bundle take(Bundle &Bytes, Fn Accepts) {
+  Bundle Taken =
+      mapBytes(Bytes, [&](const XorSum &B) { return B.only(Accepts); });
+  for (auto [Byte, Part] : zip_equal(Bytes, Taken))
+    if (Byte)
+      *Byte ^= *Part;
+  return Taken;
+}
+
+static void addTo(Bundle &Bytes, const Bundle &Other) {
+  for (auto [Byte, Part] : zip_equal(Bytes, Other))
+    if (Byte)
+      *Byte ^= *Part;
+}
+
+static std::set<unsigned> getSources(const Bundle &Bytes) {
+  std::set<unsigned> Sources;
+  for (const std::optional<XorSum> &Byte : Bytes)
+    if (Byte)
+      Byte->forEachSource([&](unsigned N, auto) { Sources.insert(N); });
+  return Sources;
+}
+
+/// A word that the source passes on whole is computed once, as it was there.
+bool Planner::isWholeWord(const Bundle &Bytes, unsigned Source) const {
+  return Bytes.size() == 4 &&
+         all_of(Bytes, [&](const std::optional<XorSum> &B) {
+           return !B || findWholeByte(*B, Source, Sums);
+         });
+}
+
+Bundle Planner::expand(Bundle Bytes) const {
+  SmallDenseMap<unsigned, bool, 16> Expands;
+  return mapBytes(Bytes, [&](const XorSum &Byte) {
+    return Sums
+        .expand(Byte,
+                [&](unsigned N) {
+                  auto [It, IsNew] = Expands.try_emplace(N);
+                  if (IsNew)
+                    It->second = C.contains(N) && !isWholeWord(Bytes, N);
+                  return It->second;
+                })
+        .value_or(Byte);
+  });
+}
+
+void Planner::splitTerms(Parts &P) const {
+  // A column may gather the terms of several rounds.
+  std::set<unsigned> Depths;
+  auto IsTerm = [&](unsigned N) {
+    return C.contains(N) && Sums.getSource(N).Kind == Source::Term;
+  };
+  for (unsigned N : getSources(P.Inputs))
+    if (IsTerm(N))
+      Depths.insert(Sums.getSource(N).Depth);
+  for (unsigned Depth : reverse(Depths)) {
+    Bundle Terms = take(P.Inputs, [&](unsigned N) {
+      return IsTerm(N) && Sums.getSource(N).Depth == Depth;
+    });
+    Bundle Reversed(reverse(Terms));
+    if (std::optional<Match> Found = matchStep(Terms, Steps, Places, Sums)) {
+      if (P.Terms) {
+        P.Plain.push_back(std::move(Terms));
+        continue;
+      }
+      addTo(P.Inputs, Found->Constant);
+      P.Terms = std::move(Found);
+    } else if (Terms.size() == 4 && matchStep(Reversed, Steps, Places, Sums)) {
+      P.Reversed.push_back(std::move(Reversed));
+    } else {
+      LLVM_DEBUG(dbgs() << "No step makes the terms at depth " << Depth
+                        << '\n');
+      addTo(P.Inputs, Terms);
+    }
+  }
+}
+
+void Planner::splitChoices(Parts &P) {
+  MapVector<std::pair<Value *, unsigned>, std::set<unsigned>> Groups;
+  for (unsigned N : getSources(P.Inputs))
+    if (C.contains(N) && Sums.getSource(N).Kind == Source::Choice)
+      Groups[{getChooser(Sums.getSource(N)),
+              isWholeWord(P.Inputs, N) ? N + 1 : 0}]
+          .insert(N);
+  for (auto &[Key, Members] : Groups) {
+    Bundle Choices = take(P.Inputs, [&Members = Members](unsigned N) {
+      return Members.count(N);
+    });
+    auto *BB = dyn_cast<BasicBlock>(Key.first);
+    // Under a linear recurrence, each trip may ask for new bytes.
+    std::set<Bundle> &Earlier = Promised[Key.first];
+    if (Earlier.size() >= MaxPromises && !Earlier.count(Choices)) {
+      addTo(P.Inputs, Choices);
+      continue;
+    }
+    Earlier.insert(Choices);
+    auto Choose = [&](bool Way) {
+      return expand(mapBytes(
+          Choices, [&](const XorSum &B) { return choose(B, Way, Sums); }));
+    };
+    if (BB)
+      P.Phis.emplace_back(BB, std::move(Choices));
+    else
+      P.Selects.emplace_back(Key.first, Choose(true), Choose(false));
+  }
+}
+
+Planner::Parts Planner::split(const Bundle &Bytes) {
+  Parts P;
+  P.Inputs = Bytes;
+  for (unsigned N : getSources(Bytes))
+    if (const Source &S = Sums.getSource(N);
+        S.Kind == Source::Named && C.contains(N) && isWholeWord(Bytes, N))
+      P.Plain.push_back(expand(
+          mapBytes(take(P.Inputs, [=](unsigned Other) { return Other == N; }),
+                   [&](const XorSum &B) {
+                     return XorSum::apply(B.wires(), S.Definition);
+                   })));
+  splitTerms(P);
+  if (P.Terms)
+    P.Terms->State = expand(P.Terms->State);
+  splitChoices(P);
+  return P;
+}
+
+Registers Planner::getPhis(BasicBlock *BB, const Bundle &Choices) {
+  Registers &New = Phis[Choices];
+  if (!New.empty())
+    return New;
+  unsigned Width = Target.getRegisterBytes();
+  for (unsigned Start = 0; Start != Choices.size(); Start += Width) {
+    New.push_back(R.addPhi(BB, Width));
+    R.assume(New.back(), Bundle(ArrayRef(Choices).slice(Start, Width)));
+  }
+  Open.emplace_back(BB, Choices);
+  return New;
+}
+
+/// Takes out of \p Inputs a key that has been through InvMixColumns.
+Registers Planner::takeInnerKey(Bundle &Inputs) {
+  std::set<unsigned> Mixed;
+  for (unsigned N : getSources(Inputs))
+    if (!movesWhole(Inputs, N, Sums))
+      Mixed.insert(N);
+  Bundle Rest = Inputs;
+  Bundle Key = take(Rest, [&](unsigned N) { return Mixed.count(N); });
+  for (unsigned Start = 0; Start != Key.size(); Start += 4) {
+    XorSum Column;
+    for (unsigned Row = 0; Row != 4; ++Row)
+      Column ^= Key[Start + Row].value_or(XorSum()) << 8 * Row;
+    Column = Column.map(mixColumn);
+    for (unsigned Row = 0; Row != 4; ++Row)
+      Key[Start + Row] = Column.getByte(Row);
+  }
+  if (Mixed.empty() ||
+      !all_of(Mixed, [&](unsigned N) { return movesWhole(Key, N, Sums); }))
+    return {};
+  Inputs = std::move(Rest);
+  return gatherInputs(R, Key, Target.getRegisterBytes(), Sums, SE);
+}
+
+Registers Planner::build(Parts &P) {
+  unsigned Width = Target.getRegisterBytes();
+  Registers InnerKey;
+  if (P.Terms) {
+    R.Location = P.Terms->Lookup->getDebugLoc();
+    if (P.Terms->S->Kind == Step::DecryptMix && Target.takesInnerKey())
+      InnerKey = takeInnerKey(P.Inputs);
+  }
+
+  SmallVector<Registers, 4> Summands{
+      gatherInputs(R, P.Inputs, Width, Sums, SE)};
+  for (auto &[BB, Choices] : P.Phis)
+    Summands.push_back(getPhis(BB, Choices));
+  for (auto &[Condition, True, False] : P.Selects) {
+    Registers &Chosen = Summands.emplace_back();
+    for (auto [A, B] : zip_equal(Built[True], Built[False]))
+      Chosen.push_back(R.add(SelectInst::Create(Condition, A, B)));
+  }
+  for (const Bundle &Part : P.Plain)
+    Summands.push_back(Built[Part]);
+  for (const Bundle &Part : P.Reversed) {
+    Value *V = Built[Part].front();
+    Summands.push_back(
+        {shuffle(R, {{V, 3, 0}, {V, 2, 1}, {V, 1, 2}, {V, 0, 3}}, 4, 0xf)});
+  }
+
+  Registers Sum = Summands.front();
+  for (const Registers &Summand : drop_begin(Summands))
+    for (auto [Own, Other] : zip_equal(Sum, Summand))
+      Own = R.exclusiveOr(Own, Other);
+  if (!P.Terms)
+    return Sum;
+  if (Usage &U = Used[P.Terms->S]; !U.Count++)
+    U.Location = R.Location;
+  return Target.lower(R, *P.Terms->S, Built[P.Terms->State], Sum, InnerKey);
+}
+
+/// Keeps a stack of its own, since a chain of rounds may be of any length.
+Registers Planner::need(Bundle Bytes) {
+  Bytes = expand(std::move(Bytes));
+  std::vector<std::pair<Bundle, std::optional<Parts>>> Stack{
+      {Bytes, std::nullopt}};
+  while (!Stack.empty()) {
+    auto &[Top, P] = Stack.back();
+    if (Built.count(Top) || P) {
+      if (!Built.count(Top)) {
+        Registers Result = build(*P);
+        Built[Top] = std::move(Result);
+      }
+      Stack.pop_back();
+      continue;
+    }
+    P = split(Top);
+    SmallVector<Bundle, 2> Children = P->Plain;
+    Children.append(P->Reversed);
+    for (auto &[Condition, True, False] : P->Selects)
+      Children.append({True, False});
+    if (P->Terms)
+      Children.push_back(P->Terms->State);
+    for (Bundle &Child : Children)
+      Stack.emplace_back(std::move(Child), std::nullopt);
+  }
+  return Built[Bytes];
+}
+
+void Planner::finish() {
+  unsigned Width = Target.getRegisterBytes();
+  while (!Open.empty()) {
+    auto [BB, Choices] = Open.pop_back_val();
+    for (BasicBlock *From : predecessors(BB)) {
+      Bundle Bytes = mapBytes(
+          Choices, [&](const XorSum &B) { return choose(B, From, Sums); });
+      for (auto [N, V] : enumerate(need(Bytes))) {
+        R.addIncoming(*cast<PHINode>(Phis[Choices][N]), V, From);
+        R.claim(V, Bundle(ArrayRef(Bytes).slice(N * Width, Width)));
+      }
+    }
+  }
+}

@@ -1,0 +1,83 @@
+//===- Planner.h - From the outputs of a cone back to its inputs -*- C++
+//-*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Asked for some bytes, the planner splits them into terms, which a step makes
+// from the bytes of its indices; choices, which new phis and selects make from
+// the same bytes of their operands; and inputs. Each of those is asked for in
+// turn, once. A loop closes when it is asked for what it has already promised,
+// so the new phis hold the indices, wherever the old ones cut the round.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRANSFORMS_ROUNDS_PLANNER_H
+#define XCRYPT_TRANSFORMS_ROUNDS_PLANNER_H
+
+#include "XCrypt/Transforms/Rounds/Lowering.h"
+#include "XCrypt/Transforms/Rounds/Match.h"
+
+namespace llvm::xcrypt {
+
+class Planner {
+public:
+  /// \p Places may be null.
+  Planner(Recipe &R, const Lowering &Target, const Layout *Places,
+          const Cone &C, XorSums &Sums, ScalarEvolution &SE)
+      : R(R), Target(Target), Steps(Target.getSteps()), Places(Places), C(C),
+        Sums(Sums), SE(SE) {}
+
+  /// \p Bytes are a whole state of the lowering's.
+  Registers need(Bundle Bytes);
+
+  /// Gives the new phis their operands.
+  void finish();
+
+  /// For each step that was used, how often, and where first.
+  struct Usage {
+    unsigned Count = 0;
+    DebugLoc Location;
+  };
+  const MapVector<const Step *, Usage> &getUsage() const { return Used; }
+
+private:
+  /// A bundle as an xor of simpler ones.
+  struct Parts {
+    std::optional<Match> Terms;
+    SmallVector<Bundle, 2> Plain, Reversed;
+    /// Each with its two arms.
+    SmallVector<std::tuple<Value *, Bundle, Bundle>, 0> Selects;
+    SmallVector<std::pair<BasicBlock *, Bundle>, 1> Phis;
+    Bundle Inputs;
+  };
+
+  bool isWholeWord(const Bundle &Bytes, unsigned Source) const;
+  Bundle expand(Bundle Bytes) const;
+  void splitTerms(Parts &P) const;
+  void splitChoices(Parts &P);
+  Parts split(const Bundle &Bytes);
+  Registers getPhis(BasicBlock *BB, const Bundle &Choices);
+  Registers takeInnerKey(Bundle &Inputs);
+  Registers build(Parts &P);
+
+  Recipe &R;
+  const Lowering &Target;
+  SmallVector<const Step *, 6> Steps;
+  const Layout *Places;
+  const Cone &C;
+  XorSums &Sums;
+  ScalarEvolution &SE;
+
+  std::map<Bundle, Registers> Built, Phis;
+  /// The bundles that each chooser has been asked for.
+  DenseMap<Value *, std::set<Bundle>> Promised;
+  SmallVector<std::pair<BasicBlock *, Bundle>, 0> Open;
+  MapVector<const Step *, Usage> Used;
+};
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_TRANSFORMS_ROUNDS_PLANNER_H

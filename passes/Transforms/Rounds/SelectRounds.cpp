@@ -1,0 +1,310 @@
+//===- SelectRounds.cpp - Rounds as Zkne, Zknd, Zksed and Zvkned ----------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Finds the functions that read a table made from an instruction's S-box, and
+// those that call them for a step. Each is copied, normalised and lowered, and
+// the copy takes its place if it is faster than the other passes would make it:
+//
+//   t0 = T0[s0 >> 24] ^ T1[s1 >> 16 & 255] ^ ... ^ k[0];  t1 = ...
+//     =>  t = aes64esm(s, s') ^ k
+//
+// Legality: each part argues its own, in Normalize.cpp, DeferStores.cpp,
+// Planner.cpp, Inputs.cpp and Outputs.cpp. No function changes until all have
+// been tried, so that a caller sees its steps as they were written.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/Cycles.h"
+#include "XCrypt/Analysis/Lookups.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/Rounds/Candidates.h"
+#include "XCrypt/Transforms/Rounds/Normalize.h"
+#include "XCrypt/Transforms/Utils/Remarks.h"
+#include "XCrypt/Transforms/Utils/ScratchCopy.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+#define DEBUG_TYPE "xcrypt-rounds"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+STATISTIC(NumSelected, "Functions whose rounds were selected");
+
+static constexpr StringLiteral Idiom = "round";
+
+namespace {
+
+class RoundSelector {
+public:
+  RoundSelector(Module &M, FunctionAnalysisManager &FAM) : M(M), FAM(FAM) {}
+  bool run();
+
+private:
+  struct Winner {
+    std::unique_ptr<ScratchCopy> Scratch;
+    Selection Found;
+  };
+
+  void findReaders();
+  bool callsStep(Function &F) const;
+  void select(Function &F);
+  void explain(Function &F, const Refusal &Why);
+  void explainUnknownTables(Function &F);
+  void deleteUnused();
+
+  Module &M;
+  FunctionAnalysisManager &FAM;
+  SmallSetVector<GlobalVariable *, 8> Tables;
+  /// For each function that reads one of those, where it first does.
+  DenseMap<Function *, Instruction *> Readers;
+  /// The functions that hold a part of a round, and those that hold several.
+  SmallPtrSet<const Function *, 8> Steps, Ciphers;
+  SmallPtrSet<Function *, 8> Inlined;
+  std::vector<Winner> Winners;
+};
+
+} // namespace
+
+void RoundSelector::findReaders() {
+  DenseMap<const Function *, SmallVector<Box, 3>> Boxes;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      if (const Machine &Target = FAM.getResult<MachineAnalysis>(F);
+          Target.Enabled)
+        if (SmallVector<Box, 3> Own = getBoxes(Target); !Own.empty())
+          Boxes[&F] = Own;
+
+  DenseMap<GlobalVariable *, SmallVector<Box, 3>> Images;
+  for (Function &F : M) {
+    auto It = Boxes.find(&F);
+    if (It == Boxes.end())
+      continue;
+    for (Instruction &I : instructions(F))
+      for (Value *Operand : I.operand_values()) {
+        auto *GV =
+            isa<Constant>(Operand) && !isa<LoadInst>(I)
+                ? dyn_cast<GlobalVariable>(Operand->stripInBoundsOffsets())
+                : nullptr;
+        if (!GV)
+          continue;
+        auto [Held, IsNew] = Images.try_emplace(GV);
+        if (IsNew) {
+          std::vector<uint8_t> Bytes = getConstantBytes(*GV);
+          for (Box B : {Box::AES, Box::InverseAES, Box::SM4})
+            if (mayHoldImageOf(B, Bytes))
+              Held->second.push_back(B);
+        }
+        if (any_of(Held->second,
+                   [&](Box B) { return is_contained(It->second, B); })) {
+          Tables.insert(GV);
+          Readers.try_emplace(&F, &I);
+        }
+      }
+    if (!Readers.contains(&F))
+      explainUnknownTables(F);
+  }
+}
+
+void RoundSelector::explain(Function &F, const Refusal &Why) {
+  LLVM_DEBUG(dbgs() << "Left alone: " << Why.Reason << '\n');
+  if (Instruction *At = Readers.lookup(&F))
+    FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+      return remarkMissed(DEBUG_TYPE, "RoundMissed", At, Idiom, Why);
+    });
+}
+
+void RoundSelector::explainUnknownTables(Function &F) {
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  if (!ORE.allowExtraAnalysis(DEBUG_TYPE))
+    return;
+  for (const Lookup &L : FAM.getResult<LookupAnalysis>(F).Lookups) {
+    const GlobalVariable *GV = L.From.getGlobal();
+    if (!GV || L.Index.Bits != 8 ||
+        (GV->isConstant() && GV->hasDefinitiveInitializer()))
+      continue;
+    ORE.emit([&] {
+      return remarkMissed(
+          DEBUG_TYPE, "RoundMissed", L.Load, Idiom,
+          {"the entries of " + L.From.getName() +
+               " are not known at compile time",
+           GV->isConstant()
+               ? "if it holds the S-box of AES or SM4, define it in this file, "
+                 "or use -flto"
+               : "if it holds the S-box of AES or SM4, make it const"});
+    });
+    return;
+  }
+}
+
+bool RoundSelector::callsStep(Function &F) const {
+  return any_of(instructions(F), [&](Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    return Call && Steps.contains(Call->getCalledFunction());
+  });
+}
+
+/// A round is now a few instructions, of which the loop's own would be a third.
+static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
+  constexpr unsigned MaxInstructions = 512;
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (M.OptForSize)
+    return;
+  unrollLoops(F, FAM, [&](const Loop &L, unsigned Trips) {
+    unsigned Size = 0;
+    bool HasSteps = false;
+    for (BasicBlock *BB : L.blocks())
+      for (Instruction &I : *BB) {
+        Size += M.getCost(I);
+        HasSteps |= is_contained({Op::Cipher, Op::VectorCipher}, M.classify(I));
+        if (isa<StoreInst>(I))
+          return false;
+      }
+    return HasSteps && L.isInnermost() && Trips * Size <= MaxInstructions &&
+           FAM.getResult<ScalarEvolutionAnalysis>(F).getSmallConstantTripCount(
+               &L) &&
+           !(hasUnrollTransformation(&L) & TM_Disable);
+  });
+}
+
+void RoundSelector::select(Function &F) {
+  LLVM_DEBUG(dbgs() << "Rounds in " << F.getName() << ":\n");
+  if (!ScratchCopy::canCopy(F))
+    return explain(F, {"the function takes the address of a label",
+                       "move the rounds to a function of their own"});
+  auto Scratch = std::make_unique<ScratchCopy>(F, FAM);
+  Function &Copy = Scratch->get();
+  SmallPtrSet<Function *, 8> Callees;
+  inlineSteps(
+      Copy, FAM,
+      [&](const Function &Callee) {
+        return &Callee == &F || Ciphers.contains(&Callee);
+      },
+      Callees);
+  double Otherwise = estimateWithTables(Copy, FAM);
+
+  SmallPtrSet<const Value *, 32> Fallbacks;
+  for (Value *Lookup : normalize(Copy, FAM))
+    Fallbacks.insert(Lookup);
+  LLVM_DEBUG(dbgs() << "Normalised:\n" << Copy);
+  Selection Found = lowerRounds(Copy, FAM, Fallbacks);
+  if (Found.HasChain)
+    Ciphers.insert(&F);
+  else if (Readers.contains(&F) || Found.Progress != Selection::NoBox)
+    Steps.insert(&F);
+
+  switch (Found.Progress) {
+  case Selection::NoBox:
+    return explain(F, {"its table is not an affine image of an instruction's "
+                       "S-box in all 256 entries, or its index is not a byte",
+                       "check the table's entries"});
+  case Selection::NoStep:
+    return explain(F, {"no instruction mixes the S-box's outputs as this does",
+                       "keep the steps of a round in one file, and free of "
+                       "volatile and noinline"});
+  case Selection::NoGain:
+    return explain(F, {"moving its bytes into place would cost more than the "
+                       "instructions save",
+                       "keep the steps of a round in one file, and free of "
+                       "volatile and noinline"});
+  case Selection::Selected:
+    break;
+  }
+  simplify(Copy, FAM);
+  unrollShortRounds(Copy, FAM);
+  double Cycles = CycleEstimator(Copy, FAM).estimate();
+  LLVM_DEBUG(dbgs() << Cycles << " cycles, against " << Otherwise << '\n');
+  if (Cycles >= Otherwise)
+    return explain(
+        F,
+        {"its lookups are faster on this core than the ratified instructions",
+         "nothing to do"});
+  Inlined.insert(Callees.begin(), Callees.end());
+  Winners.push_back({std::move(Scratch), std::move(Found)});
+}
+
+/// Nothing later in the pipeline would.
+void RoundSelector::deleteUnused() {
+  auto IsUnused = [](GlobalObject &GO) {
+    GO.removeDeadConstantUsers();
+    return GO.hasLocalLinkage() && GO.use_empty() && !GO.hasComdat();
+  };
+  for (bool Changed = true; std::exchange(Changed, false);)
+    for (Function &F : make_early_inc_range(M))
+      if (Inlined.contains(&F) && IsUnused(F)) {
+        FAM.clear(F, F.getName());
+        Inlined.erase(&F);
+        F.eraseFromParent();
+        Changed = true;
+      }
+  for (GlobalVariable *GV : Tables)
+    if (IsUnused(*GV))
+      GV->eraseFromParent();
+}
+
+bool RoundSelector::run() {
+  findReaders();
+  if (Readers.empty())
+    return false;
+
+  SmallVector<Function *> Order;
+  {
+    CallGraph Calls(M);
+    for (auto It = scc_begin(&Calls); !It.isAtEnd(); ++It)
+      for (CallGraphNode *Node : *It)
+        if (Function *F = Node->getFunction(); F && !F->isDeclaration())
+          Order.push_back(F);
+  }
+  for (Function *F : Order)
+    if (FAM.getResult<MachineAnalysis>(*F).Enabled &&
+        (Readers.contains(F) || (!Steps.empty() && callsStep(*F))))
+      select(*F);
+  if (Winners.empty())
+    return false;
+
+  for (auto &[Scratch, Found] : Winners) {
+    Function &F = Scratch->getOriginal();
+    Scratch->commit();
+    Scratch.reset();
+    ++NumSelected;
+    for (const Selection::Choice &Choice : Found.Choices)
+      FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+        return OptimizationRemark(DEBUG_TYPE, "Round", Choice.Location,
+                                  &F.front())
+               << ore::NV("Idiom", Idiom) << " selected as "
+               << ore::NV("Instruction", Choice.Mnemonic);
+      });
+  }
+  deleteUnused();
+  return true;
+}
+
+PreservedAnalyses SelectRoundsPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  return RoundSelector(M, FAM).run() ? PreservedAnalyses::none()
+                                     : PreservedAnalyses::all();
+}
+
+PreservedAnalyses NormalizeRoundsPass::run(Module &M,
+                                           ModuleAnalysisManager &MAM) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    SmallPtrSet<Function *, 8> Inlined;
+    inlineSteps(
+        F, FAM, [&](const Function &Callee) { return &Callee == &F; }, Inlined);
+    normalize(F, FAM);
+  }
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,150 @@
+//===- Steps.cpp - What the cipher instructions compute -------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Both S-boxes are an inversion in GF(2^8) between affine maps.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Rounds/Steps.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+static constexpr unsigned AESPolynomial = 0x11b, SM4Polynomial = 0x1f5;
+
+static uint8_t multiply(unsigned A, unsigned B, unsigned Polynomial) {
+  uint8_t Product = 0;
+  for (; B; B >>= 1, A = A << 1 ^ (A >> 7 ? Polynomial : 0))
+    Product ^= B & 1 ? A : 0;
+  return Product;
+}
+
+/// X^254, so that zero gives zero.
+static uint8_t invert(uint8_t X, unsigned Polynomial) {
+  uint8_t Power = 1;
+  for (unsigned I = 0; I != 7; ++I) {
+    X = multiply(X, X, Polynomial);
+    Power = multiply(Power, X, Polynomial);
+  }
+  return Power;
+}
+
+/// Multiplies by the circulant matrix whose first row is \p Row.
+static uint8_t applyAffine(uint8_t X, uint8_t Row, uint8_t Constant) {
+  for (unsigned Bit = 0; Bit != 8; ++Bit)
+    Constant ^= (popcount<uint8_t>(X & rotl(Row, Bit)) & 1) << Bit;
+  return Constant;
+}
+
+const ByteTable &xcrypt::getEntries(Box B) {
+  static const auto Boxes = [] {
+    std::array<ByteTable, 3> All;
+    auto &[Forward, Inverse, SM4] = All;
+    for (unsigned X = 0; X != 256; ++X) {
+      Forward[X] = applyAffine(invert(X, AESPolynomial), 0xf1, 0x63);
+      Inverse[Forward[X]] = X;
+      SM4[X] = applyAffine(invert(applyAffine(X, 0xa7, 0xd3), SM4Polynomial),
+                           0xa7, 0xd3);
+    }
+    return All;
+  }();
+  return Boxes[unsigned(B)];
+}
+
+bool xcrypt::isImageOf(Box B, const Entries &Table) {
+  Entries Image;
+  for (auto [Output, Entry] : zip_equal(getEntries(B), Table))
+    Image[Output] = Entry;
+  return all_of(seq(1u, 256u), [&](unsigned Y) {
+    return Image[Y] == (Image[Y & (Y - 1)] ^ Image[Y & -Y] ^ Image[0]);
+  });
+}
+
+bool xcrypt::mayHoldImageOf(Box B, ArrayRef<uint8_t> Bytes) {
+  constexpr unsigned MaxStride = 16, NumSamples = 6;
+  // Where the box's outputs xor to zero, so do those of any image of it.
+  ByteTable Input;
+  for (auto [X, Y] : enumerate(getEntries(B)))
+    Input[Y] = X;
+  for (size_t Stride = 1; Stride <= MaxStride; ++Stride)
+    for (size_t Start = 0; Start + 255 * Stride < Bytes.size(); ++Start) {
+      auto At = [&](unsigned Y) { return Bytes[Start + Input[Y] * Stride]; };
+      unsigned Misses = 0;
+      for (unsigned Y = 0; Y != 4 * NumSamples && Misses < 2; Y += 4)
+        Misses += (At(Y) ^ At(Y + 1)) != (At(Y + 2) ^ At(Y + 3)) ||
+                  At(Y) == At(Y + 1);
+      if (Misses < 2)
+        return true;
+    }
+  return false;
+}
+
+/// The products of \p X by the four bytes of \p Factors.
+static uint32_t spread(uint8_t X, uint32_t Factors) {
+  uint32_t Column = 0;
+  for (unsigned Shift = 0; Shift != 32; Shift += 8)
+    Column |= uint32_t(multiply(X, Factors >> Shift & 0xff, AESPolynomial))
+              << Shift;
+  return Column;
+}
+
+static constexpr uint32_t Mix = 0x03010102, InverseMix = 0x0b0d090e;
+
+uint32_t xcrypt::mixColumn(uint32_t Column) {
+  uint32_t Mixed = 0;
+  for (int Shift = 0; Shift != 32; Shift += 8)
+    Mixed ^= rotl(spread(Column >> Shift, Mix), Shift);
+  return Mixed;
+}
+
+/// What an output of the S-box in row 0 gives to its column.
+static uint32_t spread(uint8_t X, Step::KindTy Kind) {
+  // SM4's words are big-endian, and the instructions' are not.
+  uint32_t Word = uint32_t(X) << 24;
+  switch (Kind) {
+  case Step::Encrypt:
+  case Step::Decrypt:
+    return X;
+  case Step::EncryptMix:
+    return spread(X, Mix);
+  case Step::DecryptMix:
+    return spread(X, InverseMix);
+  case Step::SM4Round:
+    return byteswap(Word ^ rotl(Word, 2) ^ rotl(Word, 10) ^ rotl(Word, 18) ^
+                    rotl(Word, 24));
+  case Step::SM4Key:
+    return byteswap(Word ^ rotl(Word, 13) ^ rotl(Word, 23));
+  }
+  llvm_unreachable("a step of no kind");
+}
+
+ArrayRef<Step> xcrypt::getSteps() {
+  static const std::vector<Step> Steps = [] {
+    std::vector<Step> All{{Step::SM4Round, Box::SM4, 4, 0},
+                          {Step::SM4Key, Box::SM4, 4, 0}};
+    for (unsigned Bytes : {4, 16})
+      append_range(
+          All, ArrayRef<Step>{{Step::Encrypt, Box::AES, Bytes, 3},
+                              {Step::EncryptMix, Box::AES, Bytes, 3},
+                              {Step::Decrypt, Box::InverseAES, Bytes, 1},
+                              {Step::DecryptMix, Box::InverseAES, Bytes, 1}});
+    for (Step &S : All) {
+      const ByteTable &Outputs = getEntries(S.Through);
+      for (auto [Row, Spread] : enumerate(S.Spread)) {
+        S.AtZero ^= rotl(spread(Outputs[0], S.Kind), 8 * Row);
+        ByteTable Table;
+        for (auto [Y, Entry] : zip_equal(Outputs, Table))
+          Entry = spread(Y ^ Outputs[0], S.Kind) >> 8 * Row;
+        if (Table != ByteTable{})
+          Spread = Table;
+      }
+    }
+    return All;
+  }();
+  return Steps;
+}

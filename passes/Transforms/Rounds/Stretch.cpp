@@ -1,0 +1,209 @@
+//===- Stretch.cpp - Code whose stores can wait ---------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Grows a stretch block by block, and by whole loops.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Rounds/Stretch.h"
+#include "XCrypt/Analysis/Addresses.h"
+#include "XCrypt/Analysis/DataSources.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/LoopIterator.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// Each object may need a test against each other.
+static constexpr unsigned MaxObjects = 4;
+static constexpr unsigned MaxBytes = 256, MaxBlocks = 4096;
+
+bool xcrypt::isAvailableAt(const SCEV *S, Instruction *At, ScalarEvolution &SE,
+                           const DominatorTree &DT) {
+  return !isa<SCEVCouldNotCompute>(S) &&
+         !SCEVExprContains(S, [&](const SCEV *Part) {
+           if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(Part))
+             return !Walk->isAffine() || !Walk->getLoop()->contains(At) ||
+                    !Walk->getLoop()->getLoopPreheader();
+           if (const auto *Quotient = dyn_cast<SCEVUDivExpr>(Part))
+             return !isa<SCEVConstant>(Quotient->getRHS()) ||
+                    Quotient->getRHS()->isZero();
+           const auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+           return Unknown && !DT.dominates(Unknown->getValue(), At);
+         });
+}
+
+static TypeSize getSize(Instruction &Access) {
+  return Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
+}
+
+Stretch::Bytes Stretch::getBytes(Instruction &Access) const {
+  auto [Object, Offset] = Accesses.lookup(&Access);
+  Bytes Result;
+  for (int64_t I : seq<int64_t>(getSize(Access)))
+    Result.insert({Object, Offset + I});
+  return Result;
+}
+
+bool Stretch::admit(Instruction &I) {
+  if (isBarrier(I, M) || I.isVolatile() || I.isLifetimeStartOrEnd())
+    return false;
+  if (!isa<LoadInst, StoreInst>(I))
+    return !I.mayReadOrWriteMemory() ||
+           isa<AssumeInst, NoAliasScopeDeclInst>(I);
+  if (getSize(I).isScalable() || getSize(I) > 16 ||
+      getLoadStoreAddressSpace(&I))
+    return false;
+  if (isa<LoadInst>(I))
+    return true;
+
+  auto [Base, Offset] = Address::of(I, SE);
+  unsigned Object = find(Objects, Base) - Objects.begin();
+  if (All.size() >= MaxBytes || Object == MaxObjects ||
+      !isAvailableAt(Base, Guard->getTerminator(), SE, DT))
+    return false;
+  // An object is copied to the stack, so its bytes must be close together.
+  if (Object == Objects.size())
+    Objects.push_back(Base);
+  else if (auto It = All.lower_bound({Object, INT64_MIN});
+           It != All.end() && It->first == Object &&
+           (Offset - It->second > 16 * MaxBytes ||
+            It->second - Offset > MaxBytes))
+    return false;
+  Accesses[&I] = {Object, Offset};
+  All.merge(getBytes(I));
+  return true;
+}
+
+void Stretch::addStores(BasicBlock &BB, Bytes &To) const {
+  for (Instruction &I : BB)
+    if (isa<StoreInst>(I))
+      To.merge(getBytes(I));
+}
+
+/// Every trip, the last included, must write all that any may.
+bool Stretch::admit(Loop &L, const Written &OnEntry) {
+  LoopBlocksRPO Order(&L);
+  Order.perform(&LI);
+  Bytes Maybe = OnEntry.Maybe;
+  for (BasicBlock *BB : Order) {
+    if (!all_of(*BB, [&](Instruction &I) { return admit(I); }))
+      return false;
+    addStores(*BB, Maybe);
+  }
+  DenseMap<const BasicBlock *, Bytes> Surely;
+  for (BasicBlock *BB : Order) {
+    // What a dominator has surely written, so has this block.
+    Bytes Own = BB == L.getHeader()
+                    ? OnEntry.Surely
+                    : Surely[DT.getNode(BB)->getIDom()->getBlock()];
+    addStores(*BB, Own);
+    if ((L.isLoopExiting(BB) || L.isLoopLatch(BB)) && Own != Maybe)
+      return false;
+    Surely[BB] = std::move(Own);
+  }
+  for (BasicBlock *BB : Order) {
+    Blocks.insert(BB);
+    Before[BB] = Maybe;
+    After[BB] = {Maybe, Surely[BB]};
+  }
+  Loops.push_back(&L);
+  return true;
+}
+
+void Stretch::grow(BasicBlock *Entry) {
+  Loop *Outer = LI.getLoopFor(Entry);
+  SmallVector<BasicBlock *> Worklist{Entry};
+  while (!Worklist.empty() && Blocks.size() < MaxBlocks) {
+    BasicBlock *BB = Worklist.pop_back_val();
+    Loop *L = LI.getLoopFor(BB);
+    bool IsLoop = L != Outer && L && L->getHeader() == BB;
+    // A block after the loop around the stretch is left out, since a base may
+    // be a recurrence of that loop.
+    if (Blocks.contains(BB) || (IsLoop ? L->getParentLoop() : L) != Outer ||
+        (IsLoop && (!L->getLoopPreheader() || L->hasNoExitBlocks())))
+      continue;
+
+    const Written Nothing, *OnEntry = BB == Entry ? &Nothing : nullptr;
+    if (!OnEntry && !all_of(predecessors(BB), [&](BasicBlock *From) {
+          if (IsLoop && L->contains(From))
+            return true;
+          auto It = After.find(From);
+          if (It == After.end() ||
+              (OnEntry && OnEntry->Maybe != It->second.Maybe))
+            return false;
+          OnEntry = &It->second;
+          return true;
+        }))
+      continue;
+
+    Written State = *OnEntry;
+    if (IsLoop) {
+      if (admit(*L, State))
+        L->getExitBlocks(Worklist);
+      continue;
+    }
+    auto Stop = find_if_not(*BB, [&](Instruction &I) { return admit(I); });
+    bool IsWhole = Stop == BB->end();
+    if (!IsWhole) {
+      if (BB->isEHPad() || &*Stop == BB->getFirstNonPHIOrDbg())
+        continue;
+      SplitBlock(BB, Stop, &DT, &LI);
+    }
+    Blocks.insert(BB);
+    Before[BB] = State.Maybe;
+    addStores(*BB, State.Maybe);
+    After[BB] = {State.Maybe, State.Maybe};
+    if (IsWhole)
+      append_range(Worklist, successors(BB));
+  }
+}
+
+Stretch::Stretch(StoreInst &First, FunctionAnalysisManager &FAM)
+    : M(FAM.getResult<MachineAnalysis>(*First.getFunction())),
+      DT(FAM.getResult<DominatorTreeAnalysis>(*First.getFunction())),
+      LI(FAM.getResult<LoopAnalysis>(*First.getFunction())),
+      SE(FAM.getResult<ScalarEvolutionAnalysis>(*First.getFunction())) {
+  const SCEV *Base = Address::of(First, SE).Base;
+  SmallVector<Instruction *, 4> Starts{&First};
+  for (Loop *L = LI.getLoopFor(First.getParent());
+       L && L->getLoopPreheader() && SE.isLoopInvariant(Base, L);
+       L = L->getParentLoop())
+    Starts.push_back(L->getLoopPreheader()->getTerminator());
+
+  for (Instruction *Start : reverse(Starts)) {
+    Guard = Start->getParent();
+    grow(SplitBlock(Guard, Start, &DT, &LI));
+    SE.forgetBlockAndLoopDispositions();
+    if (Blocks.contains(First.getParent()))
+      break;
+    Blocks.clear();
+    Objects.clear();
+    Accesses.clear();
+    All.clear();
+    After.clear();
+    Before.clear();
+    Loops.clear();
+  }
+
+  // A loop that was refused may have left stores behind.
+  Accesses.remove_if([&](auto &Access) {
+    return !Blocks.contains(Access.first->getParent());
+  });
+  for (BasicBlock *BB : Blocks)
+    for (Instruction &I : *BB)
+      if (isa<LoadInst>(I) && !pointsToConstant(I.getOperand(0))) {
+        Address At = Address::of(I, SE);
+        if (const auto *It = find(Objects, At.Base); It != Objects.end())
+          Accesses[&I] = {It - Objects.begin(), At.Offset};
+      }
+}
