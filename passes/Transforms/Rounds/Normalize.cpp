@@ -142,7 +142,8 @@ bool xcrypt::unrollLoops(Function &F, FunctionAnalysisManager &FAM,
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     auto &AC = FAM.getResult<AssumptionAnalysis>(F);
     SmallPtrSet<const Loop *, 8> Changed;
-    for (Loop *L : reverse(LI.getLoopsInPreorder())) {
+    SmallVector<Loop *, 4> Loops = LI.getLoopsInPreorder();
+    for (Loop *L : reverse(Loops)) {
       if (Changed.contains(L) || !all_of(L->blocks(), [&](BasicBlock *BB) {
             return all_of(*BB, [&](Instruction &I) { return isPlain(I, M); });
           }))
