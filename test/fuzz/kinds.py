@@ -11,14 +11,17 @@ from .driven import CProgram, MachineProgram
 from .generators import (
     carryless,
     constant_time,
+    crossbars,
     cxx,
     edges,
     events,
     hazards,
+    linear_maps,
     linkage,
     mappings,
     mixed_globals,
     own_tables,
+    remainders,
     syncs,
     vector_states,
     vectors,
@@ -34,6 +37,24 @@ class CarrylessProgram(CProgram):
     kind = "carryless"
     subject = staticmethod(carryless.subject)
     flags_for = staticmethod(configuration.carryless_flags_for)
+
+
+class LinearMapProgram(CProgram):
+    kind = "linear-maps"
+    subject = staticmethod(linear_maps.subject)
+    flags_for = staticmethod(configuration.Ratified(["zkn_zks", "zknh_zksh", "zknh"]).flags_for)
+
+
+class RemainderProgram(CProgram):
+    kind = "remainders"
+    subject = staticmethod(remainders.subject)
+    flags_for = staticmethod(configuration.Ratified(["zkn", "zbkc", "zbc"]).flags_for)
+
+
+class CrossbarProgram(CProgram):
+    kind = "crossbars"
+    subject = staticmethod(crossbars.subject)
+    flags_for = staticmethod(configuration.Ratified(["zkn", "zbkx"]).flags_for)
 
 
 class VectorProgram(CProgram):
@@ -163,6 +184,9 @@ KINDS: dict[str, type[Program]] = {
         EdgeProgram,
         HazardProgram,
         CarrylessProgram,
+        LinearMapProgram,
+        RemainderProgram,
+        CrossbarProgram,
         VectorProgram,
         VectorStateProgram,
         MixedGlobalProgram,

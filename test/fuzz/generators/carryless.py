@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .ciphers import RoundTables
 from .subjects import Calls, mixture
-from .writer import Writer, literal, ones
+from .writer import Writer, literal
 
 
 class _Product:
@@ -190,21 +190,34 @@ def two_halves(w: Writer) -> None:
 
 
 def with_holes(w: Writer) -> None:
-    """Integer products of every fourth bit, whose carries fall into the gaps."""
-    width = w.pick(32, 64)
-    a, b = w.operand(width), w.operand(width)
-    masks = [ones(width) // 15 << lane for lane in range(4)]
-    parts = []
+    """Integer products of every few bits, whose carries fall into the gaps if those are enough."""
+    bits, lanes = w.pick(16, 32, 32, 64, 64), w.pick(4, 4, 4, 4, 3, 5, 2)
+    width = max(32, w.pick(1, 2) * bits)
+    values = [w.constant(bits) if w.chance(0.08) else w.operand(bits) for _ in range(2)]
+    # Only factors with most of their bits set make the longest carries.
+    dense = f" | ~({w.operand(bits)} & {w.operand(bits)} & {w.operand(bits)})" * w.chance(0.5)
+    a, b = (w.let(bits, value + dense) for value in values)
+    masks = [sum(1 << at for at in range(lane, width, lanes)) for lane in range(lanes)]
+
+    def factor(value: str, lane: int) -> str:
+        return f"({_type(width)})({value} & {w.near_mask(masks[lane % lanes], max(bits, 32))})"
+
+    parts, slip = [], w.between(0, lanes - 1)
     for lane, mask in enumerate(masks):
-        products = [
-            f"({a} & {literal(masks[i], width)}) * ({b} & {literal(masks[(lane - i) % 4], width)})"
-            for i in range(4)
-        ]
-        parts.append(f"{w.join(products, '^')} & {w.near_mask(mask, width)}")
-    w.consume(w.join(parts), width)
+        with w.exactly(lane != slip):
+            pairs = (w.shuffled([factor(a, i), factor(b, lane - i)]) for i in range(lanes))
+            total = w.join([" * ".join(pair) for pair in pairs], "^")
+            kept = w.near_mask(mask, min(width, 64))
+        if width == 128:
+            kept = f"((unsigned __int128){literal(mask >> 64, 64)} << 64 | {kept})"
+        parts.append(f"{total} & {kept}")
+    product = w.fresh("t")
+    w.line(f"{_type(width)} {product} = {w.join(parts)};")
+    for shift in w.pick([0], [0], [0, width // 2], [0, width - 1], [width // 2]):
+        w.consume(f"{product} >> {shift}", min(w.pick(bits, width), 64))
 
 
-IDIOMS = (*[indexed, shifting, horner, two_halves] * 3, indexed, indexed, with_holes)
+IDIOMS = (*[indexed, shifting, horner, two_halves, with_holes] * 3, indexed, indexed, with_holes)
 
 
 def subject(w: Writer, shared: RoundTables) -> Calls:
