@@ -26,6 +26,7 @@ QUICK_ROWS = [
     ("mars", "cx-1w", "full"),
     ("blowfish", "cx-4w", "burke"),
     ("sha256", "cx-1w", "burke"),
+    ("aes128", "cx-1w", "zkn"),
 ]
 
 
@@ -97,7 +98,10 @@ def test_the_figures_add_up_to_a_traced_call(regions_programs, function, passes)
     ("kernel", "core", "ext"),
     [
         pytest.param(*row, marks=[] if row in QUICK_ROWS else pytest.mark.full)
-        for row in itertools.product(KERNELS, ["cx-1w", "cx-4w"], ["burke", "pax", "full"])
+        for row in (
+            *itertools.product(KERNELS, ["cx-1w", "cx-4w"], ["burke", "pax", "full"]),
+            *itertools.product(["aes128", "sm4", "sha256"], ["cx-1w", "cx-4w"], ["zkn"]),
+        )
     ],
 )
 def test_agrees_with_bench(kernel, core, ext):
