@@ -92,6 +92,7 @@ set(xcrypt_pass_sources
   Transforms/SBox/TableLayout.cpp
   Transforms/SplitLongPaths.cpp
   Transforms/Utils/Emit.cpp
+  Transforms/Utils/Forwarding.cpp
   Transforms/Utils/IfConversion.cpp
   Transforms/Utils/LoopGate.cpp
   Transforms/Utils/RegionMarks.cpp

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Addresses.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Instructions.h"
 
@@ -24,8 +25,11 @@ static int64_t getConstantTerm(const SCEV *S) {
   return C && C->getAPInt().isSignedIntN(30) ? C->getAPInt().getSExtValue() : 0;
 }
 
-Address Address::of(Instruction &Access, ScalarEvolution &SE) {
-  const SCEV *S = SE.getSCEV(getLoadStorePointerOperand(&Access));
+Address Address::of(Instruction &Access, ScalarEvolution &SE,
+                    const LoopInfo &LI) {
+  // After a loop, some uses of its pointer have been given the final value.
+  const SCEV *S = SE.getSCEVAtScope(getLoadStorePointerOperand(&Access),
+                                    LI.getLoopFor(Access.getParent()));
   int64_t Offset = getConstantTerm(S);
   return {SE.getAddExpr(S, SE.getConstant(SE.getEffectiveSCEVType(S->getType()),
                                           -Offset, /*isSigned=*/true)),

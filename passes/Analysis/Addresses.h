@@ -17,6 +17,7 @@
 
 namespace llvm {
 class Instruction;
+class LoopInfo;
 class SCEV;
 class ScalarEvolution;
 } // namespace llvm
@@ -29,7 +30,8 @@ struct Address {
   int64_t Offset;
 
   /// That of a load or a store.
-  static Address of(Instruction &Access, ScalarEvolution &SE);
+  static Address of(Instruction &Access, ScalarEvolution &SE,
+                    const LoopInfo &LI);
 };
 
 } // namespace llvm::xcrypt

@@ -13,6 +13,8 @@
 #include "XCrypt/Analysis/Cone.h"
 #include "XCrypt/Analysis/Addresses.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -103,26 +105,30 @@ BitVector Cone::findCarried(Function &F) {
       Worklist.push_back(N);
     }
   };
-  // These are xored with terms that come later.
+  // First those that are xored with later terms.
   BitVector MeetsTerm(Terms.size());
   for (Instruction &I : instructions(F)) {
     if (!XorSums::isTracked(&I))
       continue;
     const XorSum &Sum = getOwnSum(I);
-    unsigned Latest = 0;
-    bool HasTerm = false;
-    Sum.forEachSource([&](unsigned N, auto) {
-      if (!contains(N) || Sums.getSource(N).Kind == Source::Choice)
-        return;
-      Latest = std::max(Latest, Sums.getSource(N).Depth);
-      HasTerm |= Terms[N];
-    });
-    Sum.forEachSource([&](unsigned N, auto) {
-      if (Sums.getSource(N).Depth < Latest)
-        Mark(N);
-      if (HasTerm && contains(N))
-        MeetsTerm.set(N);
-    });
+    // The bits that the terms of each depth feed, directly or under a name.
+    SmallDenseMap<unsigned, uint64_t, 2> ByDepth;
+    uint64_t ByTerms = 0;
+    for (const XorSum::Wire &W : Sum.wires())
+      if (const Source &S = Sums.getSource(W.Source);
+          contains(W.Source) && S.Kind != Source::Choice) {
+        ByDepth[S.Depth] |= W.Feeds;
+        ByTerms |= Terms[W.Source] ? W.Feeds : 0;
+      }
+    for (const XorSum::Wire &W : Sum.wires()) {
+      if (!contains(W.Source) || Terms[W.Source])
+        continue;
+      for (auto [Depth, Bits] : ByDepth)
+        if (Bits & W.Feeds && Sums.getSource(W.Source).Depth < Depth)
+          Mark(W.Source);
+      if (ByTerms & W.Feeds)
+        MeetsTerm.set(W.Source);
+    }
   }
   // The last of a line of keys has no later terms to meet.
   for (unsigned N : MeetsTerm.set_bits())
@@ -209,7 +215,7 @@ void Cone::findOutputs(Function &F) {
   append_range(Indices, SeenIndex.set_bits());
 }
 
-void Cone::findRuns(ScalarEvolution &SE) {
+void Cone::findRuns(ScalarEvolution &SE, const LoopInfo &LI) {
   MapVector<std::pair<const void *, const BasicBlock *>,
             std::map<int64_t, Byte>>
       Groups;
@@ -224,7 +230,7 @@ void Cone::findRuns(ScalarEvolution &SE) {
       return isa<StoreInst>(I) && I->getOperand(0) == V;
     });
     if (Store != Out.Places.end()) {
-      auto [Base, Offset] = Address::of(**Store, SE);
+      auto [Base, Offset] = Address::of(**Store, SE, LI);
       auto &Group = Groups[{Base, (*Store)->getParent()}];
       erase_if(Bytes, [&, Offset = Offset](Byte B) {
         return Group.try_emplace(Offset + B.Number, B).second;
@@ -245,8 +251,8 @@ void Cone::findRuns(ScalarEvolution &SE) {
   append_range(Runs, InValues);
 }
 
-Cone::Cone(Function &F, XorSums &Sums, ScalarEvolution &SE, TermFilter IsWanted,
-           Carried Where)
+Cone::Cone(Function &F, XorSums &Sums, FunctionAnalysisManager &FAM,
+           TermFilter IsWanted, Carried Where)
     : Sums(Sums), Terms(Sums.getNumSources()) {
   for (unsigned N : seq<unsigned>(Terms.size()))
     if (const Source &S = Sums.getSource(N); S.Kind == Source::Term)
@@ -256,5 +262,6 @@ Cone::Cone(Function &F, XorSums &Sums, ScalarEvolution &SE, TermFilter IsWanted,
   if (Where == Carried::Outside)
     findInside(findCarried(F));
   findOutputs(F);
-  findRuns(SE);
+  findRuns(FAM.getResult<ScalarEvolutionAnalysis>(F),
+           FAM.getResult<LoopAnalysis>(F));
 }

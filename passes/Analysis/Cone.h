@@ -20,6 +20,7 @@
 
 namespace llvm {
 class BasicBlock;
+class LoopInfo;
 class ScalarEvolution;
 class Use;
 } // namespace llvm
@@ -48,8 +49,8 @@ public:
     unsigned Output, Number;
   };
 
-  Cone(Function &F, XorSums &Sums, ScalarEvolution &SE, TermFilter IsWanted,
-       Carried Where);
+  Cone(Function &F, XorSums &Sums, FunctionAnalysisManager &FAM,
+       TermFilter IsWanted, Carried Where);
 
   bool contains(unsigned Source) const {
     return Source < Inside.size() && Inside[Source];
@@ -79,7 +80,7 @@ private:
   BitVector findCarried(Function &F);
   const XorSum &getOwnSum(Instruction &I);
   void findOutputs(Function &F);
-  void findRuns(ScalarEvolution &SE);
+  void findRuns(ScalarEvolution &SE, const LoopInfo &LI);
 
   XorSums &Sums;
   BitVector Terms, Inside;

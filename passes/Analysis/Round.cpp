@@ -15,8 +15,8 @@
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
@@ -236,7 +236,7 @@ PreservedAnalyses RoundPrinterPass::run(Function &F,
   OS << "Rounds in '" << F.getName() << "':\n";
   XorSums Sums(F);
   Cone C(
-      F, Sums, FAM.getResult<ScalarEvolutionAnalysis>(F),
+      F, Sums, FAM,
       [](const XorSums::Source &S) {
         return !isa<BinaryOperator, CmpInst>(S.V);
       },

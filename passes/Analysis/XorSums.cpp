@@ -12,11 +12,13 @@
 
 #include "XCrypt/Analysis/XorSums.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
@@ -135,9 +137,27 @@ static XorSum mapBits(const XorSum &Sum, unsigned Width, Fn Linear) {
       [&](uint64_t V) { return Linear(APInt(Width, V)).getZExtValue(); });
 }
 
+/// Whether \p V is made of loads and constants, by steps that make no poison.
+static bool isAsDefinedAsMemory(Value *V) {
+  constexpr unsigned MaxValues = 64;
+  SmallSetVector<Value *, 16> Values;
+  Values.insert(V);
+  for (unsigned Next = 0; Next != Values.size(); ++Next) {
+    if (isa<LoadInst, ConstantInt, Function>(Values[Next]))
+      continue;
+    auto *I = dyn_cast<Instruction>(Values[Next]);
+    if (!I || canCreateUndefOrPoison(cast<Operator>(I)) ||
+        Values.size() > MaxValues)
+      return false;
+    Values.insert(I->value_op_begin(), I->value_op_end());
+  }
+  return true;
+}
+
 std::optional<XorSum> XorSums::describeLinear(Instruction &I) {
   // With one user, a freeze of poison may stand for whatever suits.
-  if (isa<FreezeInst>(I) && I.hasOneUse())
+  if (isa<FreezeInst>(I) &&
+      (I.hasOneUse() || isAsDefinedAsMemory(I.getOperand(0))))
     return get(I.getOperand(0));
   auto *II = dyn_cast<IntrinsicInst>(&I);
   if ((!II && !isa<BinaryOperator, CastInst>(I)) || !isTracked(I.getOperand(0)))

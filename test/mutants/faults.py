@@ -142,7 +142,7 @@ FOR_THE_FUZZER += [
           "isIntegerTy(32) && $T.HasConstantImage$",
           "isa<GlobalVariable>(T.From.From.Base) && T.From.From.isConstant()",
           CONSTANT_TIME, "mixed-globals"),
-    Fault("SplitLongPaths", "assembly is copied",
+    Fault("Forwarding", "assembly is copied",
           "$!StringRef(Asm->getAsmString()).trim().empty()$", "false", ON_CHIP, "assembly"),
     Fault("Extent", "no call shrinks an object",
           "$!mayShrinkObjects(I)$", "true", ON_CHIP, "mappings"),

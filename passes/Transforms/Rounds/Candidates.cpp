@@ -17,7 +17,7 @@
 #include "XCrypt/Transforms/Utils/Emit.h"
 #include "XCrypt/Transforms/Utils/ScratchCopy.h"
 #include "XCrypt/Transforms/Utils/Versioning.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Support/Debug.h"
 
 #define DEBUG_TYPE "xcrypt-rounds"
 
@@ -87,8 +87,7 @@ void Selector::choose(ArrayRef<Candidate> Candidates, const Cone &C,
   LLVM_DEBUG(dbgs() << "As it is: " << Least << " cycles\n");
   auto Try = [&](const Candidate &Each, bool MayKeep) {
     Recipe R(F, FAM);
-    Planner P(R, *Each.Target, Each.Places, C, Sums,
-              FAM.getResult<ScalarEvolutionAnalysis>(F));
+    Planner P(R, *Each.Target, Each.Places, C, Sums);
     planOutputs(Each.States, P, R, C, Sums, F, FAM);
     if (P.getUsage().empty())
       return false;
@@ -108,6 +107,7 @@ void Selector::choose(ArrayRef<Candidate> Candidates, const Cone &C,
       return true;
     }
     R.keep();
+    Result.Remaining *= Cycles / Least;
     reach(Selection::Selected);
     for (const auto &[S, Use] : P.getUsage())
       Result.Choices.push_back({Each.Target->getMnemonic(*S), Use.Location});
@@ -150,7 +150,7 @@ void Selector::run(unsigned StateBytes) {
     return It->second && !Ignored.contains(Term.V);
   };
   bool IsWide = StateBytes == Round::MaxBytes;
-  Cone C(F, Sums, FAM.getResult<ScalarEvolutionAnalysis>(F), IsWanted,
+  Cone C(F, Sums, FAM, IsWanted,
          IsWide ? Cone::Carried::Outside : Cone::Carried::Inside);
   if (C.indices().empty())
     return;

@@ -29,6 +29,9 @@ struct Selection {
   /// One round feeds another, so the function is more than a step of a cipher.
   bool HasChain = false;
 
+  /// The share of the estimated cycles that is left.
+  double Remaining = 1;
+
   struct Choice {
     StringRef Mnemonic;
     DebugLoc Location;

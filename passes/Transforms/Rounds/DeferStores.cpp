@@ -9,18 +9,19 @@
 // key may lie in the same memory. This tests that it does not, and then stores
 // only at the end:
 //
-//   s[0] ^= k[0]; s[1] ^= k[1]; ...   =>   if (overlap) { the same }
-//                                          else { a = s[0] ^ k[0]; ... s[0] =
-//                                          a; }
+//   s[0] ^= k[0]; ...   =>   if (overlap) { as before }
+//                            else { a = s[0] ^ k[0]; ... s[0] = a; }
 //
 // Legality: a Stretch has no other effect, and on each way out exactly the
 // bytes that it wrote are stored. A load of those bytes reads a copy on the
 // stack. Any other load is preceded by a test that it misses all that may have
 // been written by then, and the objects are tested against one another first.
-// So each load gives what it gave before. Until the stretch ends nothing has
-// changed, so a test that fails anywhere can start it again in the original.
-// A loop's bytes are copied in before it; its first trip would write them, so
-// they exist.
+// So each load gives what it gave before. A loop's bytes are copied in before
+// it; its first trip would write them, so they exist.
+//
+// Until the stretch ends nothing has changed, so a test that fails anywhere can
+// start it again in the old code. If the function has had no effect before the
+// stretch either, the whole call starts again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,13 +31,17 @@
 #include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "XCrypt/Transforms/Rounds/Stretch.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
+#include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Transforms/Utils/Versioning.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -82,8 +87,7 @@ public:
         Objects(S.Objects.size()) {}
 
   /// Adds to \p Done the stores that need no second look.
-  void run(SmallPtrSetImpl<const Instruction *> &Done,
-           SmallVectorImpl<WeakVH> &Fallbacks);
+  void run(SmallPtrSetImpl<const Instruction *> &Done, Fallbacks &Slow);
 
 private:
   void findObjects();
@@ -129,11 +133,14 @@ static AAMDNodes getTypes(const Instruction &Access) {
 
 bool Deferrer::mayAlias(Value *Pointer, const AAMDNodes &Types,
                         const Object &O) {
+  // A local array that is wiped at the end has not escaped before then.
+  EarliestEscapeInfo Escapes(getDT(), &FAM.getResult<LoopAnalysis>(F));
+  BatchAAResults AA(FAM.getResult<AAManager>(F), &Escapes);
   return !O.Stores.empty() &&
-         !FAM.getResult<AAManager>(F).isNoAlias(
-             MemoryLocation::getBeforeOrAfter(Pointer, Types),
-             MemoryLocation::getBeforeOrAfter(O.Stores[0]->getPointerOperand(),
-                                              O.Types));
+         AliasResult::NoAlias !=
+             AA.alias(MemoryLocation::getBeforeOrAfter(Pointer, Types),
+                      MemoryLocation::getBeforeOrAfter(
+                          O.Stores[0]->getPointerOperand(), O.Types));
 }
 
 void Deferrer::findObjects() {
@@ -411,8 +418,20 @@ void Deferrer::redirect() {
   for_each(Forwarded, Redirect);
 }
 
+/// Whether a call that has come to the end of \p Last has had no effect yet.
+static bool canStartAgain(BasicBlock &Last) {
+  auto HasEffect = [](const Instruction &I) {
+    if (const auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
+      return !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
+    const auto *II = dyn_cast<IntrinsicInst>(&I);
+    return I.mayHaveSideEffects() && !(II && II->isAssumeLikeIntrinsic());
+  };
+  return all_of(inverse_depth_first(&Last),
+                [&](BasicBlock *BB) { return none_of(*BB, HasEffect); });
+}
+
 void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
-                   SmallVectorImpl<WeakVH> &Fallbacks) {
+                   Fallbacks &Slow) {
   findObjects();
   findHazards();
   SCEVExpander Expander(getSE(), F.getDataLayout(), "state",
@@ -438,7 +457,12 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
   Region R{S.Guard, S.Blocks};
   SmallVector<Instruction *, 4> Exits = R.isolateExits();
   BasicBlock *Original = nullptr;
-  if (!Hazards.empty() || !Clashes.empty())
+  bool NeedsTests = !Hazards.empty() || !Clashes.empty();
+  if (NeedsTests && Slow.Original && canStartAgain(*S.Guard)) {
+    CallInst *Call = addForwardingCall(F, *Slow.Original, "overlap");
+    Slow.Calls.emplace_back(Call);
+    Original = Call->getParent();
+  } else if (NeedsTests) {
     R.version([&](BasicBlock *Entry) {
       Original = Entry;
       Instruction *Jump = S.Guard->getTerminator();
@@ -449,9 +473,10 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
         for (Instruction &I : BB) {
           Done.insert(&I);
           if (readsConstantTable(I))
-            Fallbacks.emplace_back(&I);
+            Slow.Lookups.emplace_back(&I);
         }
     });
+  }
   FAM.invalidate(F, PreservedAnalyses::none());
 
   for (Instruction *Exit : Exits)
@@ -481,9 +506,8 @@ static bool isWorthwhile(const Stretch &S,
   return HasState && LoadsLater;
 }
 
-SmallVector<WeakVH, 0> xcrypt::deferStores(Function &F,
-                                           FunctionAnalysisManager &FAM) {
-  SmallVector<WeakVH, 0> Fallbacks;
+void xcrypt::deferStores(Function &F, FunctionAnalysisManager &FAM,
+                         Fallbacks &Slow) {
   SmallPtrSet<const Instruction *, 32> Done, State = findTableUsers(F);
   SmallVector<StoreInst *, 0> Stores;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
@@ -506,9 +530,8 @@ SmallVector<WeakVH, 0> xcrypt::deferStores(Function &F,
     }
     LLVM_DEBUG(dbgs() << "Deferring stores in " << S.Blocks.size()
                       << " blocks, from" << *First << '\n');
-    Deferrer(S, F, FAM).run(Done, Fallbacks);
+    Deferrer(S, F, FAM).run(Done, Slow);
     FAM.invalidate(F, LoopSimplifyPass().run(F, FAM));
     ++NumStretches;
   }
-  return Fallbacks;
 }

@@ -5,16 +5,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Legality: a wide load reads only bytes that the narrow ones read, at the
-// place of the first, and between them nothing writes memory or can leave the
-// block. Any other value is frozen, since it now shares a register with its
-// neighbours.
+// Legality: a wide load reads only bytes that the narrow ones read, with no
+// effect between them. It stands at the first if they share a block, and else
+// at the last, which they all dominate. Any other value is frozen, since it now
+// shares a register with its neighbours.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Rounds/Inputs.h"
 #include "XCrypt/Analysis/Addresses.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
@@ -67,29 +68,38 @@ struct LoadGroup {
 void LoadGroup::widen(Recipe &R, unsigned Width, XorSums &Sums) {
   for (auto It = Bytes.begin(); It != Bytes.end();) {
     int64_t Start = It->first;
+    // Only a load that is certain to run says anything of the alignment.
     Align Alignment;
+    LoadInst *Lowest = It->second.first;
     for (auto [Load, Offset] : make_second_range(Bytes))
-      Alignment = std::max(Alignment,
-                           commonAlignment(Load->getAlign(), Start - Offset));
+      if (Load->getParent() == Lowest->getParent())
+        Alignment = std::max(Alignment,
+                             commonAlignment(Load->getAlign(), Start - Offset));
     unsigned Size = Width;
     while (Size > 1 &&
            (!isCheapAccess(Size, Alignment, R.M) ||
             std::distance(It, Bytes.lower_bound(Start + Size)) != Size))
       Size /= 2;
 
-    auto [First, FirstOffset] = It->second;
-    bool IsOneLoad = true;
+    auto First = It->second, Last = First;
+    SmallSetVector<LoadInst *, 16> Loads;
     Bundle Contents;
     for (; It != Bytes.end() && It->first < Start + Size; ++It) {
       auto [Load, Offset] = It->second;
-      IsOneLoad &= Load == First;
-      if (R.getPosition(Load) < R.getPosition(First))
-        std::tie(First, FirstOffset) = It->second;
+      Loads.insert(Load);
+      if (R.getPosition(Load) < R.getPosition(First.first))
+        First = It->second;
+      if (R.getPosition(Load) > R.getPosition(Last.first))
+        Last = It->second;
       Contents.push_back(Sums.get(Load).getByte(It->first - Offset));
     }
-    if (IsOneLoad)
+    if (Loads.size() == 1 || !all_of(Loads, [&](LoadInst *Load) {
+          return Load == Last.first || R.isReady(Load, Last.first);
+        }))
       continue;
-    Value *Wide = R.addLoad(*First, Start - FirstOffset, Size, Alignment);
+    auto [At, AtOffset] =
+        First.first->getParent() == Last.first->getParent() ? First : Last;
+    Value *Wide = R.addLoad(*At, Start - AtOffset, Size, Alignment);
     R.assume(Wide, std::move(Contents));
     for (auto [Each, Offset] : Moves)
       if (Offset >= Start && Offset < Start + Size &&
@@ -99,7 +109,7 @@ void LoadGroup::widen(Recipe &R, unsigned Width, XorSums &Sums) {
 }
 
 static void widenLoads(Recipe &R, MutableArrayRef<Move> Moves, unsigned Width,
-                       XorSums &Sums, ScalarEvolution &SE) {
+                       XorSums &Sums) {
   MapVector<std::pair<const SCEV *, unsigned>, LoadGroup> Groups;
   for (Move &Each : Moves) {
     auto *Load = dyn_cast<LoadInst>(Each.From);
@@ -110,7 +120,7 @@ static void widenLoads(Recipe &R, MutableArrayRef<Move> Moves, unsigned Width,
         Sums.getSource(Sums.get(Load).wires()[0].Source).Kind !=
             XorSums::Source::Opaque)
       continue;
-    auto [Base, Offset] = Address::of(*Load, SE);
+    auto [Base, Offset] = Address::of(*Load, R.SE, R.LI);
     LoadGroup &Group = Groups[{Base, R.getEpoch(*Load)}];
     for (unsigned N : seq(Load->getType()->getIntegerBitWidth() / 8))
       Group.Bytes.try_emplace(Offset + N, Load, Offset);
@@ -151,7 +161,7 @@ static Value *gatherBits(Recipe &R, const XorSum &Sum, unsigned Bytes,
 }
 
 Registers xcrypt::gatherInputs(Recipe &R, const Bundle &Bytes, unsigned Width,
-                               XorSums &Sums, ScalarEvolution &SE) {
+                               XorSums &Sums) {
   SmallVector<Move, 32> Moves;
   SmallVector<XorSum, 16> Rest(Bytes.size());
   for (unsigned To : seq<unsigned>(Bytes.size())) {
@@ -166,7 +176,7 @@ Registers xcrypt::gatherInputs(Recipe &R, const Bundle &Bytes, unsigned Width,
       }
     });
   }
-  widenLoads(R, Moves, Width, Sums, SE);
+  widenLoads(R, Moves, Width, Sums);
 
   auto GatherRest = [&](unsigned Start, unsigned Size) {
     XorSum Sum;

@@ -15,10 +15,6 @@
 
 #include "XCrypt/Transforms/Rounds/Shuffle.h"
 
-namespace llvm {
-class ScalarEvolution;
-} // namespace llvm
-
 namespace llvm::xcrypt {
 
 /// The byte of \p Source that is in \p Byte, if it is there whole and alone.
@@ -36,7 +32,7 @@ bool isCheapAccess(unsigned Bytes, Align Alignment, const Machine &M);
 
 /// \p Bytes from the values of their sources, \p Width bytes to a register.
 Registers gatherInputs(Recipe &R, const Bundle &Bytes, unsigned Width,
-                       XorSums &Sums, ScalarEvolution &SE);
+                       XorSums &Sums);
 
 } // namespace llvm::xcrypt
 

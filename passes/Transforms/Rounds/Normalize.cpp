@@ -47,7 +47,7 @@ using namespace llvm::xcrypt;
 /// How many instructions inlining, and unrolling, may add to a function: enough
 /// for fourteen rounds by bytes.
 static constexpr int MaxGrowth = 1 << 15;
-static constexpr unsigned MaxStepSize = 2048, MaxTrips = 64, MaxNesting = 6;
+static constexpr unsigned MaxStepSize = 2048, MaxTrips = 64, MaxNesting = 8;
 
 template <typename Pass>
 static void runPass(Pass P, Function &F, FunctionAnalysisManager &FAM) {
@@ -192,16 +192,24 @@ SmallPtrSet<const Instruction *, 32> xcrypt::findTableUsers(const Function &F) {
   return Users;
 }
 
+static uint64_t getTableSize(const Instruction &Lookup) {
+  return Lookup.getDataLayout().getTypeAllocSize(
+      cast<GlobalVariable>(getUnderlyingObject(Lookup.getOperand(0)))
+          ->getValueType());
+}
+
 /// Whether \p L goes over the parts of a state, or the bits of a byte, rather
 /// than over rounds, keys or blocks.
 static bool isPartOfRound(const Loop &L, unsigned Trips, ScalarEvolution &SE) {
   constexpr unsigned MaxStateBytes = 64, MaxArrayBytes = 256, MinLookups = 4;
+  // A smaller table is likely a list of shifts or coefficients.
+  constexpr uint64_t MinTableBytes = 256;
   unsigned NumLookups = 0;
   uint64_t InState = 0, InArrays = 0;
   bool Stores = false;
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
-      NumLookups += readsConstantTable(I);
+      NumLookups += readsConstantTable(I) && getTableSize(I) >= MinTableBytes;
       Stores |= I.mayWriteToMemory();
       auto *Store = dyn_cast<StoreInst>(&I);
       if (!Store ||
@@ -218,7 +226,8 @@ static bool isPartOfRound(const Loop &L, unsigned Trips, ScalarEvolution &SE) {
       (Stores && !SE.getSmallConstantTripCount(&L)))
     return false;
   if (!L.isInnermost())
-    return !NumLookups && Trips * getSize(L) <= MaxStepSize;
+    return (InState || InArrays || !NumLookups) &&
+           Trips * getSize(L) <= 2 * MaxStepSize;
   return Trips * getSize(L) <= 2 * MaxStepSize &&
          (InState || InArrays || NumLookups < MinLookups);
 }
@@ -266,15 +275,19 @@ static void removeBranchesOnState(Function &F, FunctionAnalysisManager &FAM) {
     simplify(F, FAM);
 }
 
-SmallVector<WeakVH, 0> xcrypt::normalize(Function &F,
-                                         FunctionAnalysisManager &FAM) {
+void xcrypt::normalize(Function &F, FunctionAnalysisManager &FAM,
+                       Fallbacks &Slow) {
   splitVectors(F, FAM);
-  unrollLoops(F, FAM, [&](const Loop &L, unsigned Trips) {
-    return isPartOfRound(L, Trips, FAM.getResult<ScalarEvolutionAnalysis>(F));
-  });
-  SmallVector<WeakVH, 0> Fallbacks = deferStores(F, FAM);
+  // A loop over the bits of a factor may get an exact length from those around
+  // it. Only if it does not is it unrolled to its longest.
+  for (bool MayEndEarly : {false, true})
+    unrollLoops(F, FAM, [&](const Loop &L, unsigned Trips) {
+      auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+      return (MayEndEarly || SE.getSmallConstantTripCount(&L)) &&
+             isPartOfRound(L, Trips, SE);
+    });
+  deferStores(F, FAM, Slow);
   simplify(F, FAM);
   runPass(DSEPass(), F, FAM);
   removeBranchesOnState(F, FAM);
-  return Fallbacks;
 }

@@ -51,12 +51,20 @@ bool readsConstantTable(const Instruction &I);
 /// The instructions that read a constant table or depend on one that does.
 SmallPtrSet<const Instruction *, 32> findTableUsers(const Function &F);
 
-/// Keeps in registers what is stored between lookups; see DeferStores.cpp.
-/// Returns the lookups in the versions that run if buffers overlap.
-SmallVector<WeakVH, 0> deferStores(Function &F, FunctionAnalysisManager &FAM);
+/// What runs if buffers overlap.
+struct Fallbacks {
+  /// A function that does what this one did, if there may be calls of it.
+  Function *Original = nullptr;
+  SmallVector<WeakVH, 1> Calls = {};
+  /// The lookups in blocks that were copied instead.
+  SmallVector<WeakVH, 0> Lookups = {};
+};
 
-/// All of the above but inlining. Returns what deferStores does.
-SmallVector<WeakVH, 0> normalize(Function &F, FunctionAnalysisManager &FAM);
+/// Keeps in registers what is stored between lookups; see DeferStores.cpp.
+void deferStores(Function &F, FunctionAnalysisManager &FAM, Fallbacks &Slow);
+
+/// All of the above but inlining.
+void normalize(Function &F, FunctionAnalysisManager &FAM, Fallbacks &Slow);
 
 } // namespace llvm::xcrypt
 

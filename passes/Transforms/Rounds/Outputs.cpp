@@ -16,7 +16,6 @@
 #include "XCrypt/Analysis/Addresses.h"
 #include "XCrypt/Transforms/Rounds/Inputs.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -57,7 +56,7 @@ public:
   OutputPlanner(Planner &P, Recipe &R, const Cone &C, XorSums &Sums,
                 Function &F, FunctionAnalysisManager &FAM)
       : P(P), R(R), C(C), Sums(Sums),
-        SE(FAM.getResult<ScalarEvolutionAnalysis>(F)),
+
         AA(FAM.getResult<AAManager>(F)) {}
 
   void plan(const OutputState &State);
@@ -90,7 +89,6 @@ private:
   Recipe &R;
   const Cone &C;
   XorSums &Sums;
-  ScalarEvolution &SE;
   AAResults &AA;
   unsigned Width = 0;
   DenseMap<std::pair<unsigned, unsigned>, Located> Bytes;
@@ -156,9 +154,8 @@ Value *OutputPlanner::assemble(ArrayRef<unsigned> Outputs) {
   Rest.resize(PowerOf2Ceil(Rest.size()));
   Wanted.resize(Rest.size());
   R.Location = C.outputs()[Outputs[0]].V->getDebugLoc();
-  Value *V =
-      R.exclusiveOr(shuffle(R, Moves, Rest.size(), getNeeded(Rest)),
-                    gatherInputs(R, Rest, Rest.size(), Sums, SE).front());
+  Value *V = R.exclusiveOr(shuffle(R, Moves, Rest.size(), getNeeded(Rest)),
+                           gatherInputs(R, Rest, Rest.size(), Sums).front());
   R.claim(V, std::move(Wanted));
   return V;
 }
@@ -212,7 +209,7 @@ void OutputPlanner::finish() {
           Store && Store->isSimple() && Store->getValueOperand() == V &&
           !Store->getPointerAddressSpace() &&
           V->getType()->isIntegerTy(8 * getBytes(N))) {
-        auto [Base, Offset] = Address::of(*Store, SE);
+        auto [Base, Offset] = Address::of(*Store, R.SE, R.LI);
         Groups[{Base, Store->getParent()}].insert({Offset, {Store, N}});
       }
   }

@@ -193,7 +193,7 @@ Registers Planner::takeInnerKey(Bundle &Inputs) {
       !all_of(Mixed, [&](unsigned N) { return movesWhole(Key, N, Sums); }))
     return {};
   Inputs = std::move(Rest);
-  return gatherInputs(R, Key, Target.getRegisterBytes(), Sums, SE);
+  return gatherInputs(R, Key, Target.getRegisterBytes(), Sums);
 }
 
 Registers Planner::build(Parts &P) {
@@ -206,7 +206,7 @@ Registers Planner::build(Parts &P) {
   }
 
   SmallVector<Registers, 4> Summands{
-      gatherInputs(R, P.Inputs, Width, Sums, SE)};
+      gatherInputs(R, P.Inputs, Width, Sums)};
   for (auto &[BB, Choices] : P.Phis)
     Summands.push_back(getPhis(BB, Choices));
   for (auto &[Condition, True, False] : P.Selects) {

@@ -26,9 +26,9 @@ class Planner {
 public:
   /// \p Places may be null.
   Planner(Recipe &R, const Lowering &Target, const Layout *Places,
-          const Cone &C, XorSums &Sums, ScalarEvolution &SE)
+          const Cone &C, XorSums &Sums)
       : R(R), Target(Target), Steps(Target.getSteps()), Places(Places), C(C),
-        Sums(Sums), SE(SE) {}
+        Sums(Sums) {}
 
   /// \p Bytes are a whole state of the lowering's.
   Registers need(Bundle Bytes);
@@ -69,7 +69,6 @@ private:
   const Layout *Places;
   const Cone &C;
   XorSums &Sums;
-  ScalarEvolution &SE;
 
   std::map<Bundle, Registers> Built, Phis;
   /// The bundles that each chooser has been asked for.

@@ -16,6 +16,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -26,20 +27,25 @@ using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
 Recipe::Recipe(Function &F, FunctionAnalysisManager &FAM)
-    : M(FAM.getResult<MachineAnalysis>(F)), F(F),
-      DT(FAM.getResult<DominatorTreeAnalysis>(F)),
-      LI(FAM.getResult<LoopAnalysis>(F)) {
-  unsigned Epoch = 0;
+    : M(FAM.getResult<MachineAnalysis>(F)),
+      SE(FAM.getResult<ScalarEvolutionAnalysis>(F)),
+      LI(FAM.getResult<LoopAnalysis>(F)), F(F),
+      DT(FAM.getResult<DominatorTreeAnalysis>(F)) {
+  unsigned NumEpochs = 0;
+  DenseMap<const BasicBlock *, unsigned> AtEnd;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
-    ++Epoch;
+    unsigned Epoch = AtEnd.lookup(BB->getSinglePredecessor());
+    if (!Epoch)
+      Epoch = ++NumEpochs;
     for (Instruction &I : *BB) {
       Positions[&I] = Old.size();
       Old.push_back(&I);
-      Epoch +=
-          I.mayHaveSideEffects() && !isa<AssumeInst, NoAliasScopeDeclInst>(I);
+      if (I.mayHaveSideEffects() && !isa<AssumeInst, NoAliasScopeDeclInst>(I))
+        Epoch = ++NumEpochs;
       if (auto *Load = dyn_cast<LoadInst>(&I))
         Epochs[Load] = Epoch;
     }
+    AtEnd[BB] = Epoch;
   }
   Gaps.assign(Old.size() + 1, Old.size() - 1);
   for (size_t N = Old.size(); N--;)

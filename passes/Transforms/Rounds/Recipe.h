@@ -25,6 +25,7 @@
 namespace llvm {
 class DominatorTree;
 class LoopInfo;
+class ScalarEvolution;
 } // namespace llvm
 
 namespace llvm::xcrypt {
@@ -72,7 +73,8 @@ public:
 
   /// Whether \p V is there before \p Place.
   bool isReady(Value *V, Instruction *Place) const;
-  /// Loads that have the same number can all be made at the first of them.
+  /// On the way from one load to another with the same number, nothing has any
+  /// effect.
   unsigned getEpoch(const LoadInst &Load) const { return Epochs.lookup(&Load); }
   unsigned getPosition(const Value *V) const;
 
@@ -97,6 +99,8 @@ public:
   void keep();
 
   const Machine &M;
+  ScalarEvolution &SE;
+  const LoopInfo &LI;
   /// For the instructions that are added next.
   DebugLoc Location;
 
@@ -109,7 +113,6 @@ private:
 
   Function &F;
   const DominatorTree &DT;
-  const LoopInfo &LI;
   /// The old instructions, in reverse post-order.
   std::vector<Instruction *> Old;
   DenseMap<const Value *, unsigned> Positions;

@@ -23,6 +23,7 @@
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Rounds/Candidates.h"
 #include "XCrypt/Transforms/Rounds/Normalize.h"
+#include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
 #include "XCrypt/Transforms/Utils/ScratchCopy.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -54,6 +55,7 @@ private:
   struct Winner {
     std::unique_ptr<ScratchCopy> Scratch;
     Selection Found;
+    Fallbacks Slow;
   };
 
   void findReaders();
@@ -177,6 +179,18 @@ static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
   });
 }
 
+/// Has \p Calls of \p F go to a copy of it as it is now.
+static void keepOriginal(Function &F, ArrayRef<WeakVH> Calls) {
+  Function *Kept = nullptr;
+  for (Value *Call : Calls) {
+    if (!Call)
+      continue;
+    if (!Kept)
+      Kept = &cloneForForwarding(F, ".overlap");
+    cast<CallInst>(Call)->setCalledFunction(Kept);
+  }
+}
+
 void RoundSelector::select(Function &F) {
   LLVM_DEBUG(dbgs() << "Rounds in " << F.getName() << ":\n");
   if (!ScratchCopy::canCopy(F))
@@ -193,15 +207,23 @@ void RoundSelector::select(Function &F) {
       Callees);
   double Otherwise = estimateWithTables(Copy, FAM);
 
-  SmallPtrSet<const Value *, 32> Fallbacks;
-  for (Value *Lookup : normalize(Copy, FAM))
-    Fallbacks.insert(Lookup);
+  Fallbacks Slow{canForwardCalls(F) ? &F : nullptr};
+  normalize(Copy, FAM, Slow);
+  SmallPtrSet<const Value *, 32> Ignored(Slow.Lookups.begin(),
+                                         Slow.Lookups.end());
   LLVM_DEBUG(dbgs() << "Normalised:\n" << Copy);
-  Selection Found = lowerRounds(Copy, FAM, Fallbacks);
+  Selection Found = lowerRounds(Copy, FAM, Ignored);
   if (Found.HasChain)
     Ciphers.insert(&F);
   else if (Readers.contains(&F) || Found.Progress != Selection::NoBox)
     Steps.insert(&F);
+
+  // Normalising makes code longer, and its own gain is no reason to.
+  constexpr double MostRemaining = 0.95;
+  if (Found.Progress == Selection::Selected &&
+      Found.Remaining > MostRemaining &&
+      Copy.getInstructionCount() > F.getInstructionCount())
+    Found.Progress = Selection::NoGain;
 
   switch (Found.Progress) {
   case Selection::NoBox:
@@ -230,7 +252,7 @@ void RoundSelector::select(Function &F) {
         {"its lookups are faster on this core than the ratified instructions",
          "nothing to do"});
   Inlined.insert(Callees.begin(), Callees.end());
-  Winners.push_back({std::move(Scratch), std::move(Found)});
+  Winners.push_back({std::move(Scratch), std::move(Found), std::move(Slow)});
 }
 
 /// Nothing later in the pipeline would.
@@ -272,8 +294,9 @@ bool RoundSelector::run() {
   if (Winners.empty())
     return false;
 
-  for (auto &[Scratch, Found] : Winners) {
+  for (auto &[Scratch, Found, Slow] : Winners) {
     Function &F = Scratch->getOriginal();
+    keepOriginal(F, Slow.Calls);
     Scratch->commit();
     Scratch.reset();
     ++NumSelected;
@@ -304,7 +327,8 @@ PreservedAnalyses NormalizeRoundsPass::run(Module &M,
     SmallPtrSet<Function *, 8> Inlined;
     inlineSteps(
         F, FAM, [&](const Function &Callee) { return &Callee == &F; }, Inlined);
-    normalize(F, FAM);
+    Fallbacks Slow;
+    normalize(F, FAM, Slow);
   }
   return PreservedAnalyses::none();
 }

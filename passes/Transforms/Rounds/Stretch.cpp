@@ -66,7 +66,7 @@ bool Stretch::admit(Instruction &I) {
   if (isa<LoadInst>(I))
     return true;
 
-  auto [Base, Offset] = Address::of(I, SE);
+  auto [Base, Offset] = Address::of(I, SE, LI);
   unsigned Object = find(Objects, Base) - Objects.begin();
   if (All.size() >= MaxBytes || Object == MaxObjects ||
       !isAvailableAt(Base, Guard->getTerminator(), SE, DT))
@@ -173,7 +173,7 @@ Stretch::Stretch(StoreInst &First, FunctionAnalysisManager &FAM)
       DT(FAM.getResult<DominatorTreeAnalysis>(*First.getFunction())),
       LI(FAM.getResult<LoopAnalysis>(*First.getFunction())),
       SE(FAM.getResult<ScalarEvolutionAnalysis>(*First.getFunction())) {
-  const SCEV *Base = Address::of(First, SE).Base;
+  const SCEV *Base = Address::of(First, SE, LI).Base;
   SmallVector<Instruction *, 4> Starts{&First};
   for (Loop *L = LI.getLoopFor(First.getParent());
        L && L->getLoopPreheader() && SE.isLoopInvariant(Base, L);
@@ -202,7 +202,7 @@ Stretch::Stretch(StoreInst &First, FunctionAnalysisManager &FAM)
   for (BasicBlock *BB : Blocks)
     for (Instruction &I : *BB)
       if (isa<LoadInst>(I) && !pointsToConstant(I.getOperand(0))) {
-        Address At = Address::of(I, SE);
+        Address At = Address::of(I, SE, LI);
         if (const auto *It = find(Objects, At.Base); It != Objects.end())
           Accesses[&I] = {It - Objects.begin(), At.Offset};
       }
