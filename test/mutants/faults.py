@@ -13,6 +13,8 @@ ON_CHIP = (*_COMMON, "-mcrypto-ext=full", "-mtune=cx-1w")
 PAX = (*_COMMON, "-mcrypto-ext=pax", "-mtune=cx-1w")
 VECTORS = (*_COMMON, "-mcrypto-ext=full,vptlu", "-mtune=cx-1w-128")
 CARRYLESS = (*WIDE, "-march=rv64gc_zbkc")
+SCALAR_64 = (*_COMMON, "-fcrypto-idioms", "-march=rv64gc_zkn_zks", "-mtune=cx-1w")
+SCALAR_32 = (*SCALAR_64, "--target=riscv32-unknown-elf", "-march=rv32imc_zkn_zks", "-mabi=ilp32")
 CONSTANT_TIME = (*ON_CHIP, "-mcrypto-ext-constant-time")
 VECTORS_ALWAYS = (*VECTORS, "-mcrypto-ext-constant-time")
 
@@ -97,8 +99,24 @@ FOR_THE_FUZZER = [
     Fault("SBoxPlan", "part of an entry is its first", "L.EntryByte = $Byte$", "0"),
     Fault("ScaleIndices", "the mask is not scaled",
           "$Mask << Scale$", "Mask", WIDE, "hazards"),
-    Fault("SelectCarrylessMultiply", "a factor is not masked",
+    Fault("SelectCarrylessMultiply", "only a sum's last product counts",
+          "$B.CreateXor(emitProduct(B, P), Result)$", "emitProduct(B, P)", CARRYLESS, "carryless"),
+    Fault("EmitProducts", "a factor is not masked",
           "B.CreateFreeze(F.V), $F.Mask$", "F.Mask | ~F.Mask", CARRYLESS, "carryless"),
+    Fault("Bilinear", "a carry may cross a hole", "$Carry == 0$", "true", CARRYLESS, "carryless"),
+    Fault("SelectLinearMaps", "the upper half may be demanded",
+          "$!getDemanded(T.Root).isIntN(As.Bits)$", "false", SCALAR_64, "linear-maps"),
+    Fault("SelectLinearMaps", "both halves take one instruction",
+          "Join(LowResult, Call($R.High$", "R.Low", SCALAR_32, "linear-maps"),
+    Fault("Remainders", "a constant is lost", "R.Constant = $Bits$", "0", SCALAR_64, "remainders"),
+    Fault("SelectRemainders", "data is not reversed",
+          "else if ($Reverses$)", "false", SCALAR_64, "remainders"),
+    Fault("SelectSmallTables", "entries may differ in more than a nibble",
+          "$Varying >> countr_zero(Varying) >= NumEntries$", "false", SCALAR_64, "crossbars"),
+    Fault("SelectSmallTables", "both halves of a table take the same indices",
+          "$0x88888888$", "0", SCALAR_32, "crossbars"),
+    Fault("GatherRecipes", "holes in a crossbar's result are not masked",
+          "$C.Mine != (CanClear ? C.Lanes & Needed : Needed)$", "false", SCALAR_64, "crossbars"),
     Fault("SelectLookups", "a short index is not masked", "$Index.fillsByte()$ ||", "true"),
     Fault("SelectLookups", "an offset keeps a table aligned",
           "$From.Offset % SBoxAlignment == 0$", "true"),
