@@ -5,7 +5,7 @@ import re
 import pytest
 
 from cases import full
-from scaling.huge import SHAPES, generate
+from scaling.huge import RATIFIED_SHAPES, SHAPES, generate
 from toolchain import BIN, run, run_for_peak
 
 SMALL, LARGE = 200, 2000
@@ -20,10 +20,20 @@ CASES = [
     *((shape, "cx-4w" if shape == "feistel" else "cx-1w", LIGHT) for shape in SHAPES),
     *(full(shape, core, "default<O2>") for shape in SHAPES for core in ("cx-1w", "cx-4w")),
 ]
+TARGETS = {
+    "rv64": ["-march=rv64gc_zba_zbb_zbs_zkn_zks", "-mtune=cx-1w"],
+    "rv32": ["--target=riscv32-unknown-elf", "-march=rv32imc_zbb_zkn_zks", "-mtune=cx-4w"],
+}
+RATIFIED_CASES = [
+    # These idioms take several times as long to compile as the others.
+    *((shape, "rv64", 0.5) for shape in RATIFIED_SHAPES),
+    # Four idioms make a round of AES.
+    *(full(shape, target, 4) for shape in RATIFIED_SHAPES for target in ("rv64", "rv32")),
+]
 
 
-def prepare(source, core, pipeline, output):
-    flags = ["-O2", "-mcrypto-ext", f"-mtune={core}", "-mno-scalar-strict-align"]
+def prepare(source, options, pipeline, output):
+    flags = ["-O2", *options, "-mno-scalar-strict-align"]
     raw = output.with_suffix(".raw")
     flags += ["-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm"]
     run(BIN / "clang", *flags, "-xc", "-", "-o", raw, input=source)
@@ -43,12 +53,7 @@ def added_cost(module):
     return seconds, peak - measure(module, "no-op-module")[1]
 
 
-@pytest.mark.parametrize(("shape", "core", "pipeline"), CASES, ids=lambda text: text[:8])
-def test_growth_is_linear(shape, core, pipeline, tmp_path, record_property):
-    modules = [
-        prepare(generate(shape, idioms), core, pipeline, tmp_path / f"{idioms}.bc")
-        for idioms in (SMALL, LARGE)
-    ]
+def check_growth(modules, record_property):
     (small_time, small_memory), (time, memory) = costs = [*map(added_cost, modules)]
     record_property("costs", costs)
     limit = SLACK * LARGE / SMALL
@@ -61,6 +66,29 @@ def test_growth_is_linear(shape, core, pipeline, tmp_path, record_property):
         small_again, again = (measure(module, "xcrypt-idioms")[0] for module in modules)
         small_time, time = min(small_time, small_again), min(time, again)
     assert time <= limit * max(small_time, LEAST_SECONDS)
+
+
+@pytest.mark.parametrize(("shape", "core", "pipeline"), CASES, ids=lambda text: text[:8])
+def test_growth_is_linear(shape, core, pipeline, tmp_path, record_property):
+    modules = [
+        prepare(generate(shape, n), ["-mcrypto-ext", f"-mtune={core}"], pipeline, tmp_path / f"{n}")
+        for n in (SMALL, LARGE)
+    ]
+    check_growth(modules, record_property)
+
+
+@pytest.mark.parametrize(("shape", "target", "scale"), RATIFIED_CASES)
+def test_selecting_ratified_instructions_is_linear(shape, target, scale, tmp_path, record_property):
+    options = ["-fcrypto-idioms", *TARGETS[target]]
+    modules = [
+        prepare(generate(shape, int(n * scale)), options, LIGHT, tmp_path / f"{n}")
+        for n in (SMALL, LARGE)
+    ]
+    check_growth(modules, record_property)
+    # Giving up would be linear too.
+    selected = run(BIN / "opt", "-passes=xcrypt-idioms", "-S", modules[-1]).stdout
+    calls = re.findall(r"call .*@llvm\.riscv\.(?:v?aes|sm4|sha)", selected)
+    assert len(calls) >= LARGE * scale / 5
 
 
 def test_a_peak_leaves_out_the_test_runners_memory():
