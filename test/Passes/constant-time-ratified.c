@@ -7,9 +7,6 @@
 
 #include "Inputs/common.h"
 
-#pragma clang riscv intrinsic vector
-typedef __rvv_uint32m1_t Block;
-
 static inline unsigned long mix(unsigned long x, unsigned long k) {
 #if __riscv_xlen == 64
   x = __builtin_riscv_aes64esm(__builtin_riscv_aes64es(x, k), k);
@@ -28,6 +25,16 @@ static inline unsigned long mix(unsigned long x, unsigned long k) {
   return __builtin_riscv_sha256sum0(__builtin_riscv_sha256sig1(x));
 }
 
+unsigned long scalar(unsigned long x, unsigned long k) { return mix(x, k); }
+
+u8 scalar_as_index(const u8 *t, unsigned long x) {
+  return t[mix(x, 1)]; // expected-warning {{the address of a load depends on}}
+}
+
+#ifdef __riscv_zvkned
+#pragma clang riscv intrinsic vector
+typedef __rvv_uint32m1_t Block;
+
 static inline Block mix_block(const u32 *state, const u32 *key) {
   Block x = __riscv_vle32_v_u32m1(state, 4), k = __riscv_vle32_v_u32m1(key, 4);
   x = __riscv_vaesef_vv(__riscv_vaesem_vv(x, k, 4), k, 4);
@@ -35,17 +42,12 @@ static inline Block mix_block(const u32 *state, const u32 *key) {
   return __riscv_vrev8(__riscv_vaesz(x, k, 4), 4);
 }
 
-unsigned long scalar(unsigned long x, unsigned long k) { return mix(x, k); }
-
 void vector(u32 *state, const u32 *key) {
   __riscv_vse32(state, mix_block(state, key), 4);
-}
-
-u8 scalar_as_index(const u8 *t, unsigned long x) {
-  return t[mix(x, 1)]; // expected-warning {{the address of a load depends on}}
 }
 
 u8 vector_as_index(const u8 *t, const u32 *state) {
   // expected-warning@+1 {{the address of a load depends on}}
   return t[__riscv_vmv_x(mix_block(state, state))];
 }
+#endif

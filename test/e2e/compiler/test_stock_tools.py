@@ -13,15 +13,23 @@ TARGETS = {
     64: ["--target=riscv64-linux-gnu", "-march=rv64gc_zba_zbb_zbs_zkn_zks", "-mabi=lp64d"],
     32: ["--target=riscv32-unknown-elf", "-march=rv32imc_zba_zbb_zbs_zkn_zks", "-mabi=ilp32"],
 }
-NAMES = ["aes", "sha256", "sha512", "sm3", "sm4"]
+# Each kernel, and an instruction that it must be given.
+NAMES = {
+    "aes": r"aes(64esm|32esmi)",
+    "sha256": "sha256sum0",
+    "sha512": "sha512sum0r?",
+    "sm3": "sm3p0",
+    "sm4": "sm4ed",
+}
 
 
 @both_widths
 def test_gnu_as_assembles_the_output_and_qemu_runs_it_without_a_plugin(xlen, tmp_path):
     includes = prepare(load_suite("kernels"), xlen).include_flags()
     flags = [*TARGETS[xlen], *includes, "-O2", "-fcrypto-idioms", "-fno-addrsig", "-S"]
-    for name in NAMES:
+    for name, instruction in NAMES.items():
         assembly = run(BIN / "clang", *flags, KERNELS / name / f"{name}.c", "-o-").stdout
+        assert re.search(rf"\t{instruction}\t", assembly), name
         assert not re.search(r"xcrypt|\bcx\.", assembly, re.IGNORECASE)
         run(
             "riscv64-linux-gnu-as", *TARGETS[xlen][1:], "-o", tmp_path / f"{name}.o", input=assembly
