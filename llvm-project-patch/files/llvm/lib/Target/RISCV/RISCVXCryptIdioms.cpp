@@ -20,6 +20,7 @@
 #include "XCrypt/Analysis/Lookups.h"
 #include "XCrypt/Analysis/Machine.h"
 #include "XCrypt/Analysis/MulMod.h"
+#include "XCrypt/Analysis/Remainders.h"
 #include "XCrypt/Analysis/Round.h"
 #include "XCrypt/Transforms/MarkRegions.h"
 #include "XCrypt/Transforms/Passes.h"
