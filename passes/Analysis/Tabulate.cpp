@@ -185,13 +185,36 @@ std::optional<Entries> XorSums::tabulateOver(const XorSum &Bits, unsigned Width,
   return Table;
 }
 
-static std::optional<XorSum> asAffine(const Entries &Table, const XorSum &Bits,
-                                      unsigned Width) {
-  for (unsigned I = 3; I < 1u << Width; ++I)
-    if (Table[I] != (Table[I & (I - 1)] ^ Table[I & -I] ^ Table[0]))
+/// \p Table as an affine function of \p Bits, which are Values[I] at entry I.
+template <typename Fn>
+static std::optional<XorSum> asAffine(const Entries &Table, unsigned Width,
+                                      const XorSum &Bits, Fn Values) {
+  // Each row has a bit that no later one has.
+  SmallVector<std::pair<uint64_t, uint64_t>, XorSums::MaxIndexBits> Rows;
+  auto Reduce = [&](uint64_t &Key) {
+    uint64_t Image = 0;
+    for (auto [From, To] : Rows)
+      if (Key & From & -From) {
+        Key ^= From;
+        Image ^= To;
+      }
+    return Image;
+  };
+  for (unsigned I = 1; I != 1u << Width; ++I) {
+    uint64_t Key = Values(I) ^ Values(0);
+    uint64_t Left = Table[I] ^ Table[0] ^ Reduce(Key);
+    if (Key ? Rows.size() == XorSums::MaxIndexBits : Left)
       return std::nullopt;
-  return Bits.map([&](uint64_t V) { return Table[V] ^ Table[0]; }) ^
+    if (Key)
+      Rows.emplace_back(Key, Left);
+  }
+  return (Bits ^ XorSum(Values(0))).map([&](uint64_t V) { return Reduce(V); }) ^
          XorSum(Table[0]);
+}
+
+static std::optional<XorSum> asAffine(const Entries &Table, unsigned Width,
+                                      const XorSum &Bits) {
+  return asAffine(Table, Width, Bits, [](uint64_t I) { return I; });
 }
 
 std::optional<XorSum> XorSums::tabulate(Instruction &I, const Inputs &In,
@@ -201,20 +224,29 @@ std::optional<XorSum> XorSums::tabulate(Instruction &I, const Inputs &In,
   if (Own)
     Table = tabulateOver(Own->first, Own->second, In, std::nullopt, Evaluate);
   if (Table)
-    if (std::optional<XorSum> Sum = asAffine(*Table, Own->first, Own->second))
+    if (std::optional<XorSum> Sum = asAffine(*Table, Own->second, Own->first))
       return Sum;
 
   // A function of a term is another term of the same index.
   std::optional<unsigned> Number;
+  unsigned Origin = 0;
   for (const XorSum &Input : In)
     for (const XorSum::Wire &W : Input.wires())
-      if (const Source &S = Sources[W.Source]; S.Kind == Source::Term)
-        Number = std::max(Number.value_or(0), S.Index);
+      if (const Source &S = Sources[W.Source];
+          S.Kind == Source::Term && (!Number || S.Index > *Number)) {
+        Number = S.Index;
+        Origin = S.Origin;
+      }
   if (Number) {
     const Index &Known = Indices[*Number];
     if (auto Composed =
             tabulateOver(Known.Bits, Known.Width, In, Number, Evaluate)) {
-      if (auto Sum = asAffine(*Composed, Known.Bits, Known.Width))
+      if (auto Sum = asAffine(*Composed, Known.Width, Known.Bits))
+        return Sum;
+      // As exp[log[y] + 25] is, if y is a lookup and zero is left out.
+      const Source &First = Sources[Origin];
+      if (auto Sum = asAffine(*Composed, Known.Width, get(First.V),
+                              [&](unsigned I) { return (*First.Table)[I]; }))
         return Sum;
       Table = Composed;
     } else {
@@ -228,15 +260,16 @@ std::optional<XorSum> XorSums::tabulate(Instruction &I, const Inputs &In,
     if (IsNew)
       Indices.push_back({Own->first, Own->second, getDepth(Own->first) + 1});
     Number = It->second;
+    Origin = Sources.size();
   }
 
   const Index &Of = Indices[*Number];
   uint64_t Variable = 0;
   for (uint64_t Entry : ArrayRef(*Table).take_front(1 << Of.Width))
     Variable |= Entry ^ Table->front();
-  return addSource(
-      {&I, Source::Term, Of.Depth, *Number, &*Tables.insert(*Table).first},
-      Variable, Table->front());
+  return addSource({&I, Source::Term, Of.Depth, *Number,
+                    &*Tables.insert(*Table).first, Origin},
+                   Variable, Table->front());
 }
 
 std::optional<XorSum> XorSums::describeLoad(LoadInst &Load) {

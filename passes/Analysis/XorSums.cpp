@@ -256,7 +256,7 @@ XorSum XorSums::describe(Instruction &I) {
   if (!NumLatest || NumLatest == NumWires || !I.hasNUsesOrMore(2))
     return std::move(*Sum);
   uint64_t Variable = Sum->getVariableBits(), Fixed = Sum->getConstant();
-  return addSource({&I, Source::Named, Depth, 0, nullptr, std::move(*Sum)},
+  return addSource({&I, Source::Named, Depth, 0, nullptr, 0, std::move(*Sum)},
                    Variable, Fixed);
 }
 

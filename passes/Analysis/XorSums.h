@@ -78,6 +78,8 @@ public:
     unsigned Depth = 0;
     unsigned Index = 0;
     const Entries *Table = nullptr;
+    /// The first term of the same index from which this one is computed.
+    unsigned Origin = 0;
     XorSum Definition = XorSum();
   };
 

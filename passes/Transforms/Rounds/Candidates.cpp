@@ -13,11 +13,15 @@
 #include "XCrypt/Transforms/Rounds/Candidates.h"
 #include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Transforms/OnChip/ChipPlan.h"
+#include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "XCrypt/Transforms/Rounds/Outputs.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
 #include "XCrypt/Transforms/Utils/ScratchCopy.h"
 #include "XCrypt/Transforms/Utils/Versioning.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Debug.h"
+#include "llvm/Support/Format.h"
+#include <cmath>
 
 #define DEBUG_TYPE "xcrypt-rounds"
 
@@ -55,140 +59,179 @@ struct Candidate {
   std::vector<OutputState> States;
 };
 
-class Selector {
+/// The analysis of one set of terms, and the ways to lower them.
+class Attempt {
 public:
-  Selector(Function &F, FunctionAnalysisManager &FAM,
-           const SmallPtrSetImpl<const Value *> &Ignored)
-      : F(F), FAM(FAM), Ignored(Ignored),
-        Targets(getLowerings(FAM.getResult<MachineAnalysis>(F))) {}
+  Attempt(Function &F, FunctionAnalysisManager &FAM, XorSums &Sums,
+          ArrayRef<const Lowering *> Targets, Cone::TermFilter IsWanted);
 
-  void run(unsigned StateBytes);
-
-  Selection Result;
+  struct Outcome {
+    const Candidate *Of = nullptr;
+    /// Infinite if the recipe is of no use.
+    double Cycles = INFINITY;
+    /// The terms that it did not replace.
+    SmallPtrSet<const Value *, 16> Left = {};
+  };
+  Outcome findBest(Selection &Result);
+  /// Changes the function, after which this is of no further use.
+  bool keep(const Candidate &Best, Selection &Result);
 
 private:
-  void choose(ArrayRef<Candidate> Candidates, const Cone &C, XorSums &Sums);
-  void reach(Selection::ProgressTy Progress) {
-    Result.Progress = std::max(Result.Progress, Progress);
-  }
+  template <typename Fn> void plan(const Candidate &Each, Fn Inspect);
 
   Function &F;
   FunctionAnalysisManager &FAM;
-  const SmallPtrSetImpl<const Value *> &Ignored;
-  Lowerings Targets;
+  XorSums &Sums;
+  Cone C;
+  std::optional<Rounds> Found;
+  std::deque<Layout> Layouts;
+  std::vector<Candidate> Candidates;
 };
 
 } // namespace
 
-void Selector::choose(ArrayRef<Candidate> Candidates, const Cone &C,
-                      XorSums &Sums) {
-  CycleEstimator Estimator(F, FAM);
-  double Least = Estimator.estimate();
-  LLVM_DEBUG(dbgs() << "As it is: " << Least << " cycles\n");
-  auto Try = [&](const Candidate &Each, bool MayKeep) {
-    Recipe R(F, FAM);
-    Planner P(R, *Each.Target, Each.Places, C, Sums);
-    planOutputs(Each.States, P, R, C, Sums, F, FAM);
-    if (P.getUsage().empty())
-      return false;
-    reach(Selection::NoGain);
-    bool IsRight = !MayKeep || R.check(Sums);
-    assert(IsRight && "a recipe differs from its round");
-    if (!IsRight || !R.apply())
-      return false;
-    double Cycles = Estimator.estimate(R.getDropped());
-    LLVM_DEBUG(dbgs() << "With "
-                      << Each.Target->getMnemonic(*P.getUsage().front().first)
-                      << ": " << Cycles << " cycles\n");
-    if (Cycles >= Least)
-      return false;
-    if (!MayKeep) {
-      Least = Cycles;
-      return true;
-    }
-    R.keep();
-    Result.Remaining *= Cycles / Least;
-    reach(Selection::Selected);
-    for (const auto &[S, Use] : P.getUsage())
-      Result.Choices.push_back({Each.Target->getMnemonic(*S), Use.Location});
-    return true;
-  };
-
-  const Candidate *Best = Candidates.size() == 1 ? Candidates.data() : nullptr;
-  if (!Best) {
-    double Unchanged = Least;
-    for (const Candidate &Each : Candidates)
-      if (Try(Each, /*MayKeep=*/false))
-        Best = &Each;
-    Least = Unchanged;
-  }
-  if (Best && Try(*Best, /*MayKeep=*/true)) {
-    FAM.invalidate(F, PreservedAnalyses::none());
-    assertWellFormed(F);
-  }
+static bool isWide(const Lowering &Target) {
+  return Target.getStateBytes() == Round::MaxBytes;
 }
 
-void Selector::run(unsigned StateBytes) {
-  SmallVector<const Lowering *, 2> Own;
-  std::set<Box> Boxes;
-  for (const std::unique_ptr<Lowering> &Target : Targets)
-    if (Target->getStateBytes() == StateBytes && !Target->getSteps().empty()) {
-      Own.push_back(Target.get());
-      for (const Step *S : Target->getSteps())
-        Boxes.insert(S->Through);
-    }
-  if (Own.empty())
-    return;
-
-  XorSums Sums(F);
-  DenseMap<const Entries *, bool> Images;
-  auto IsWanted = [&](const XorSums::Source &Term) {
-    auto [It, IsNew] = Images.try_emplace(Term.Table);
-    if (IsNew)
-      It->second =
-          any_of(Boxes, [&](Box B) { return isImageOf(B, *Term.Table); });
-    return It->second && !Ignored.contains(Term.V);
-  };
-  bool IsWide = StateBytes == Round::MaxBytes;
-  Cone C(F, Sums, FAM, IsWanted,
-         IsWide ? Cone::Carried::Outside : Cone::Carried::Inside);
+Attempt::Attempt(Function &F, FunctionAnalysisManager &FAM, XorSums &Sums,
+                 ArrayRef<const Lowering *> Targets, Cone::TermFilter IsWanted)
+    : F(F), FAM(FAM), Sums(Sums),
+      C(F, Sums, FAM, IsWanted,
+        isWide(*Targets[0]) ? Cone::Carried::Outside : Cone::Carried::Inside) {
   if (C.indices().empty())
     return;
-  reach(Selection::NoStep);
-
-  std::optional<Rounds> R;
-  std::deque<Layout> Layouts;
-  std::vector<Candidate> Candidates;
-  if (IsWide) {
-    R.emplace(C, Sums);
-    LLVM_DEBUG(R->print(dbgs()));
-  }
-  for (unsigned Index : C.indices()) {
-    const XorSum &Bits = Sums.getIndex(Index).Bits;
-    Result.HasChain |= !C.getInside(Bits).isConstant();
-  }
-  for (const Lowering *Target : Own) {
-    if (!R) {
+  for (const Lowering *Target : Targets) {
+    if (!isWide(*Target)) {
       for (bool IsReversed : {false, true})
         Candidates.push_back(
             {Target, nullptr, getOutputColumns(C, IsReversed)});
       continue;
     }
-    for (Layout &Places : Layout::derive(*R, Target->getSteps())) {
+    if (!Found) {
+      Found.emplace(C, Sums);
+      LLVM_DEBUG(Found->print(dbgs()));
+    }
+    for (Layout &Places : Layout::derive(*Found, Target->getSteps())) {
       Layouts.push_back(std::move(Places));
       Candidates.push_back(
           {Target, &Layouts.back(), getOutputStates(Layouts.back())});
     }
   }
-  choose(Candidates, C, Sums);
+}
+
+template <typename Fn> void Attempt::plan(const Candidate &Each, Fn Inspect) {
+  Recipe R(F, FAM);
+  Planner P(R, *Each.Target, Each.Places, C, Sums);
+  planOutputs(Each.States, P, R, C, Sums, F, FAM);
+  Inspect(R, P);
+}
+
+Attempt::Outcome Attempt::findBest(Selection &Result) {
+  for (unsigned Index : C.indices()) {
+    Result.reach(Selection::NoStep);
+    Result.HasChain |= !C.getInside(Sums.getIndex(Index).Bits).isConstant();
+  }
+  Outcome Best;
+  if (Candidates.empty())
+    return Best;
+  CycleEstimator Estimator(F, FAM);
+  for (const Candidate &Each : Candidates)
+    plan(Each, [&](Recipe &R, const Planner &P) {
+      double Cycles = INFINITY;
+      if (!P.getUsage().empty() && R.apply()) {
+        Result.reach(Selection::NoGain);
+        Cycles = Estimator.estimate(R.getDropped());
+        LLVM_DEBUG(
+            dbgs() << "With "
+                   << Each.Target->getMnemonic(*P.getUsage().front().first)
+                   << ": " << format("%.1f", Cycles) << " cycles\n");
+      }
+      if (!Best.Of || Cycles < Best.Cycles)
+        Best = {&Each, Cycles, {P.getLeft().begin(), P.getLeft().end()}};
+    });
+  return Best;
+}
+
+bool Attempt::keep(const Candidate &Best, Selection &Result) {
+  bool IsKept = false;
+  plan(Best, [&](Recipe &R, const Planner &P) {
+    bool IsRight = R.check(Sums);
+    assert(IsRight && "a recipe differs from its round");
+    IsKept = IsRight && R.apply();
+    if (!IsKept)
+      return;
+    R.keep();
+    Result.reach(Selection::Selected);
+    for (const auto &[S, Use] : P.getUsage())
+      Result.Choices.push_back({Best.Target->getMnemonic(*S), Use.Location});
+  });
+  return IsKept;
+}
+
+/// \p Targets take states of one size.
+static void lowerWith(ArrayRef<const Lowering *> Targets, Function &F,
+                      FunctionAnalysisManager &FAM,
+                      const SmallPtrSetImpl<const Value *> &Ignored,
+                      Selection &Result) {
+  XorSums Sums(F);
+  DenseMap<const Entries *, bool> Images;
+  SmallPtrSet<const Value *, 32> Excluded(Ignored.begin(), Ignored.end());
+  auto IsWanted = [&](const XorSums::Source &Term) {
+    auto [It, IsNew] = Images.try_emplace(Term.Table);
+    if (IsNew)
+      It->second = any_of(Targets, [&](const Lowering *Target) {
+        return any_of(Target->getSteps(), [&](const Step *S) {
+          return isImageOf(S->Through, *Term.Table);
+        });
+      });
+    return It->second && !Excluded.contains(Term.V);
+  };
+
+  // Terms that stay keep all the old rounds before them alive, unless they are
+  // outside the cone, whose outputs are then their indices.
+  constexpr unsigned MaxAttempts = 3;
+  std::unique_ptr<Attempt> Winner;
+  Attempt::Outcome Best;
+  for (unsigned N = 0; N != MaxAttempts; ++N) {
+    auto Next = std::make_unique<Attempt>(F, FAM, Sums, Targets, IsWanted);
+    Attempt::Outcome Own = Next->findBest(Result);
+    bool IsComplete = Own.Left.empty();
+    Excluded.insert(Own.Left.begin(), Own.Left.end());
+    if (Own.Cycles < Best.Cycles) {
+      Winner = std::move(Next);
+      Best = std::move(Own);
+    }
+    if (IsComplete)
+      break;
+  }
+  if (!Winner)
+    return;
+  double Unchanged = CycleEstimator(F, FAM).estimate();
+  LLVM_DEBUG(dbgs() << "As it is: " << format("%.1f", Unchanged)
+                    << " cycles\n");
+  if (Best.Cycles >= Unchanged || !Winner->keep(*Best.Of, Result))
+    return;
+  Result.Remaining *= Best.Cycles / Unchanged;
+  FAM.invalidate(F, PreservedAnalyses::none());
+  assertWellFormed(F);
 }
 
 Selection xcrypt::lowerRounds(Function &F, FunctionAnalysisManager &FAM,
                               const SmallPtrSetImpl<const Value *> &Ignored) {
-  Selector S(F, FAM, Ignored);
-  S.run(Round::MaxBytes);
-  S.run(4);
-  return S.Result;
+  Lowerings All = getLowerings(FAM.getResult<MachineAnalysis>(F));
+  Selection Result;
+  for (bool IsWide : {true, false}) {
+    SmallVector<const Lowering *, 2> Targets;
+    for (const std::unique_ptr<Lowering> &Target : All)
+      if (isWide(*Target) == IsWide && !Target->getSteps().empty())
+        Targets.push_back(Target.get());
+    if (!Targets.empty() && any_of(instructions(F), [&](const Instruction &I) {
+          return readsConstantTable(I) && !Ignored.contains(&I);
+        }))
+      lowerWith(Targets, F, FAM, Ignored, Result);
+  }
+  return Result;
 }
 
 double xcrypt::estimateWithTables(Function &F, FunctionAnalysisManager &FAM) {

@@ -26,6 +26,8 @@ struct Selection {
   /// How far the best attempt got.
   enum ProgressTy { NoBox, NoStep, NoGain, Selected };
   ProgressTy Progress = NoBox;
+  void reach(ProgressTy Further) { Progress = std::max(Progress, Further); }
+
   /// One round feeds another, so the function is more than a step of a cipher.
   bool HasChain = false;
 

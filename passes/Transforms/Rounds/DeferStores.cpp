@@ -17,7 +17,8 @@
 // stack. Any other load is preceded by a test that it misses all that may have
 // been written by then, and the objects are tested against one another first.
 // So each load gives what it gave before. A loop's bytes are copied in before
-// it; its first trip would write them, so they exist.
+// it; its first trip would write them, so they exist. Bytes of a local array
+// that has not escaped may be copied in and out on any path.
 //
 // Until the stretch ends nothing has changed, so a test that fails anywhere can
 // start it again in the old code. If the function has had no effect before the
@@ -136,11 +137,14 @@ bool Deferrer::mayAlias(Value *Pointer, const AAMDNodes &Types,
   // A local array that is wiped at the end has not escaped before then.
   EarliestEscapeInfo Escapes(getDT(), &FAM.getResult<LoopAnalysis>(F));
   BatchAAResults AA(FAM.getResult<AAManager>(F), &Escapes);
-  return !O.Stores.empty() &&
-         AliasResult::NoAlias !=
-             AA.alias(MemoryLocation::getBeforeOrAfter(Pointer, Types),
-                      MemoryLocation::getBeforeOrAfter(
-                          O.Stores[0]->getPointerOperand(), O.Types));
+  SmallVector<const Value *, 2> Bases;
+  getUnderlyingObjects(Pointer, Bases);
+  return !O.Stores.empty() && any_of(Bases, [&](const Value *Base) {
+    return AA.alias(MemoryLocation::getBeforeOrAfter(Base, Types),
+                    MemoryLocation::getBeforeOrAfter(
+                        O.Stores[0]->getPointerOperand(), O.Types)) !=
+           AliasResult::NoAlias;
+  });
 }
 
 void Deferrer::findObjects() {
@@ -210,7 +214,7 @@ void Deferrer::copyOut(Instruction *Exit,
                        SmallPtrSetImpl<const Instruction *> &Done) {
   BasicBlock *BB = Exit->getParent();
   Stretch::Bytes Left =
-      S.After[S.After.contains(BB) ? BB : BB->getUniquePredecessor()].Surely;
+      S.After[S.After.contains(BB) ? BB : BB->getUniquePredecessor()];
   Emitter B(Exit, M);
   auto Copy = [&](Stretch::Byte At, Type *Ty, Align Alignment) {
     Done.insert(B.CreateAlignedStore(
@@ -447,12 +451,7 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
     Done.insert(O.Stores.begin(), O.Stores.end());
   }
   Expander.clear();
-  for (Loop *L : S.Loops) {
-    BasicBlock *Entry = L->getLoopPreheader();
-    CopiesIn.emplace_back(
-        Entry->getTerminator(),
-        set_difference(S.Before[L->getHeader()], S.After[Entry].Surely));
-  }
+  append_range(CopiesIn, S.CopiesIn);
 
   Region R{S.Guard, S.Blocks};
   SmallVector<Instruction *, 4> Exits = R.isolateExits();
@@ -496,7 +495,7 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
 /// Whether deferring could bring lookups and their users together.
 static bool isWorthwhile(const Stretch &S,
                          const SmallPtrSetImpl<const Instruction *> &State) {
-  bool HasState = false, HasStored = !S.Loops.empty(), LoadsLater = false;
+  bool HasState = false, HasStored = S.HasLoop, LoadsLater = false;
   for (BasicBlock *BB : S.Blocks)
     for (Instruction &I : *BB) {
       HasState |= State.contains(&I);

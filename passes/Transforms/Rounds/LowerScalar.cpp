@@ -44,7 +44,7 @@ private:
   Opcode getOpcode(const Step &S) const;
   Value *unmix(Recipe &R, Value *Columns, Value *Key) const;
 
-  const Machine &M;
+  const Machine M;
   unsigned StateBytes;
 };
 

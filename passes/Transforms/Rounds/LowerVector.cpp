@@ -36,7 +36,7 @@ public:
 private:
   static std::pair<Intrinsic::ID, StringRef> getOpcode(const Step &S);
 
-  const Machine &M;
+  const Machine M;
 };
 
 } // namespace

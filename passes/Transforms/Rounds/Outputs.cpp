@@ -200,8 +200,10 @@ void OutputPlanner::finish() {
   P.finish();
   MapVector<std::pair<const SCEV *, BasicBlock *>, StoreGroup> Groups;
   for (unsigned N : seq<unsigned>(C.outputs().size())) {
-    if (!isPlanned(N))
+    if (!isPlanned(N)) {
+      P.leave(C.outputs()[N].Sum);
       continue;
+    }
     Instruction *V = C.outputs()[N].V;
     R.replace(V, R.resize(assemble(N), V->getType()));
     for (Instruction *Place : C.outputs()[N].Places)

@@ -81,7 +81,14 @@ Bundle Planner::expand(Bundle Bytes) const {
   });
 }
 
-void Planner::splitTerms(Parts &P) const {
+void Planner::leave(const XorSum &Sum) {
+  C.expand(Sum).value_or(Sum).forEachSource([&](unsigned N, auto) {
+    if (C.contains(N) && Sums.getSource(N).Kind == Source::Term)
+      Left.insert(Sums.getSource(N).V);
+  });
+}
+
+void Planner::splitTerms(Parts &P) {
   // A column may gather the terms of several rounds.
   std::set<unsigned> Depths;
   auto IsTerm = [&](unsigned N) {
@@ -107,6 +114,8 @@ void Planner::splitTerms(Parts &P) const {
     } else {
       LLVM_DEBUG(dbgs() << "No step makes the terms at depth " << Depth
                         << '\n');
+      for (const std::optional<XorSum> &Byte : Terms)
+        leave(Byte.value_or(XorSum()));
       addTo(P.Inputs, Terms);
     }
   }
@@ -205,8 +214,7 @@ Registers Planner::build(Parts &P) {
       InnerKey = takeInnerKey(P.Inputs);
   }
 
-  SmallVector<Registers, 4> Summands{
-      gatherInputs(R, P.Inputs, Width, Sums)};
+  SmallVector<Registers, 4> Summands{gatherInputs(R, P.Inputs, Width, Sums)};
   for (auto &[BB, Choices] : P.Phis)
     Summands.push_back(getPhis(BB, Choices));
   for (auto &[Condition, True, False] : P.Selects) {

@@ -36,6 +36,10 @@ public:
   /// Gives the new phis their operands.
   void finish();
 
+  /// Notes that the terms of \p Sum stay as they are.
+  void leave(const XorSum &Sum);
+  const SmallPtrSetImpl<const Value *> &getLeft() const { return Left; }
+
   /// For each step that was used, how often, and where first.
   struct Usage {
     unsigned Count = 0;
@@ -56,7 +60,7 @@ private:
 
   bool isWholeWord(const Bundle &Bytes, unsigned Source) const;
   Bundle expand(Bundle Bytes) const;
-  void splitTerms(Parts &P) const;
+  void splitTerms(Parts &P);
   void splitChoices(Parts &P);
   Parts split(const Bundle &Bytes);
   Registers getPhis(BasicBlock *BB, const Bundle &Choices);
@@ -75,6 +79,7 @@ private:
   DenseMap<Value *, std::set<Bundle>> Promised;
   SmallVector<std::pair<BasicBlock *, Bundle>, 0> Open;
   MapVector<const Step *, Usage> Used;
+  SmallPtrSet<const Value *, 16> Left;
 };
 
 } // namespace llvm::xcrypt

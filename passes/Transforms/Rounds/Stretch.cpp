@@ -12,6 +12,8 @@
 #include "XCrypt/Transforms/Rounds/Stretch.h"
 #include "XCrypt/Analysis/Addresses.h"
 #include "XCrypt/Analysis/DataSources.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -91,10 +93,10 @@ void Stretch::addStores(BasicBlock &BB, Bytes &To) const {
 }
 
 /// Every trip, the last included, must write all that any may.
-bool Stretch::admit(Loop &L, const Written &OnEntry) {
+bool Stretch::admit(Loop &L, const Bytes &OnEntry) {
   LoopBlocksRPO Order(&L);
   Order.perform(&LI);
-  Bytes Maybe = OnEntry.Maybe;
+  Bytes Maybe = OnEntry;
   for (BasicBlock *BB : Order) {
     if (!all_of(*BB, [&](Instruction &I) { return admit(I); }))
       return false;
@@ -104,7 +106,7 @@ bool Stretch::admit(Loop &L, const Written &OnEntry) {
   for (BasicBlock *BB : Order) {
     // What a dominator has surely written, so has this block.
     Bytes Own = BB == L.getHeader()
-                    ? OnEntry.Surely
+                    ? OnEntry
                     : Surely[DT.getNode(BB)->getIDom()->getBlock()];
     addStores(*BB, Own);
     if ((L.isLoopExiting(BB) || L.isLoopLatch(BB)) && Own != Maybe)
@@ -113,11 +115,55 @@ bool Stretch::admit(Loop &L, const Written &OnEntry) {
   }
   for (BasicBlock *BB : Order) {
     Blocks.insert(BB);
-    Before[BB] = Maybe;
-    After[BB] = {Maybe, Surely[BB]};
+    Before[BB] = After[BB] = Maybe;
   }
-  Loops.push_back(&L);
+  CopiesIn.emplace_back(L.getLoopPreheader()->getTerminator(),
+                        set_difference(Maybe, OnEntry));
+  HasLoop = true;
   return true;
+}
+
+/// What has been written on entering \p BB, if its predecessors outside
+/// \p Skipped are all in the stretch and can be made to agree.
+std::optional<Stretch::Bytes> Stretch::join(BasicBlock &BB,
+                                            const Loop *Skipped) {
+  SmallSetVector<BasicBlock *, 4> Ways;
+  Bytes Any;
+  for (BasicBlock *From : predecessors(&BB)) {
+    if (Skipped && Skipped->contains(From))
+      continue;
+    if (!After.contains(From))
+      return std::nullopt;
+    Ways.insert(From);
+    set_union(Any, After[From]);
+  }
+
+  SmallVector<std::pair<Instruction *, Bytes>, 2> Copies;
+  SmallSetVector<unsigned, 2> Differing;
+  for (BasicBlock *From : Ways)
+    if (Bytes Missing = set_difference(Any, After[From]); !Missing.empty()) {
+      for (auto [Object, Offset] : Missing) {
+        const auto *Base = dyn_cast<SCEVUnknown>(Objects[Object]);
+        const auto *Array =
+            Base ? dyn_cast<AllocaInst>(Base->getValue()) : nullptr;
+        std::optional<TypeSize> Size =
+            Array ? Array->getAllocationSize(BB.getDataLayout()) : std::nullopt;
+        if (!Size || uint64_t(Offset) >= Size->getKnownMinValue())
+          return std::nullopt;
+        Differing.insert(Object);
+      }
+      Copies.emplace_back(From->getTerminator(), std::move(Missing));
+    }
+  if (any_of(Differing, [&](unsigned Object) {
+        return PointerMayBeCapturedBefore(
+            cast<SCEVUnknown>(Objects[Object])->getValue(),
+            /*ReturnCaptures=*/true, /*StoreCaptures=*/true, &BB.front(), &DT,
+            /*IncludeI=*/true,
+            /*MaxUsesToExplore=*/4 * MaxBytes, &LI);
+      }))
+    return std::nullopt;
+  append_range(CopiesIn, Copies);
+  return Any;
 }
 
 void Stretch::grow(BasicBlock *Entry) {
@@ -133,22 +179,12 @@ void Stretch::grow(BasicBlock *Entry) {
         (IsLoop && (!L->getLoopPreheader() || L->hasNoExitBlocks())))
       continue;
 
-    const Written Nothing, *OnEntry = BB == Entry ? &Nothing : nullptr;
-    if (!OnEntry && !all_of(predecessors(BB), [&](BasicBlock *From) {
-          if (IsLoop && L->contains(From))
-            return true;
-          auto It = After.find(From);
-          if (It == After.end() ||
-              (OnEntry && OnEntry->Maybe != It->second.Maybe))
-            return false;
-          OnEntry = &It->second;
-          return true;
-        }))
+    std::optional<Bytes> Written =
+        BB == Entry ? Bytes() : join(*BB, IsLoop ? L : nullptr);
+    if (!Written)
       continue;
-
-    Written State = *OnEntry;
     if (IsLoop) {
-      if (admit(*L, State))
+      if (admit(*L, *Written))
         L->getExitBlocks(Worklist);
       continue;
     }
@@ -160,9 +196,9 @@ void Stretch::grow(BasicBlock *Entry) {
       SplitBlock(BB, Stop, &DT, &LI);
     }
     Blocks.insert(BB);
-    Before[BB] = State.Maybe;
-    addStores(*BB, State.Maybe);
-    After[BB] = {State.Maybe, State.Maybe};
+    Before[BB] = *Written;
+    addStores(*BB, *Written);
+    After[BB] = std::move(*Written);
     if (IsWhole)
       append_range(Worklist, successors(BB));
   }
@@ -192,7 +228,8 @@ Stretch::Stretch(StoreInst &First, FunctionAnalysisManager &FAM)
     All.clear();
     After.clear();
     Before.clear();
-    Loops.clear();
+    CopiesIn.clear();
+    HasLoop = false;
   }
 
   // A loop that was refused may have left stores behind.

@@ -47,23 +47,21 @@ public:
   /// The accesses to them, each with its first byte.
   MapVector<Instruction *, Byte> Accesses;
 
-  struct Written {
-    Bytes Maybe, Surely;
-  };
-  /// What has been written on leaving a block.
-  DenseMap<const BasicBlock *, Written> After;
-  /// What may have been written on entering it.
-  DenseMap<const BasicBlock *, Bytes> Before;
-  /// The outermost loops inside.
-  SmallVector<Loop *, 2> Loops;
+  /// What may have been written on entering and on leaving a block. On leaving
+  /// the stretch it certainly has.
+  DenseMap<const BasicBlock *, Bytes> Before, After;
+  /// Bytes that count as written from here on, although they keep their values.
+  SmallVector<std::pair<Instruction *, Bytes>, 0> CopiesIn;
+  bool HasLoop = false;
 
   /// The bytes of one of the Accesses.
   Bytes getBytes(Instruction &Access) const;
 
 private:
   void grow(BasicBlock *Entry);
+  std::optional<Bytes> join(BasicBlock &BB, const Loop *Skipped);
   bool admit(Instruction &I);
-  bool admit(Loop &L, const Written &OnEntry);
+  bool admit(Loop &L, const Bytes &OnEntry);
   void addStores(BasicBlock &BB, Bytes &To) const;
 
   const Machine &M;
