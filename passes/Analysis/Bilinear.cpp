@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The transfer functions. Flags such as nuw are ignored and poison is taken to
-// be zero, so a form refines the value that it describes.
+// The transfer functions. Where a value is poison its form may be anything, so
+// a form refines the value that it describes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -322,6 +322,8 @@ Bilinear::evaluate(Instruction &I,
                             1) ^
            Bilinear(APInt(1, Test->HoldsIfZero));
   }
+  if (auto *Or = dyn_cast<PossiblyDisjointInst>(&I); Or && Or->isDisjoint())
+    return *Ops[0] ^ *Ops[1];
   if (!IsFunnel)
     return combine(I.getOpcode(), *Ops[0], *Ops[1]);
 

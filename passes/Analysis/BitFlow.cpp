@@ -48,7 +48,7 @@ public:
   }
 
   Flow(BitFlow &Parent, ArrayRef<std::pair<Value *, Wiring>> Terms)
-      : Parent(Parent), Width(Wiring::MaxWidth) {
+      : Parent(Parent), Width(Wiring::MaxWidth * Terms.size()) {
     for (const auto &[V, Wires] : Terms)
       add(V, Wires);
   }
@@ -87,6 +87,7 @@ private:
   bool substituteIntrinsic(IntrinsicInst &I, const Wiring &Wires);
 
   BitFlow &Parent;
+  /// Of the value, or of all the terms of a sum.
   unsigned Width;
   SmallVector<Source, 4> Sources;
   uint64_t Constant = 0;

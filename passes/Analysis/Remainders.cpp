@@ -16,6 +16,7 @@
 #include "XCrypt/Analysis/Machine.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/DemandedBits.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -27,6 +28,8 @@ using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
 uint64_t Remainder::getRegisterBits() const {
+  if (KeepsShiftedOut)
+    return ~uint64_t(0);
   return IsReflected ? maskTrailingZeros<uint64_t>(Tap)
                      : maskTrailingOnes<uint64_t>(Tap + 1);
 }
@@ -53,7 +56,7 @@ static bool readMatrix(Remainder &R, const Bilinear &Form,
   }
   for (auto [From, Column] : Columns)
     if (Column)
-      R.Bits.push_back({Values.getValue(From.first), From.second, Column, 0});
+      R.Bits.push_back({Values.getValue(From.first), From.second, Column});
   return true;
 }
 
@@ -80,14 +83,16 @@ static SmallVector<uint64_t> guessPolynomials(Remainder Guess,
 }
 
 /// Finds the register that gives, in the fewest steps, each column of \p R that
-/// has several bits.
-static bool findRegister(Remainder &R) {
+/// has several bits. Only those in \p Within count.
+static bool findRegister(Remainder &R, uint64_t Within = ~uint64_t(0)) {
   SmallVector<uint64_t, 64> Columns;
   uint64_t Reached = 0;
-  for (const Remainder::Bit &B : R.Bits) {
-    if (!has_single_bit(B.Column)) {
-      Columns.push_back(B.Column);
-      Reached |= B.Column;
+  for (Remainder::Bit &B : R.Bits) {
+    uint64_t Column = B.Column & Within;
+    B.Passes = popcount(Column) > 1 ? 0 : Column;
+    if (Column != B.Passes) {
+      Columns.push_back(Column);
+      Reached |= Column;
     }
   }
   if (Columns.empty())
@@ -130,9 +135,45 @@ static bool findRegister(Remainder &R) {
   if (Best.empty())
     return false;
   for (Remainder::Bit &B : R.Bits)
-    if (std::optional<unsigned> N = Find(B.Column))
+    if (std::optional<unsigned> N = Find(B.Column & Within))
       B.Steps = Best[*N];
   return true;
+}
+
+/// Where a register that is narrower than its variable may end: at the highest
+/// bit of an input that is tested, or just below where the lowest comes to lie.
+static SmallSetVector<unsigned, 4> guessTaps(const Bilinear &Form) {
+  SmallMapVector<Bilinear::Input, std::pair<unsigned, unsigned>, 4> Tested;
+  for (const Bilinear::Term &T : make_first_range(Form.terms()))
+    if (T.Selector)
+      Tested.insert({T.Selector, {T.Bit, 0}}).first->second.second = T.Bit;
+  constexpr unsigned MaxGuesses = 4;
+  SmallSetVector<unsigned, 4> Taps;
+  for (const Bilinear::Term &T : make_first_range(Form.terms())) {
+    if (!Tested.contains(T.Source))
+      continue;
+    auto [Lowest, Highest] = Tested.lookup(T.Source);
+    for (unsigned Tap : {Highest, Lowest + T.Shift - 1})
+      if (Tap < Form.getWidth() - 1 && Taps.size() != MaxGuesses)
+        Taps.insert(Tap);
+  }
+  return Taps;
+}
+
+/// Finds a register that ends at \p Tap, and leaves above that what it shifts
+/// out.
+static bool findNarrowRegister(Remainder &R, unsigned Tap) {
+  if (!findRegister(R, maskTrailingOnes<uint64_t>(Tap + 1)) || !R.Steps ||
+      R.IsReflected)
+    return false;
+  R.KeepsShiftedOut = true;
+  SmallVector<uint64_t, 64> After{0, R.Polynomial};
+  while (After.size() <= R.Steps)
+    After.push_back(R.step(After.back()));
+  return all_of(R.Bits, [&](Remainder::Bit &B) {
+    B.Passes = (B.Column ^ After[B.Steps]) & R.Valid;
+    return popcount(B.Passes) <= 1;
+  });
 }
 
 static std::optional<Remainder> describe(Instruction *I, const Bilinear &Form,
@@ -140,17 +181,26 @@ static std::optional<Remainder> describe(Instruction *I, const Bilinear &Form,
                                          FunctionAnalysisManager &FAM) {
   if (Form.getWidth() > 64)
     return std::nullopt;
-  Remainder R{I, maskTrailingOnes<uint64_t>(Form.getWidth())};
-  if (!readMatrix(R, Form, Values))
+  Remainder Whole{I, maskTrailingOnes<uint64_t>(Form.getWidth())};
+  if (!readMatrix(Whole, Form, Values))
     return std::nullopt;
-  if (findRegister(R))
+
+  // Another rewrite may change the bits that nothing demands.
+  auto &DB = FAM.getResult<DemandedBitsAnalysis>(*I->getFunction());
+  Remainder Demanded{I, DB.getDemandedBits(I).getZExtValue()};
+  readMatrix(Demanded, Form, Values);
+  for (const Remainder::Bit &B : Demanded.Bits)
+    if (auto *Input = dyn_cast<Instruction>(B.V);
+        Input && !DB.getDemandedBits(Input)[B.Position])
+      return std::nullopt;
+
+  if (findRegister(Whole))
+    return Whole;
+  if (Remainder R = Demanded; R.Valid != Whole.Valid && findRegister(R))
     return R;
-  // A register in a wider variable may leave what it shifted out there.
-  APInt Demanded =
-      FAM.getResult<DemandedBitsAnalysis>(*I->getFunction()).getDemandedBits(I);
-  R = {I, Demanded.getZExtValue()};
-  if (!Demanded.isAllOnes() && readMatrix(R, Form, Values) && findRegister(R))
-    return R;
+  for (unsigned Tap : guessTaps(Form))
+    if (Remainder R = Whole; findNarrowRegister(R, Tap))
+      return R;
   return std::nullopt;
 }
 

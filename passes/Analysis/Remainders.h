@@ -37,8 +37,9 @@ struct Remainder {
     unsigned Position;
     uint64_t Column;
     /// The column is the register after so many steps, the first of which feeds
-    /// back. If 0, it has one bit.
-    unsigned Steps;
+    /// back, xored with Passes. That has one bit at most.
+    unsigned Steps = 0;
+    uint64_t Passes = 0;
   };
 
   Instruction *Result;
@@ -53,10 +54,12 @@ struct Remainder {
   uint64_t Polynomial = 0;
   unsigned Tap = 0;
   bool IsReflected = false;
+  /// Whether the bits that leave the register stay in a wider variable.
+  bool KeepsShiftedOut = false;
   /// The most that any bit has.
   unsigned Steps = 0;
 
-  /// The result's bits that are not beyond the tap.
+  /// The result's bits that a step keeps.
   uint64_t getRegisterBits() const;
   uint64_t step(uint64_t Register) const;
   void print(raw_ostream &OS) const;

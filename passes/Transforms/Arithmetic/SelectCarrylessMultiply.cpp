@@ -28,18 +28,39 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-/// One integer product with holes is as good as a carry-less one.
-static bool savesMultiplications(const CarrylessSum &Sum) {
-  SmallVector<Value *, 4> Factors;
-  int NumProducts = 0;
-  for (const CarrylessProduct &P : Sum.Products) {
-    Factors.append({P.A.V, P.B.V});
-    NumProducts += P.B.V != nullptr;
+static bool hasHoles(const CarrylessMultiply &Found) { return Found.HasHoles; }
+
+/// Such as a constant under a condition that is the parity of many bits.
+static bool isUnrolledByConstants(const CarrylessMultiply &Found) {
+  return !Found.Rolled && !Found.HasHoles && !Found.Sums.empty() &&
+         none_of(Found.Sums[0].Products,
+                 [](const CarrylessProduct &P) { return P.A.V && P.B.V; });
+}
+
+/// Whether what dies with the sums of one kind weighs more than \p Price for
+/// each product. The parts of a result share their products, so all are weighed
+/// together.
+static bool pays(ArrayRef<CarrylessMultiply> All,
+                 function_ref<bool(const CarrylessMultiply &)> IsOfKind,
+                 function_ref<unsigned(const Instruction &)> Weigh,
+                 unsigned Price) {
+  SmallVector<Instruction *> Results;
+  SmallVector<Value *> Factors;
+  DenseSet<std::tuple<Value *, Value *, APInt>> Products;
+  for (const CarrylessMultiply &Found : All) {
+    if (Found.Sums.empty() || !IsOfKind(Found))
+      continue;
+    Results.push_back(Found.Where);
+    for (const CarrylessProduct &P : Found.Sums[0].Products) {
+      Factors.append({P.A.V, P.B.V});
+      if (P.B.V)
+        Products.insert({P.A.V, P.B.V, P.A.V ? APInt() : P.B.Mask});
+    }
   }
-  return count_if(findDyingInstructions(Sum.Result, Factors),
-                  [](Instruction *I) {
-                    return I->getOpcode() == Instruction::Mul;
-                  }) > NumProducts;
+  unsigned Saved = 0;
+  for (Instruction *I : findDyingInstructions(Results, Factors))
+    Saved += Weigh(*I);
+  return Saved > Price * Products.size();
 }
 
 static void reportMissed(OptimizationRemarkEmitter &ORE,
@@ -62,13 +83,24 @@ SelectCarrylessMultiplyPass::run(Function &F, FunctionAnalysisManager &FAM) {
 
   Replacements Changes;
   SmallVector<Loop *> Loops;
-  for (const CarrylessMultiply &Found : findCarrylessMultiplies(F, FAM)) {
+  std::vector<CarrylessMultiply> All = findCarrylessMultiplies(F, FAM);
+  // One integer product with holes is as good as a carry-less one. A product by
+  // a constant takes that constant, two halves, two masks and a shift.
+  bool SelectsHoles = pays(
+      All, hasHoles,
+      [](const Instruction &I) { return I.getOpcode() == Instruction::Mul; },
+      1);
+  bool SelectsConstants = pays(
+      All, isUnrolledByConstants,
+      [&](const Instruction &I) { return M.getCost(I); }, 7);
+  for (const CarrylessMultiply &Found : All) {
     if (Found.HasHoles && Found.Sums.empty()) {
       reportMissed(ORE, Found, "a carry may cross a hole",
                    "leave more zeros between the bits of each factor");
       continue;
     }
-    if (Found.HasHoles && !savesMultiplications(Found.Sums[0]))
+    if ((Found.HasHoles && !SelectsHoles) ||
+        (isUnrolledByConstants(Found) && !SelectsConstants))
       continue;
     if (Found.Sums.empty()) {
       reportMissed(ORE, Found, "it is not provably a product over GF(2)",

@@ -47,8 +47,9 @@ using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
 /// The budgets of one tree. The longest spelling, three nested rotates made of
-/// shifts and masks in a wider word, has about 20 operations.
-static constexpr unsigned MaxLeaves = 32, MaxLeafSteps = 24, MaxProofSteps = 64;
+/// shifts and masks in a wider word, has about 20 operations, and so has a word
+/// that is joined from eight bytes.
+static constexpr unsigned MaxLeaves = 32, MaxLeafSteps = 24, MaxProofSteps = 96;
 
 namespace {
 
@@ -109,6 +110,11 @@ public:
 
 private:
   APInt getDemanded(Value *V) const;
+  bool isDemanded(ArrayRef<Value *> Word, const View &As) const {
+    return all_of(Word, [&](Value *Part) {
+      return getDemanded(Part).countr_one() >= As.Bits;
+    });
+  }
   void findMatches(Tree &T);
   bool prove(Tree &T, const View &As, ArrayRef<Value *> Word, uint64_t Leaves);
   unsigned getCost(const View &As) const;
@@ -251,11 +257,18 @@ static unsigned countCommon(const Wiring &A, const Wiring &B) {
   return Count;
 }
 
-/// More than one of the three terms has to be there. The optimiser may have
-/// computed the others from parts of the word.
-static bool resembles(const Wiring &Found, const Wiring &Block) {
+/// More than one of the three terms has to be there. If \p V is joined from
+/// parts, the optimiser may have computed all but one of its shifts from those.
+static bool resembles(const Value *V, const Wiring &Found,
+                      const Wiring &Block) {
+  constexpr unsigned PartBits = 8;
+  static const Wiring Unmoved = Wiring::identity(Wiring::MaxWidth);
   unsigned Common = countCommon(Found, Block);
-  return Common && 5 * Common > 2 * Block.getNumWires();
+  if (Common < PartBits)
+    return false;
+  return 5 * Common > 2 * Block.getNumWires() ||
+         (isJoin(V) && Common == Found.getNumWires() &&
+          Common != countCommon(Found, Unmoved));
 }
 
 APInt Selector::getDemanded(Value *V) const {
@@ -267,7 +280,8 @@ APInt Selector::getDemanded(Value *V) const {
 bool Selector::prove(Tree &T, const View &As, ArrayRef<Value *> Word,
                      uint64_t Leaves) {
   // A leaf that is the whole map has been a root of its own.
-  if ((Leaves & ~T.Rest) || (has_single_bit(Leaves) && T.Leaves.size() > 1))
+  if (!Leaves || (Leaves & ~T.Rest) ||
+      (has_single_bit(Leaves) && T.Leaves.size() > 1))
     return false;
   auto Compare = [&](unsigned Bits) {
     SmallVector<std::pair<Value *, Wiring>, 8> Terms;
@@ -281,7 +295,7 @@ bool Selector::prove(Tree &T, const View &As, ArrayRef<Value *> Word,
   std::optional<uint64_t> Constant = Compare(getWidth(T.Root));
   if (!Constant && As.Bits < getWidth(T.Root) &&
       (Constant = Compare(As.Bits))) {
-    if (!getDemanded(T.Root).isIntN(As.Bits))
+    if (!getDemanded(T.Root).isIntN(As.Bits) || !isDemanded(Word, As))
       return false;
     T.IgnoresUpperHalf = true;
   }
@@ -299,29 +313,50 @@ void Selector::findMatches(Tree &T) {
   for (unsigned N = 0; N != T.Leaves.size(); ++N)
     Flows.forEachSource(T.Leaves[N], MaxLeafSteps,
                         [&](Value *V, const Wiring &Wires) {
-                          if (V == T.Root || getWidth(V) < 32 || V->hasOneUse())
-                            return;
                           Sources[V].Wires ^= Wires;
                           Sources[V].Leaves |= uint64_t(1) << N;
                         });
+
+  // The leaves that are computed from the word, or else from its parts too.
+  auto Try = [&](const View &As, ArrayRef<Value *> Word) {
+    uint64_t Near = 0, Far = 0;
+    for (Value *V : Word)
+      Near |= Sources.find(V)->second.Leaves;
+    if (prove(T, As, Word, Near))
+      return true;
+    // The word itself may be one of the other terms.
+    for (auto [N, Leaf] : enumerate(T.Leaves))
+      if (is_contained(Word, Leaf) &&
+          prove(T, As, Word, Near & ~(uint64_t(1) << N)))
+        return true;
+    for (Value *V : Word)
+      Flows.forEachSource(V, MaxLeafSteps, [&](Value *Part, const Wiring &) {
+        if (const auto *It = Sources.find(Part); It != Sources.end())
+          Far |= It->second.Leaves;
+      });
+    return Far != Near && prove(T, As, Word, Far);
+  };
+  auto MayBeWord = [&](Value *V, const Source &S, const View &As,
+                       unsigned Half) {
+    return V != T.Root && As.Bits <= std::min(getWidth(T.Root), getWidth(V)) &&
+           (isJoin(V) || !V->hasOneUse()) &&
+           resembles(V, S.Wires, As.Blocks[Half]);
+  };
 
   T.Rest = maskTrailingOnes<uint64_t>(T.Leaves.size());
   const Rule *Nearly = nullptr;
   for (const auto &[V, S] : Sources) {
     for (const View &As : getViews()) {
-      if (As.Bits > std::min(getWidth(T.Root), getWidth(V)) ||
-          !resembles(S.Wires, As.Blocks[0]))
+      if (!MayBeWord(V, S, As, 0))
         continue;
-      if (As.Blocks.size() == 1) {
-        if (!prove(T, As, V, S.Leaves) && !prove(T, As, V, T.Rest) &&
-            M.*As.R->IsAvailable && popcount(S.Leaves) == 3)
-          Nearly = As.R;
-        continue;
+      if (As.Blocks.size() == 2) {
+        for (const auto &[High, H] : Sources)
+          if (MayBeWord(High, H, As, 1))
+            Try(As, {V, High});
+      } else if (!Try(As, V) && M.*As.R->IsAvailable &&
+                 popcount(S.Leaves) == 3) {
+        Nearly = As.R;
       }
-      for (const auto &[High, H] : Sources)
-        if (resembles(H.Wires, As.Blocks[1]) &&
-            !prove(T, As, {V, High}, S.Leaves | H.Leaves))
-          prove(T, As, {V, High}, T.Rest);
     }
   }
   if (Nearly && T.Matches.empty())
@@ -351,9 +386,7 @@ std::optional<Refusal> Selector::refuse(const Tree &T,
                            "add _zknh to -march="}
                  : Refusal{"the Zksh extension is not enabled",
                            "add _zksh to -march="};
-    if (ChangesUndemanded && any_of(Found.Word, [&](Value *Part) {
-          return getDemanded(Part).countr_one() < Found.As->Bits;
-        }))
+    if (ChangesUndemanded && !isDemanded(Found.Word, *Found.As))
       return Refusal{"the instruction would read bits that the code does not",
                      "keep each word in a type of its own width"};
     append_range(Kept, Found.Word);

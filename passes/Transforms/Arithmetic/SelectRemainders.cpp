@@ -21,7 +21,8 @@
 // Each input that has a column is an operand of operations that propagate
 // poison, a condition, or in both arms of a select, so the value was poison if
 // it is. If the matrix holds only for the demanded bits, the flags that may
-// rest on the others are dropped.
+// rest on the others are dropped. No demanded bit of a remainder reads an
+// undemanded bit of an input, so such rewrites do not disturb each other.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,6 +35,7 @@
 #include "llvm/Analysis/DemandedBits.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Support/Debug.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 #define DEBUG_TYPE "xcrypt-remainders"
 
@@ -68,8 +70,8 @@ public:
 
   /// Such a value is the carry-less multiplier's to replace.
   bool isPlainProduct() const {
-    return Reciprocal.isPowerOf2() && Dividend.size() == 1 &&
-           !Dividend[0].Reverses;
+    return Reciprocal.isPowerOf2() && !R.IsReflected && Passing.empty() &&
+           Dividend.size() == 1 && !Dividend[0].Reverses;
   }
   unsigned getCost(bool InLoop) const;
   Value *emit(Emitter &B, Inputs Get) const;
@@ -157,9 +159,9 @@ Recipe::Recipe(const Remainder &R, const Machine &M)
       });
   Passing = findMoves(~APInt(Width, R.Valid),
                       [](const Remainder::Bit &B) -> std::optional<int> {
-                        if (B.Steps)
+                        if (!B.Passes)
                           return std::nullopt;
-                        return countr_zero(B.Column);
+                        return countr_zero(B.Passes);
                       });
 
   // The bits that one bit of the dividend causes to be fed back.
@@ -290,7 +292,14 @@ bool Selector::replace(ArrayRef<Remainder> Results, Instruction *Before,
     if (popcount(R.Valid) != getWidth(R.Result))
       dropAssumptionsOfUsers(R.Result, FAM.getResult<DemandedBitsAnalysis>(F),
                              Cleared);
-    Changes.add(R.Result, Way.emit(B, [](Value *V) { return V; }));
+    // A bit that is both fed back and passed on has to be the same each time.
+    SmallDenseMap<Value *, Value *> Frozen;
+    for (const Remainder::Bit &Each : R.Bits)
+      if (Each.Steps && Each.Passes && !Frozen.contains(Each.V))
+        Frozen[Each.V] = B.CreateFreeze(Each.V);
+    Changes.add(R.Result, Way.emit(B, [&](Value *V) {
+      return Frozen.contains(V) ? Frozen[V] : V;
+    }));
   }
   return true;
 }
@@ -321,11 +330,18 @@ PreservedAnalyses Selector::selectUnrolled(bool ReportsMisses) {
     for (Instruction *I : findDyingInstructions(R.Result, Kept))
       Cost += M.getCost(*I);
   }
-  for (auto [R, OldCost] : zip_equal(Found, OldCosts))
-    replace(R, R.Result, OldCost,
-            FAM.getResult<LoopAnalysis>(F).getLoopFor(R.Result->getParent()),
-            ReportsMisses);
-  return Changes.apply();
+  SmallSetVector<BasicBlock *, 4> Blocks;
+  for (auto [R, OldCost] : zip_equal(Found, OldCosts)) {
+    BasicBlock *BB = R.Result->getParent();
+    if (replace(R, R.Result, OldCost,
+                FAM.getResult<LoopAnalysis>(F).getLoopFor(BB), ReportsMisses))
+      Blocks.insert(BB);
+  }
+  PreservedAnalyses Preserved = Changes.apply();
+  // Later passes would count shifts by zero and unused halves of products.
+  for (BasicBlock *BB : Blocks)
+    SimplifyInstructionsInBlock(BB);
+  return Preserved;
 }
 
 PreservedAnalyses SelectRemaindersPass::run(Function &F,

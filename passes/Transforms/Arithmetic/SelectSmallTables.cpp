@@ -229,9 +229,14 @@ bool Selector::selectLoop(Loop &L) {
     Value *Base = GEP->getPointerOperand()->stripAndAccumulateConstantOffsets(
         DL, Offset, /*AllowNonInbounds=*/true);
     const Bilinear *Index = Get(Indices.front().first);
-    if (!Index || Index->terms().size() != 1 || Index->getNumConditional())
+    if (!Index || Index->getNumConditional())
       return std::nullopt;
-    const auto &[From, Mask] = *Index->terms().begin();
+    // It is a field of an input, and perhaps a constant.
+    const Bilinear::Terms &Terms = Index->terms();
+    APInt Fixed = Terms.count({}) ? Terms.at({}) : APInt(Index->getWidth(), 0);
+    if (Terms.size() != 1 + Terms.count({}))
+      return std::nullopt;
+    const auto &[From, Mask] = *Terms.rbegin();
     Value *Word = Values.getValue(From.Source);
     unsigned Scale = Mask.countr_zero(), Position = Scale - From.Shift;
     if (!Word || Mask.lshr(Scale).uge(NumEntries))
@@ -240,7 +245,8 @@ bool Selector::selectLoop(Loop &L) {
         readTable(Load, Base, [&, &Mask = Mask](unsigned I) {
           APInt Bits =
               APInt(64, I).zextOrTrunc(Mask.getBitWidth()) << Scale & Mask;
-          return Offset + Bits.sextOrTrunc(M.XLen) * Indices.front().second;
+          return Offset +
+                 (Bits ^ Fixed).sextOrTrunc(M.XLen) * Indices.front().second;
         });
     if (!T)
       return std::nullopt;

@@ -44,7 +44,7 @@ def layer(w: Writer) -> None:
             w.line(f"{total} {operator}= {look(word, at)} << 4 * {i};")
         elif style == 1:
             top = str(first + 4 * (count - 1))
-            w.line(f"{total} = {total} << 4 {operator} {look(word, top)}; {word} <<= 4;")
+            w.line(f"{total} = ({total} << 4) {operator} {look(word, top)}; {word} <<= 4;")
         elif style == 2:
             w.line(f"{total} {operator}= {look(word, at)} << 4 * (5 * {i} % {count});")
         else:
