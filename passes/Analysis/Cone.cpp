@@ -144,13 +144,19 @@ BitVector Cone::findCarried(Function &F) {
   return Result;
 }
 
-/// Whether \p Inside holds whole bytes of the cone. If not, as after a shift by
-/// three, it is better to compute it as before from a value that does.
-static bool hasWholeBytes(const XorSum &Inside) {
+/// Whether each byte of \p Inside could be a byte of a state. If not, as after
+/// a shift by three or in a checksum of the columns, it is better computed as
+/// before from values that are.
+static bool isLikeState(const XorSum &Inside, const XorSums &Sums) {
   return !Inside.isConstant() && all_of(seq(8), [&](unsigned N) {
     XorSum Byte = Inside.getByte(N);
-    return Byte.isConstant() ||
-           (Byte.getVariableBits() == 0xff && Byte.wires().size() >= 8);
+    size_t NumWires = Byte.wires().size();
+    bool AddsBytes = NumWires > 8 && all_of(Byte.wires(), [&](XorSum::Wire W) {
+                       return Sums.getSource(W.Source).Kind != Source::Term &&
+                              W.Feeds == 1u << W.Bit % 8;
+                     });
+    return !NumWires ||
+           (Byte.getVariableBits() == 0xff && NumWires >= 8 && !AddsBytes);
   });
 }
 
@@ -165,7 +171,8 @@ void Cone::findOutputs(Function &F) {
     if (!I || Live.contains(I))
       return;
     if (!Numbers.contains(I)) {
-      if (!XorSums::isTracked(I) || !hasWholeBytes(getInside(getOwnSum(*I)))) {
+      if (!XorSums::isTracked(I) ||
+          !isLikeState(getInside(getOwnSum(*I)), Sums)) {
         Live.insert(I);
         Kept.push_back(I);
         return;

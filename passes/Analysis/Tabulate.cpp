@@ -370,17 +370,25 @@ std::optional<XorSum> XorSums::describeSmall(Instruction &I) {
     const XorSum &Condition = get(Select->getCondition());
     const XorSum &True = get(Select->getTrueValue()),
                  &False = get(Select->getFalseValue());
-    auto Choose = [](uint64_t Value, uint64_t Bit) { return Bit ? Value : 0; };
     // The arms may be wide, if they differ by little.
-    if (auto Change = tabulate(I, {True ^ False, Condition}, Choose,
-                               /*MayBeTerm=*/False.isZero()))
-      return False ^ *Change;
-    unsigned Width = I.getType()->getIntegerBitWidth();
-    if (Width == 64)
+    for (uint64_t Other : {1, 0}) {
+      const XorSum &Base = Other ? False : True;
+      if (auto Change = tabulate(
+              I, {True ^ False, Condition},
+              [=](uint64_t Difference, uint64_t Bit) {
+                return Bit == Other ? Difference : 0;
+              },
+              /*MayBeTerm=*/false))
+        return Base ^ *Change;
+    }
+    // The condition takes a bit above those that vary in one arm.
+    unsigned Spare = bit_width(True.getVariableBits());
+    if (Spare == 64)
       return std::nullopt;
     return tabulate(
-        I, {True ^ (Condition << Width), False}, [=](uint64_t A, uint64_t B) {
-          return A >> Width ? A & maskTrailingOnes<uint64_t>(Width) : B;
+        I, {True ^ (Condition << Spare), False}, [&](uint64_t A, uint64_t B) {
+          uint64_t Bit = (A ^ True.getConstant()) & uint64_t(1) << Spare;
+          return Bit ? A ^ Bit : B;
         });
   }
 

@@ -44,6 +44,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -453,9 +454,11 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
   Expander.clear();
   append_range(CopiesIn, S.CopiesIn);
 
+  bool IsInLoop = FAM.getResult<LoopAnalysis>(F).getLoopFor(S.Guard);
   Region R{S.Guard, S.Blocks};
   SmallVector<Instruction *, 4> Exits = R.isolateExits();
   BasicBlock *Original = nullptr;
+  SmallVector<BasicBlock *, 8> Copied;
   bool NeedsTests = !Hazards.empty() || !Clashes.empty();
   if (NeedsTests && Slow.Original && canStartAgain(*S.Guard)) {
     CallInst *Call = addForwardingCall(F, *Slow.Original, "overlap");
@@ -468,12 +471,8 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
       IRBuilder<> B(Jump);
       B.CreateCondBr(B.getTrue(), R.getEntry(), Entry);
       Jump->eraseFromParent();
-      for (BasicBlock &BB : make_range(Entry->getIterator(), F.end()))
-        for (Instruction &I : BB) {
-          Done.insert(&I);
-          if (readsConstantTable(I))
-            Slow.Lookups.emplace_back(&I);
-        }
+      append_range(Copied, make_pointer_range(
+                               make_range(Entry->getIterator(), F.end())));
     });
   }
   FAM.invalidate(F, PreservedAnalyses::none());
@@ -488,6 +487,27 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
     for (Stretch::Byte At : Missing)
       copyIn(At, Before);
   redirect();
+
+  // Out of line, the old code's registers stay out of the prologue. But in a
+  // loop a call would cost more, and its arguments would count as secrets.
+  if (Function *Outlined =
+          Copied.empty() || IsInLoop || M.ConstantTime || !Slow.Original
+              ? nullptr
+              : CodeExtractor(Copied, /*DT=*/nullptr, /*AggregateArgs=*/false,
+                              /*BFI=*/nullptr, /*BPI=*/nullptr,
+                              /*AC=*/nullptr, /*AllowVarArgs=*/false,
+                              /*AllowAlloca=*/false,
+                              /*AllocationBlock=*/nullptr, "overlap")
+                    .extractCodeRegion(CodeExtractorAnalysisCache(F))) {
+    Slow.Outlined.emplace_back(Outlined);
+    Copied.clear();
+  }
+  for (BasicBlock *BB : Copied)
+    for (Instruction &I : *BB) {
+      Done.insert(&I);
+      if (readsConstantTable(I))
+        Slow.Lookups.emplace_back(&I);
+    }
   FAM.invalidate(F, PreservedAnalyses::none());
   assertWellFormed(F);
 }

@@ -53,9 +53,11 @@ SmallPtrSet<const Instruction *, 32> findTableUsers(const Function &F);
 
 /// What runs if buffers overlap.
 struct Fallbacks {
-  /// A function that does what this one did, if there may be calls of it.
+  /// A function that does what this one did. If null, no call is added.
   Function *Original = nullptr;
   SmallVector<WeakVH, 1> Calls = {};
+  /// New functions that do a part of it.
+  SmallVector<Function *, 1> Outlined = {};
   /// The lookups in blocks that were copied instead.
   SmallVector<WeakVH, 0> Lookups = {};
 };

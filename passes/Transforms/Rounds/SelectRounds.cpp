@@ -73,6 +73,7 @@ private:
   /// The functions that hold a part of a round, and those that hold several.
   SmallPtrSet<const Function *, 8> Steps, Ciphers;
   SmallPtrSet<Function *, 8> Inlined;
+  SmallVector<Function *, 0> Outlined;
   std::vector<Winner> Winners;
 };
 
@@ -211,6 +212,7 @@ void RoundSelector::select(Function &F) {
   normalize(Copy, FAM, Slow);
   SmallPtrSet<const Value *, 32> Ignored(Slow.Lookups.begin(),
                                          Slow.Lookups.end());
+  append_range(Outlined, Slow.Outlined);
   LLVM_DEBUG(dbgs() << "Normalised:\n" << Copy);
   Selection Found = lowerRounds(Copy, FAM, Ignored);
   if (Found.HasChain)
@@ -291,6 +293,9 @@ bool RoundSelector::run() {
     if (FAM.getResult<MachineAnalysis>(*F).Enabled &&
         (Readers.contains(F) || (!Steps.empty() && callsStep(*F))))
       select(*F);
+  for (Function *F : Outlined)
+    if (F->use_empty())
+      F->eraseFromParent();
   if (Winners.empty())
     return false;
 
