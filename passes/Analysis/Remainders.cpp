@@ -66,12 +66,12 @@ static SmallVector<uint64_t> guessPolynomials(Remainder Guess,
                                               ArrayRef<uint64_t> Columns) {
   constexpr unsigned MaxGuesses = 8;
   Guess.Polynomial = 0;
-  SmallMapVector<uint64_t, unsigned, 16> Votes;
+  std::map<uint64_t, unsigned> Votes;
   for (auto [A, B] : zip(Columns, drop_begin(Columns)))
     for (auto [Column, Next] : {std::pair(A, B), std::pair(B, A)})
       if (Column >> Guess.Tap & 1)
         ++Votes[Guess.step(Column) ^ Next];
-  auto Ranked = Votes.takeVector();
+  SmallVector<std::pair<uint64_t, unsigned>> Ranked(Votes.begin(), Votes.end());
   stable_sort(Ranked, [](auto &A, auto &B) { return A.second > B.second; });
 
   SmallVector<uint64_t> Guesses{*min_element(Columns, [&](auto A, auto B) {

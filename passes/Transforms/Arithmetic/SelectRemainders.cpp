@@ -18,11 +18,12 @@
 // must give the matrix. A loop that is deleted is known to end and to have no
 // effect.
 //
-// Each input that has a column is an operand of operations that propagate
-// poison, a condition, or in both arms of a select, so the value was poison if
-// it is. If the matrix holds only for the demanded bits, the flags that may
-// rest on the others are dropped. No demanded bit of a remainder reads an
-// undemanded bit of an input, so such rewrites do not disturb each other.
+// The value depends on each input that is read, whatever the others hold, so it
+// was poison if that input is.
+//
+// A matrix may hold only for the demanded bits. The flags that may rest on the
+// others are dropped, and no demanded bit of a remainder reads an undemanded
+// bit of an input, so such rewrites do not disturb each other.
 //
 //===----------------------------------------------------------------------===//
 
@@ -289,9 +290,9 @@ bool Selector::replace(ArrayRef<Remainder> Results, Instruction *Before,
   Emitter B(Before, M);
   B.SetCurrentDebugLocation(Where->getDebugLoc());
   for (auto [R, Way] : zip_equal(Results, Recipes)) {
-    if (popcount(R.Valid) != getWidth(R.Result))
-      dropAssumptionsOfUsers(R.Result, FAM.getResult<DemandedBitsAnalysis>(F),
-                             Cleared);
+    auto &DB = FAM.getResult<DemandedBitsAnalysis>(F);
+    if (!DB.getDemandedBits(R.Result).isAllOnes())
+      dropAssumptionsOfUsers(R.Result, DB, Cleared);
     // A bit that is both fed back and passed on has to be the same each time.
     SmallDenseMap<Value *, Value *> Frozen;
     for (const Remainder::Bit &Each : R.Bits)
