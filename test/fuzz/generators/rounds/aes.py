@@ -148,7 +148,7 @@ class _Cipher:
                 return steps(f"K{one}") + tests + steps("SK"), [2, 3, 4]
             case _:
                 # A store to the state may change the count, which is read on each trip.
-                loop = f"for (unsigned r = 1; r <= *count % 8; r++) {{ {steps(one)} }}"
+                loop = f"for (unsigned r = 1; r <= first_key[15] % 8; r++) {{ {steps(one)} }}"
                 return steps("K") + loop + steps("SK"), [8]
 
     def core(self) -> Core:
@@ -160,7 +160,7 @@ class _Cipher:
                 block, read, f"in + {16 * n}"
             )
         rounds, counts = self.loop()
-        text += f"const u8 *count = key + 15; {self.keys.setup}\n{rounds}"
+        text += f"{self.keys.setup}\n{rounds}"
         for n, block in enumerate(self.blocks):
             columns = self.w.between(1, 3) if spelling.has("partial output") else 4
             text += self._on(block, state.write(f"out + {16 * n}", columns))

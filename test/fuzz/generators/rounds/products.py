@@ -44,7 +44,7 @@ class Products:
         )
         kind, bodies = ("u32", _PACKED_DOUBLINGS) if is_packed else ("u8", _DOUBLINGS)
         body = w.pick(*bodies).replace("#", hex(self._modulus & 255))
-        self._double = spelling.function(f"{kind} @({kind} x)", body, is_small=True)
+        self._double = spelling.function(f"{kind} @({kind} x)", body)
         self._loop = w.pick(*_LOOPS).replace("$", self._double)
         spelling.traits += [self._style] * (not is_packed)
 
@@ -61,7 +61,7 @@ class Products:
                 powers.append(f"{self._double}({powers[-1]})")
             return spelling.join([each for n, each in enumerate(powers) if factor >> n & 1], "^")
         body = self._by_logarithms() if self._style == "logarithms" else self._loop
-        return f"{spelling.function('u8 @(u8 a, u8 b)', body, is_small=True)}({x}, {factor})"
+        return f"{spelling.function('u8 @(u8 a, u8 b)', body)}({x}, {factor})"
 
     def _by_logarithms(self) -> str:
         powers = gf_powers(3, 0x11B)

@@ -48,7 +48,7 @@ def _transform(spelling: Spelling, rotates: Sequence[int], *, is_swapped: bool) 
             for i, by in zip(indices, _SHIFTS, strict=True)
         ]
         body = f"return {spelling.join(parts, '^')};"
-    return spelling.function("u32 @(u32 x)", body, is_small=w.chance(0.8))
+    return spelling.function("u32 @(u32 x)", body)
 
 
 class _Cipher:
@@ -128,7 +128,7 @@ class _Cipher:
         for n, s in enumerate(self.blocks * (not is_in_place)):
             for i in range(w.between(1, 3) if spelling.has("partial output") else 4):
                 text += data.store("out", str(4 * n + i), f"{s}[{last} - {i}]")
-        return Core("SM4", text, counts, "4 * rounds", 16 * len(self.blocks))
+        return Core("SM4", text, counts, "rounds < 4 ? 16 : 4 * rounds", 16 * len(self.blocks))
 
 
 def core(spelling: Spelling) -> Core:

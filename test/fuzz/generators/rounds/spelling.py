@@ -11,13 +11,16 @@ from ..writer import Writer, initialiser
 
 NEAR_MISSES = ("entry", "coefficient", "wire", "writable table")
 ODDITIES = (
-    *("escape", "escape", "call", "store", "early return", "partial output", "volatile"),
-    *("other keys", "key schedule", "key schedule", "two blocks", "two blocks"),
+    *("escape", "escape", "call", "store", "load", "early return", "partial output", "volatile"),
+    *("noinline", "other keys", "key schedule", "key schedule", "two blocks", "two blocks"),
 )
 
 _LINKAGES = (
-    *("static", "static", "static", "static inline", "", ""),
-    *("static __attribute__((noinline))", "static inline __attribute__((always_inline))"),
+    *["static"] * 3,
+    "static inline",
+    "static inline __attribute__((always_inline))",
+    "",
+    "",
 )
 
 
@@ -75,11 +78,13 @@ class Spelling:
             self._declared[template] = self.w.declare(template)
         return self._declared[template]
 
-    def function(self, signature: str, body: str, *, is_small: bool = False) -> str:
+    def function(self, signature: str, body: str) -> str:
         """A helper, with @ for its name in `signature`."""
         text = f"{signature} {{\n{body}\n}}"
         if text not in self._declared:
-            linkage = self.w.pick(*_LINKAGES[: 5 if is_small else None])
+            linkage = self.w.pick(*_LINKAGES)
+            if self.has("noinline", 0.3):
+                linkage = "static __attribute__((noinline))"
             self._declared[text] = self.w.declare(f"{linkage} {text}")
         return self._declared[text]
 
@@ -129,7 +134,7 @@ class Spelling:
             "return n % 32 ? x << n % 32 ^ x >> (32 - n % 32) : x;",
             "return ((u64)x << 32 | x) >> (32 - n % 32);",
         )
-        return f"{self.function('u32 @(u32 x, unsigned n)', body, is_small=True)}({word}, {amount})"
+        return f"{self.function('u32 @(u32 x, unsigned n)', body)}({word}, {amount})"
 
     def byte(self, word: str, shift: str | int) -> str:
         return self.w.pick(
@@ -149,13 +154,17 @@ class Spelling:
 
     def interruption(self, value: str) -> str:
         """What an odd cipher does between two steps, with `value` from its state."""
+        w = self.w
+        place = w.pick(*[str(w.pick(0, 15, w.between(0, 15)))] * 3, f"{value} % 16")
+        buffer = w.pick("out", "out", "((u8 *)in)", "((u8 *)first_key)")
         statements = {
             "escape": f"sum = sum * 3 + {value};",
             "call": "sum += touchBuffers();",
-            "store": f"out[{self.w.between(0, 15)}] ^= {value};",
+            "store": w.pick("", "", f"if ({value} & 1) ") + f"{buffer}[{place}] ^= {value} + 1;",
+            "load": f"sum = sum * 3 + {buffer}[{place}];",
             "early return": f"if ({value} % 16 == 0) return sum + 1;",
         }
-        return "".join(text for oddity, text in statements.items() if self.has(oddity, 0.25))
+        return "".join(text for oddity, text in statements.items() if self.has(oddity, 0.3))
 
 
 class Access:

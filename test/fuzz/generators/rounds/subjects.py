@@ -10,7 +10,7 @@ from .spelling import Core, Spelling
 def _in_mode(spelling: Spelling, mode: str, core: Core) -> str:
     size = core.block_bytes
     crypt = spelling.function(
-        "u64 @(BLOCK_PARAMETERS())", f"u64 sum = 0;\n{_with_count(core)}\nreturn sum;"
+        "u64 @(BLOCK_PARAMETERS())", f"u64 sum = 0;\n{_statements(core)}\nreturn sum;"
     )
 
     def call(source: str, target: str) -> str:
@@ -47,9 +47,10 @@ def _in_mode(spelling: Spelling, mode: str, core: Core) -> str:
     )
 
 
-def _with_count(core: Core) -> str:
-    """The compiler sees the number of rounds if there is only one."""
-    return f"rounds = {core.counts[0]};\n" * (len(core.counts) == 1) + core.text
+def _statements(core: Core) -> str:
+    # The compiler sees the number of rounds if there is only one.
+    count = f"rounds = {core.counts[0]};" * (len(core.counts) == 1)
+    return f"const u8 *first_key = key; {count}\n{core.text}"
 
 
 def subject(w: Writer, _shared: RoundTables) -> Calls:
@@ -57,7 +58,7 @@ def subject(w: Writer, _shared: RoundTables) -> Calls:
     core = w.pick(aes.core, aes.core, aes.core, sm4.core)(spelling)
     mode = spelling.choose(*["one block"] * 6, "ECB", "CBC in place", "CBC", "CBC backwards", "CTR")
     are_apart = w.chance(0.15)
-    body = _with_count(core) if mode == "one block" else _in_mode(spelling, mode, core)
+    body = _statements(core) if mode == "one block" else _in_mode(spelling, mode, core)
     parameters = f"BLOCK_PARAMETERS({'restrict' * are_apart})"
     name = w.declare(f"u64 @({parameters}) {{\nu64 sum = 0;\n{body}\nreturn sum;\n}}")
 
