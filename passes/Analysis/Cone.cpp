@@ -117,14 +117,14 @@ BitVector Cone::findCarried(Function &F) {
     for (const XorSum::Wire &W : Sum.wires())
       if (const Source &S = Sums.getSource(W.Source);
           contains(W.Source) && S.Kind != Source::Choice) {
-        ByDepth[S.Depth] |= W.Feeds;
+        ByDepth[Sums.getDepth(W)] |= W.Feeds;
         ByTerms |= Terms[W.Source] ? W.Feeds : 0;
       }
     for (const XorSum::Wire &W : Sum.wires()) {
       if (!contains(W.Source) || Terms[W.Source])
         continue;
       for (auto [Depth, Bits] : ByDepth)
-        if (Bits & W.Feeds && Sums.getSource(W.Source).Depth < Depth)
+        if (Bits & W.Feeds && Sums.getDepth(W) < Depth)
           Mark(W.Source);
       if (ByTerms & W.Feeds)
         MeetsTerm.set(W.Source);

@@ -267,9 +267,10 @@ std::optional<XorSum> XorSums::tabulate(Instruction &I, const Inputs &In,
   uint64_t Variable = 0;
   for (uint64_t Entry : ArrayRef(*Table).take_front(1 << Of.Width))
     Variable |= Entry ^ Table->front();
-  return addSource({&I, Source::Term, Of.Depth, *Number,
-                    &*Tables.insert(*Table).first, Origin},
-                   Variable, Table->front());
+  Source Term{&I,    Source::Term, {}, *Number, &*Tables.insert(*Table).first,
+              Origin};
+  Term.Depths.fill(Of.Depth);
+  return addSource(std::move(Term), Variable, Table->front());
 }
 
 std::optional<XorSum> XorSums::describeLoad(LoadInst &Load) {

@@ -63,7 +63,8 @@ bool XorSums::run(Function &F) {
   unsigned NumRefuted = Refuted.size();
   for (PHINode *Phi : Assumed)
     for (Value *In : Phi->incoming_values())
-      if (get(In).getPossibleBits() & ~get(Phi).getVariableBits())
+      if (isa<UndefValue>(In) ||
+          get(In).getPossibleBits() & ~get(Phi).getVariableBits())
         Refuted.insert(Phi);
   return Refuted.size() == NumRefuted;
 }
@@ -73,7 +74,9 @@ const XorSum &XorSums::get(Value *V) {
   const XorSum *&Sum = Sums[V];
   if (!Sum) {
     auto *C = dyn_cast<ConstantInt>(V);
-    Sum = &Storage.emplace_back(C ? XorSum(C->getZExtValue()) : addOpaque(V));
+    Sum = &Storage.emplace_back(C                    ? XorSum(C->getZExtValue())
+                                : isa<UndefValue>(V) ? XorSum()
+                                                     : addOpaque(V));
   }
   return *Sum;
 }
@@ -94,8 +97,15 @@ XorSum XorSums::addOpaque(Value *V) {
 unsigned XorSums::getDepth(const XorSum &Sum) const {
   unsigned Depth = 0;
   for (const XorSum::Wire &W : Sum.wires())
-    Depth = std::max(Depth, Sources[W.Source].Depth);
+    Depth = std::max(Depth, getDepth(W));
   return Depth;
+}
+
+void XorSums::raiseDepths(Source &S, const XorSum &Sum) const {
+  for (const XorSum::Wire &W : Sum.wires())
+    for (auto [Byte, Depth] : enumerate(S.Depths))
+      if (W.Feeds >> 8 * Byte & 0xff)
+        Depth = std::max(Depth, getDepth(W));
 }
 
 SmallVector<Value *, 2> XorSums::getChoices(const Source &S) {
@@ -113,9 +123,10 @@ XorSum XorSums::describeChoice(Instruction &I) {
       HasBackEdge = true;
       continue;
     }
-    Possible |= get(In).getPossibleBits();
+    // The choice itself may stay in the code, and then has any bits at all.
+    Possible |= isa<UndefValue>(In) ? getMask(&I) : get(In).getPossibleBits();
     IsCounter &= get(In).isConstant();
-    S.Depth = std::max(S.Depth, getDepth(get(In)));
+    raiseDepths(S, get(In));
   }
   if (HasBackEdge) {
     // A byte that enters a loop in a wider variable is likely to stay one.
@@ -246,8 +257,7 @@ XorSum XorSums::describe(Instruction &I) {
 
   unsigned Depth = getDepth(*Sum);
   auto IsLatestTerm = [&](const XorSum::Wire &W) {
-    return Sources[W.Source].Kind == Source::Term &&
-           Sources[W.Source].Depth == Depth;
+    return Sources[W.Source].Kind == Source::Term && getDepth(W) == Depth;
   };
   size_t NumWires = Sum->wires().size(),
          NumLatest = count_if(Sum->wires(), IsLatestTerm);
@@ -255,9 +265,10 @@ XorSum XorSums::describe(Instruction &I) {
     return addOpaque(&I);
   if (!NumLatest || NumLatest == NumWires || !I.hasNUsesOrMore(2))
     return std::move(*Sum);
-  uint64_t Variable = Sum->getVariableBits(), Fixed = Sum->getConstant();
-  return addSource({&I, Source::Named, Depth, 0, nullptr, 0, std::move(*Sum)},
-                   Variable, Fixed);
+  Source Name{&I, Source::Named};
+  raiseDepths(Name, *Sum);
+  Name.Definition = *Sum;
+  return addSource(std::move(Name), Sum->getVariableBits(), Sum->getConstant());
 }
 
 std::optional<XorSum>

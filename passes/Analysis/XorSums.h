@@ -75,7 +75,8 @@ public:
     };
     Value *V;
     KindTy Kind;
-    unsigned Depth = 0;
+    /// For each byte, the depth of the latest index that it depends on.
+    std::array<unsigned, 8> Depths = {};
     unsigned Index = 0;
     const Entries *Table = nullptr;
     /// The first term of the same index from which this one is computed.
@@ -93,6 +94,10 @@ public:
   unsigned getNumSources() const { return Sources.size(); }
   const Index &getIndex(unsigned N) const { return Indices[N]; }
   unsigned getNumIndices() const { return Indices.size(); }
+
+  unsigned getDepth(XorSum::Wire W) const {
+    return Sources[W.Source].Depths[W.Bit / 8];
+  }
 
   /// The operands among which a Choice chooses.
   static SmallVector<Value *, 2> getChoices(const Source &S);
@@ -128,6 +133,7 @@ private:
   XorSum addSource(Source S, uint64_t Variable, uint64_t Fixed);
   XorSum addOpaque(Value *V);
   unsigned getDepth(const XorSum &Sum) const;
+  void raiseDepths(Source &S, const XorSum &Sum) const;
 
   const DataLayout &DL;
   std::deque<XorSum> Storage;

@@ -23,6 +23,11 @@ namespace llvm::xcrypt {
 
 /// A module pass, since it looks into callees and works on copies.
 struct SelectRoundsPass : PassInfoMixin<SelectRoundsPass> {
+  /// The vectorisers would take a round by bytes apart, so on a target that has
+  /// vectors there is an early run too.
+  explicit SelectRoundsPass(bool IsEarly = false) : IsEarly(IsEarly) {}
+  bool IsEarly;
+
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 };
 

@@ -173,7 +173,7 @@ APInt Sample::get(Value *V) {
   if (auto It = New.find(V); It != New.end())
     return It->second;
   auto *C = dyn_cast<Constant>(V);
-  if (!C)
+  if (!C || (XorSums::isTracked(V) && !isa<ConstantInt>(V)))
     return APInt(getWidth(V), get(Sums.get(V)));
   auto *Int = dyn_cast_or_null<ConstantInt>(
       isa<ScalableVectorType>(V->getType())

@@ -131,7 +131,8 @@ static void widenLoads(Recipe &R, MutableArrayRef<Move> Moves, unsigned Width,
 }
 
 static Value *freeze(Recipe &R, Value *V) {
-  return isa<LoadInst>(V) || isGuaranteedNotToBePoison(V)
+  // An address as a constant must not be folded with its neighbours.
+  return isa<LoadInst>(V) || (!isa<Constant>(V) && isGuaranteedNotToBePoison(V))
              ? V
              : R.add(new FreezeInst(V));
 }

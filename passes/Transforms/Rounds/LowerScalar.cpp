@@ -38,11 +38,13 @@ public:
   Registers lower(Recipe &R, const Step &S, const Registers &State,
                   const Registers &Key,
                   const Registers &InnerKey) const override;
-  bool takesInnerKey() const override { return M.XLen == 64 || M.HasZkne; }
+  Value *unmix(Recipe &R, Value *Columns, Value *Key) const override;
+  bool canUnmix() const override {
+    return M.HasZknd && (M.XLen == 64 || M.HasZkne);
+  }
 
 private:
   Opcode getOpcode(const Step &S) const;
-  Value *unmix(Recipe &R, Value *Columns, Value *Key) const;
 
   const Machine M;
   unsigned StateBytes;
@@ -87,7 +89,6 @@ static Value *addTerms(Recipe &R, Intrinsic::ID ID, Value *Sum,
   return Sum;
 }
 
-/// InvMixColumns(Columns) ^ Key.
 Value *ScalarLowering::unmix(Recipe &R, Value *Columns, Value *Key) const {
   if (M.XLen == 64) {
     Value *Unmixed = R.call(Intrinsic::riscv_aes64im, {},

@@ -31,7 +31,8 @@ public:
   Registers lower(Recipe &R, const Step &S, const Registers &State,
                   const Registers &Key,
                   const Registers &InnerKey) const override;
-  bool takesInnerKey() const override { return true; }
+  Value *unmix(Recipe &R, Value *Columns, Value *Key) const override;
+  bool canUnmix() const override { return true; }
 
 private:
   static std::pair<Intrinsic::ID, StringRef> getOpcode(const Step &S);
@@ -56,28 +57,38 @@ std::pair<Intrinsic::ID, StringRef> VectorLowering::getOpcode(const Step &S) {
   }
 }
 
-Registers VectorLowering::lower(Recipe &R, const Step &S,
-                                const Registers &State, const Registers &Key,
-                                const Registers &InnerKey) const {
+static Value *callRound(Recipe &R, Intrinsic::ID ID, Value *State, Value *Key) {
   constexpr unsigned TailAndMaskAgnostic = 3;
-  Type *Fixed = R.getType(16), *XLenTy = R.getType(M.XLen / 8);
+  Type *Fixed = R.getType(16), *XLenTy = R.getType(R.M.XLen / 8);
   Type *Scalable =
       ScalableVectorType::get(R.getType(4), RISCV::RVVBitsPerBlock / 32);
   auto Widen = [&](Value *V) {
     return R.call(Intrinsic::vector_insert, {Scalable, Fixed},
                   {PoisonValue::get(Scalable), V, R.getZero(8)});
   };
+  Value *Next = R.call(ID, {Scalable, XLenTy},
+                       {Widen(State), Widen(Key), ConstantInt::get(XLenTy, 4),
+                        ConstantInt::get(XLenTy, TailAndMaskAgnostic)});
+  return R.call(Intrinsic::vector_extract, {Fixed, Scalable},
+                {Next, R.getZero(8)});
+}
 
+Registers VectorLowering::lower(Recipe &R, const Step &S,
+                                const Registers &State, const Registers &Key,
+                                const Registers &InnerKey) const {
   Value *Operand = Key[0], *After = R.getZero(16);
   if (S.Kind == Step::DecryptMix)
     After = std::exchange(Operand, InnerKey.empty() ? After : InnerKey[0]);
-  Value *Next =
-      R.call(getOpcode(S).first, {Scalable, XLenTy},
-             {Widen(State[0]), Widen(Operand), ConstantInt::get(XLenTy, 4),
-              ConstantInt::get(XLenTy, TailAndMaskAgnostic)});
-  return {R.exclusiveOr(R.call(Intrinsic::vector_extract, {Fixed, Scalable},
-                               {Next, R.getZero(8)}),
+  return {R.exclusiveOr(callRound(R, getOpcode(S).first, State[0], Operand),
                         After)};
+}
+
+/// The first instruction does what the second will undo.
+Value *VectorLowering::unmix(Recipe &R, Value *Columns, Value *Key) const {
+  Value *Zero = R.getZero(16);
+  Value *Boxed = callRound(R, Intrinsic::riscv_vaesef_vv, Columns, Zero);
+  return R.exclusiveOr(callRound(R, Intrinsic::riscv_vaesdm_vv, Boxed, Zero),
+                       Key);
 }
 
 std::unique_ptr<Lowering> xcrypt::createVectorLowering(const Machine &M) {

@@ -30,11 +30,14 @@ public:
   virtual StringRef getMnemonic(const Step &S) const = 0;
 
   /// S(State) ^ Key ^ InvMixColumns(InnerKey). The last is empty unless \p S is
-  /// DecryptMix and takesInnerKey().
+  /// DecryptMix and canUnmix().
   virtual Registers lower(Recipe &R, const Step &S, const Registers &State,
                           const Registers &Key,
                           const Registers &InnerKey) const = 0;
-  virtual bool takesInnerKey() const = 0;
+
+  /// InvMixColumns(Columns) ^ Key, for one register.
+  virtual Value *unmix(Recipe &R, Value *Columns, Value *Key) const = 0;
+  virtual bool canUnmix() const = 0;
 
   SmallVector<const Step *, 6> getSteps() const {
     SmallVector<const Step *, 6> Own;

@@ -201,7 +201,7 @@ static uint64_t getTableSize(const Instruction &Lookup) {
 /// Whether \p L goes over the parts of a state, or the bits of a byte, rather
 /// than over rounds, keys or blocks.
 static bool isPartOfRound(const Loop &L, unsigned Trips, ScalarEvolution &SE) {
-  constexpr unsigned MaxStateBytes = 64, MaxArrayBytes = 256, MinLookups = 4;
+  constexpr unsigned MaxStateBytes = 64, MaxArrayBytes = 512, MinLookups = 4;
   // A smaller table is likely a list of shifts or coefficients.
   constexpr uint64_t MinTableBytes = 256;
   unsigned NumLookups = 0;

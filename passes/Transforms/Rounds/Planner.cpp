@@ -91,15 +91,18 @@ void Planner::leave(const XorSum &Sum) {
 void Planner::splitTerms(Parts &P) {
   // A column may gather the terms of several rounds.
   std::set<unsigned> Depths;
+  auto GetDepth = [&](unsigned N) {
+    return Sums.getIndex(Sums.getSource(N).Index).Depth;
+  };
   auto IsTerm = [&](unsigned N) {
     return C.contains(N) && Sums.getSource(N).Kind == Source::Term;
   };
   for (unsigned N : getSources(P.Inputs))
     if (IsTerm(N))
-      Depths.insert(Sums.getSource(N).Depth);
+      Depths.insert(GetDepth(N));
   for (unsigned Depth : reverse(Depths)) {
     Bundle Terms = take(P.Inputs, [&](unsigned N) {
-      return IsTerm(N) && Sums.getSource(N).Depth == Depth;
+      return IsTerm(N) && GetDepth(N) == Depth;
     });
     Bundle Reversed(reverse(Terms));
     if (std::optional<Match> Found = matchStep(Terms, Steps, Places, Sums)) {
@@ -207,14 +210,16 @@ Registers Planner::takeInnerKey(Bundle &Inputs) {
 
 Registers Planner::build(Parts &P) {
   unsigned Width = Target.getRegisterBytes();
-  Registers InnerKey;
-  if (P.Terms) {
+  if (P.Terms)
     R.Location = P.Terms->Lookup->getDebugLoc();
-    if (P.Terms->S->Kind == Step::DecryptMix && Target.takesInnerKey())
-      InnerKey = takeInnerKey(P.Inputs);
-  }
-
+  Registers InnerKey = Target.canUnmix() ? takeInnerKey(P.Inputs) : Registers();
   SmallVector<Registers, 4> Summands{gatherInputs(R, P.Inputs, Width, Sums)};
+  // The loop may be cut between the step and its key.
+  if (!P.Terms || P.Terms->S->Kind != Step::DecryptMix) {
+    for (auto [Key, Inner] : zip(Summands[0], InnerKey))
+      Key = Target.unmix(R, Inner, Key);
+    InnerKey.clear();
+  }
   for (auto &[BB, Choices] : P.Phis)
     Summands.push_back(getPhis(BB, Choices));
   for (auto &[Condition, True, False] : P.Selects) {

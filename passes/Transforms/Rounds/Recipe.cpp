@@ -116,7 +116,7 @@ Value *Recipe::add(Instruction *I) {
   if (auto *It = find_if(Similar, [=](auto *S) { return S->isIdenticalTo(I); });
       It != Similar.end())
     Equal = *It;
-  else if (!isa<CallInst>(I))
+  else if (!isa<CallInst, FreezeInst>(I))
     Equal = ConstantFoldInstruction(I, F.getDataLayout());
   if (Equal) {
     I->deleteValue();

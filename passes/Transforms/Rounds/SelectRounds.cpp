@@ -31,8 +31,10 @@
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 #define DEBUG_TYPE "xcrypt-rounds"
@@ -43,12 +45,15 @@ using namespace llvm::xcrypt;
 STATISTIC(NumSelected, "Functions whose rounds were selected");
 
 static constexpr StringLiteral Idiom = "round";
+/// Marks a function that holds a fallback, which a later run must leave alone.
+static constexpr StringLiteral FallbackAttribute = "xcrypt-fallback";
 
 namespace {
 
 class RoundSelector {
 public:
-  RoundSelector(Module &M, FunctionAnalysisManager &FAM) : M(M), FAM(FAM) {}
+  RoundSelector(Module &M, FunctionAnalysisManager &FAM, bool IsEarly)
+      : M(M), FAM(FAM), IsEarly(IsEarly) {}
   bool run();
 
 private:
@@ -58,6 +63,7 @@ private:
     Fallbacks Slow;
   };
 
+  bool isOpen(Function &F);
   void findReaders();
   bool callsStep(Function &F) const;
   void select(Function &F);
@@ -67,6 +73,7 @@ private:
 
   Module &M;
   FunctionAnalysisManager &FAM;
+  bool IsEarly;
   SmallSetVector<GlobalVariable *, 8> Tables;
   /// For each function that reads one of those, where it first does.
   DenseMap<Function *, Instruction *> Readers;
@@ -79,14 +86,22 @@ private:
 
 } // namespace
 
+bool RoundSelector::isOpen(Function &F) {
+  return !F.isDeclaration() && !F.hasFnAttribute(FallbackAttribute) &&
+         FAM.getResult<MachineAnalysis>(F).Enabled &&
+         (!IsEarly ||
+          FAM.getResult<TargetIRAnalysis>(F)
+              .getRegisterBitWidth(TargetTransformInfo::RGK_ScalableVector)
+              .isNonZero());
+}
+
 void RoundSelector::findReaders() {
   DenseMap<const Function *, SmallVector<Box, 3>> Boxes;
   for (Function &F : M)
-    if (!F.isDeclaration())
-      if (const Machine &Target = FAM.getResult<MachineAnalysis>(F);
-          Target.Enabled)
-        if (SmallVector<Box, 3> Own = getBoxes(Target); !Own.empty())
-          Boxes[&F] = Own;
+    if (isOpen(F))
+      if (SmallVector<Box, 3> Own = getBoxes(FAM.getResult<MachineAnalysis>(F));
+          !Own.empty())
+        Boxes[&F] = Own;
 
   DenseMap<GlobalVariable *, SmallVector<Box, 3>> Images;
   for (Function &F : M) {
@@ -114,14 +129,14 @@ void RoundSelector::findReaders() {
           Readers.try_emplace(&F, &I);
         }
       }
-    if (!Readers.contains(&F))
+    if (!IsEarly && !Readers.contains(&F))
       explainUnknownTables(F);
   }
 }
 
 void RoundSelector::explain(Function &F, const Refusal &Why) {
   LLVM_DEBUG(dbgs() << "Left alone: " << Why.Reason << '\n');
-  if (Instruction *At = Readers.lookup(&F))
+  if (Instruction *At = Readers.lookup(&F); At && !IsEarly)
     FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
       return remarkMissed(DEBUG_TYPE, "RoundMissed", At, Idiom, Why);
     });
@@ -131,7 +146,11 @@ void RoundSelector::explainUnknownTables(Function &F) {
   auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
   if (!ORE.allowExtraAnalysis(DEBUG_TYPE))
     return;
-  for (const Lookup &L : FAM.getResult<LookupAnalysis>(F).Lookups) {
+  // With fewer than a column's worth, it is hardly a round.
+  const std::vector<Lookup> &Lookups = FAM.getResult<LookupAnalysis>(F).Lookups;
+  if (Lookups.size() < 4)
+    return;
+  for (const Lookup &L : Lookups) {
     const GlobalVariable *GV = L.From.getGlobal();
     if (!GV || L.Index.Bits != 8 ||
         (GV->isConstant() && GV->hasDefinitiveInitializer()))
@@ -180,6 +199,13 @@ static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
   });
 }
 
+static void markAsFallback(Function &Fallback, const Function &Of) {
+  Fallback.setName(Of.getName() + ".overlap");
+  Fallback.addFnAttr(FallbackAttribute);
+  Fallback.removeFnAttr(Attribute::AlwaysInline);
+  Fallback.addFnAttr(Attribute::NoInline);
+}
+
 /// Has \p Calls of \p F go to a copy of it as it is now.
 static void keepOriginal(Function &F, ArrayRef<WeakVH> Calls) {
   Function *Kept = nullptr;
@@ -187,7 +213,7 @@ static void keepOriginal(Function &F, ArrayRef<WeakVH> Calls) {
     if (!Call)
       continue;
     if (!Kept)
-      Kept = &cloneForForwarding(F, ".overlap");
+      markAsFallback(*(Kept = &cloneForForwarding(F, ".old")), F);
     cast<CallInst>(Call)->setCalledFunction(Kept);
   }
 }
@@ -247,7 +273,8 @@ void RoundSelector::select(Function &F) {
   simplify(Copy, FAM);
   unrollShortRounds(Copy, FAM);
   double Cycles = CycleEstimator(Copy, FAM).estimate();
-  LLVM_DEBUG(dbgs() << Cycles << " cycles, against " << Otherwise << '\n');
+  LLVM_DEBUG(
+      dbgs() << format("%.1f cycles, against %.1f\n", Cycles, Otherwise));
   if (Cycles >= Otherwise)
     return explain(
         F,
@@ -263,6 +290,11 @@ void RoundSelector::deleteUnused() {
     GO.removeDeadConstantUsers();
     return GO.hasLocalLinkage() && GO.use_empty() && !GO.hasComdat();
   };
+  for (Function *F : Outlined)
+    if (F->use_empty())
+      F->eraseFromParent();
+  if (Winners.empty())
+    return;
   for (bool Changed = true; std::exchange(Changed, false);)
     for (Function &F : make_early_inc_range(M))
       if (Inlined.contains(&F) && IsUnused(F)) {
@@ -290,20 +322,19 @@ bool RoundSelector::run() {
           Order.push_back(F);
   }
   for (Function *F : Order)
-    if (FAM.getResult<MachineAnalysis>(*F).Enabled &&
+    if (isOpen(*F) &&
         (Readers.contains(F) || (!Steps.empty() && callsStep(*F))))
       select(*F);
-  for (Function *F : Outlined)
-    if (F->use_empty())
-      F->eraseFromParent();
-  if (Winners.empty())
-    return false;
 
   for (auto &[Scratch, Found, Slow] : Winners) {
     Function &F = Scratch->getOriginal();
     keepOriginal(F, Slow.Calls);
+    for (Function *Part : Slow.Outlined)
+      markAsFallback(*Part, F);
     Scratch->commit();
     Scratch.reset();
+    if (IsEarly && !Slow.Lookups.empty())
+      F.addFnAttr(FallbackAttribute);
     ++NumSelected;
     for (const Selection::Choice &Choice : Found.Choices)
       FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
@@ -314,13 +345,13 @@ bool RoundSelector::run() {
       });
   }
   deleteUnused();
-  return true;
+  return !Winners.empty();
 }
 
 PreservedAnalyses SelectRoundsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  return RoundSelector(M, FAM).run() ? PreservedAnalyses::none()
-                                     : PreservedAnalyses::all();
+  return RoundSelector(M, FAM, IsEarly).run() ? PreservedAnalyses::none()
+                                              : PreservedAnalyses::all();
 }
 
 PreservedAnalyses NormalizeRoundsPass::run(Module &M,

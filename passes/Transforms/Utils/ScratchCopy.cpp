@@ -11,7 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Utils/ScratchCopy.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -39,6 +40,10 @@ ScratchCopy::ScratchCopy(Function &Original, FunctionAnalysisManager &FAM)
   for (BasicBlock &BB : Original)
     Copies[&BB] = Blocks.emplace_back(CloneBasicBlock(&BB, Copies, "", Copy));
   remapInstructionsInBlocks(Blocks, Copies);
+  // These link a store to its debug records, wherever those are.
+  DenseMap<DIAssignID *, DIAssignID *> IDs;
+  for (Instruction &I : instructions(*Copy))
+    at::remapAssignID(IDs, I);
 }
 
 ScratchCopy::~ScratchCopy() {

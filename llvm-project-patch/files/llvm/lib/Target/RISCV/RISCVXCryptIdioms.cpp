@@ -234,6 +234,11 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
   };
   PB.registerPipelineEarlySimplificationEPCallback(Prepare);
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(Prepare);
+  PB.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          MPM.addPass(SelectRoundsPass(/*IsEarly=*/true));
+      });
   PB.registerPeepholeEPCallback(
       [](FunctionPassManager &FPM, OptimizationLevel) {
         FPM.addPass(PruneEffectsPass());
