@@ -17,9 +17,9 @@ class Builder:
 
     def __init__(self, width):
         self.parameters = {"%x": width, "%y": width}
-        self.widths, self.lines = dict(self.parameters), []
+        self.widths, self.lines, self.tables = dict(self.parameters), [], {}
 
-    def _add(self, width, definition):
+    def add(self, width, definition):
         name = f"%v{len(self.lines)}"
         self.widths[name] = width
         self.lines.append(f"{name} = {definition}")
@@ -27,17 +27,17 @@ class Builder:
 
     def binary(self, opcode, x, y):
         width = self.widths.get(x) or self.widths[y]
-        return self._add(width, f"{opcode} i{width} {x}, {y}")
+        return self.add(width, f"{opcode} i{width} {x}, {y}")
 
     def call(self, intrinsic, *operands):
         width = self.widths[operands[0]]
         arguments = ", ".join(f"i{width} {operand}" for operand in operands)
-        return self._add(width, f"call i{width} @llvm.{intrinsic}.i{width}({arguments})")
+        return self.add(width, f"call i{width} @llvm.{intrinsic}.i{width}({arguments})")
 
     def resize(self, x, width, extension="zext"):
         own = self.widths[x]
         opcode = "trunc" if width < own else extension
-        return x if width == own else self._add(width, f"{opcode} i{own} {x} to i{width}")
+        return x if width == own else self.add(width, f"{opcode} i{own} {x} to i{width}")
 
     def partly_known(self, x, pattern):
         """`pattern` has a 0, a 1 or a ? for each bit."""
@@ -46,7 +46,7 @@ class Builder:
 
     def finish(self, result):
         lines = (*self.lines, f"ret i{self.widths[result]} {result}")
-        return Function(f"f{next(_numbers)}", self.parameters, lines)
+        return Function(f"f{next(_numbers)}", self.parameters, lines, self.tables)
 
 
 def every_move(widths):
@@ -89,7 +89,7 @@ def every_join(width):
         yield b.finish(last)
 
 
-def _near(rng, number, width):
+def near(rng, number, width):
     """Usually `number`, and sometimes one bit away."""
     return number ^ (rng.random() < 0.1) << rng.randrange(width)
 
@@ -99,7 +99,7 @@ def _swap(rng, b, x, y):
     width = b.widths[x]
     distance = rng.randrange(width)
     mask = rng.getrandbits(width - distance)
-    mask = _near(rng, mask & ~(mask << distance), width)
+    mask = near(rng, mask & ~(mask << distance), width)
     t = b.binary("and", b.binary("xor", b.binary("lshr", x, distance), x), mask)
     if distance and rng.random() < 0.3:
         return b.binary("xor", x, b.binary("mul", t, 1 + (1 << distance)))
@@ -110,7 +110,7 @@ def _select(rng, b, x, y):
     """Takes some bits from x and the others from y."""
     width = b.widths[x]
     mask = rng.getrandbits(width)
-    other = b.binary("and", b.resize(y, width), _near(rng, mask ^ (2**width - 1), width))
+    other = b.binary("and", b.resize(y, width), near(rng, mask ^ (2**width - 1), width))
     return b.binary(rng.choice(JOINS[1:]), b.binary("and", x, mask), other)
 
 
@@ -133,7 +133,7 @@ def _rotate(rng, b, x, y):
     return b.binary(rng.choice(JOINS[1:]), b.binary("shl", x, left), right)
 
 
-def _anything(rng, b, x, y):
+def anything(rng, b, x, y):
     width = b.widths[x]
     return rng.choice(
         [
@@ -152,7 +152,7 @@ def random_chain(seed):
     b = Builder(rng.choice(WIDTHS))
     values = ["%y", "%x"]
     for _ in range(rng.randrange(2, 7)):
-        step = rng.choice([_swap, _select, _gather, _rotate, _anything, _anything])
+        step = rng.choice([_swap, _select, _gather, _rotate, anything, anything])
         values.append(step(rng, b, values[-1], rng.choice(values)))
     return b.finish(values[-1])
 
@@ -178,21 +178,21 @@ def carryless_product(seed):
     b = Builder(8)
     x, y = (b.resize(name, width, rng.choice(["zext"] * 4 + ["sext"])) for name in ("%x", "%y"))
 
-    def near(number):
+    def slip(number):
         return number ^ (rng.random() < 0.02) << rng.randrange(3)
 
     def row(n):
-        shifted, bit = b.binary("shl", x, near(n)), b.binary("and", b.binary("lshr", y, n), near(1))
-        sign = b.binary("shl", y, near(width - 1 - n))
+        shifted, bit = b.binary("shl", x, slip(n)), b.binary("and", b.binary("lshr", y, n), slip(1))
+        sign = b.binary("shl", y, slip(width - 1 - n))
         return rng.choice(
             [
                 lambda: b.binary("mul", shifted, bit),
                 lambda: b.binary("and", shifted, b.binary("sub", 0, bit)),
-                lambda: b.binary("and", shifted, b.binary("ashr", sign, near(width - 1))),
+                lambda: b.binary("and", shifted, b.binary("ashr", sign, slip(width - 1))),
             ]
         )()
 
     total = row(0)
     for n in range(1, 8):
-        total = b.binary("xor", total, row(near(n)))
+        total = b.binary("xor", total, row(slip(n)))
     return b.finish(b.binary("lshr", total, rng.choice([0, 0, 7])))

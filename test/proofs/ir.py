@@ -14,6 +14,8 @@ class Function:
     name: str
     parameters: dict[str, int] = field(hash=False)
     lines: tuple[str, ...]
+    # The width and the entries of each constant array that it reads.
+    tables: dict[str, tuple[int, list[int]]] = field(default_factory=dict, hash=False)
 
     def width(self, value):
         if value in self.parameters:
@@ -27,7 +29,12 @@ class Function:
         result = next(line.split()[1] for line in self.lines if line.startswith("ret "))
         parameters = ", ".join(f"i{width} {name}" for name, width in self.parameters.items())
         body = "\n".join(self.lines)
-        return f"define {result} @{self.name}({parameters}) {attributes} {{\n{body}\n}}\n"
+        tables = "".join(
+            f"{name} = constant [{len(entries)} x i{width}] "
+            f"[{', '.join(f'i{width} {entry}' for entry in entries)}]\n"
+            for name, (width, entries) in self.tables.items()
+        )
+        return f"{tables}define {result} @{self.name}({parameters}) {attributes} {{\n{body}\n}}\n"
 
 
 def result_width(line):

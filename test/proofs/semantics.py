@@ -1,4 +1,7 @@
-"""What straight-line integer IR means, for Z3. It follows LangRef and docs/isa.md."""
+"""What integer IR means, for Z3. It follows LangRef and docs/isa.md.
+
+Branches are ignored, and a phi may hold anything. What would be undefined behaviour is poison.
+"""
 
 import operator
 import re
@@ -20,6 +23,15 @@ _BINARY = {
     "shl": operator.lshift,
     "lshr": z3.LShR,
     "ashr": operator.rshift,
+    "udiv": z3.UDiv,
+    "urem": z3.URem,
+    "sdiv": operator.truediv,
+    "srem": z3.SRem,
+}
+PREDICATES = {
+    **{"eq": operator.eq, "ne": operator.ne},
+    **{"ult": z3.ULT, "ule": z3.ULE, "ugt": z3.UGT, "uge": z3.UGE},
+    **{"slt": operator.lt, "sle": operator.le, "sgt": operator.gt, "sge": operator.ge},
 }
 
 
@@ -54,6 +66,15 @@ def _xbox(x, choices, position):
     return _resize(z3.Concat(*reversed(picked)), xlen) << unit * position.as_long()
 
 
+def _crossbar(unit, x, choices):
+    """A shift by the width or more gives zero, as a choice that is out of range must."""
+    width = x.size()
+    lanes = (
+        _resize(z3.Extract(low + unit - 1, low, choices), width) for low in range(0, width, unit)
+    )
+    return z3.Concat(*reversed([_resize(z3.LShR(x, lane * unit), unit) for lane in lanes]))
+
+
 def _rotate_xor(x, y, amount):
     return z3.RotateLeft(x, amount.as_long()) ^ y
 
@@ -72,7 +93,25 @@ def _carryless(half, x, y):
     return _resize(z3.LShR(reduce(operator.xor, rows), half * width), width)
 
 
+def _extreme(predicate, x, y):
+    return z3.If(PREDICATES[predicate](x, y), x, y)
+
+
+def look_up(entries, width, index):
+    """The entry at the low bits of `index`. Those that are missing are zero."""
+    level = [z3.BitVecVal(entry, width) for entry in entries]
+    for bit in range((len(entries) - 1).bit_length()):
+        is_set = z3.Extract(bit, bit, index) == 1
+        level += [z3.BitVecVal(0, width)] * (len(level) % 2)
+        level = [z3.If(is_set, *pair) for pair in zip(level[1::2], level[::2], strict=True)]
+    return level[0]
+
+
 _INTRINSICS = {
+    "umin": partial(_extreme, "ult"),
+    "umax": partial(_extreme, "ugt"),
+    "smin": partial(_extreme, "slt"),
+    "smax": partial(_extreme, "sgt"),
     "bswap": partial(_reverse, 8),
     "bitreverse": partial(_reverse, 1),
     "fshl": partial(_funnel, True),
@@ -80,6 +119,8 @@ _INTRINSICS = {
     "clmul": partial(_carryless, 0),
     "clmulh": partial(_carryless, 1),
     "xbox": _xbox,
+    "xperm4": partial(_crossbar, 4),
+    "xperm8": partial(_crossbar, 8),
     "rolx": _rotate_xor,
     "xrol": _xor_rotate,
     "rolxw": partial(_on_words, _rotate_xor),
@@ -93,6 +134,10 @@ def _binary(opcode, flags, x, y):
     result, poison = apply(x, y), []
     if opcode in ("shl", "lshr", "ashr") and not (z3.is_bv_value(y) and y.as_long() < width):
         poison.append(z3.UGT(y, width - 1))
+    if opcode[1:] in ("div", "rem"):
+        poison.append(y == 0)
+    if opcode in ("sdiv", "srem"):
+        poison.append(z3.And(x == 1 << width - 1, y == -1))
     if "disjoint" in flags:
         poison.append(x & y != 0)
     if "exact" in flags:
@@ -111,12 +156,48 @@ def _constant_load(line, module):
     return int(numbers[int(index[1]) if index else 0]) if numbers else 0
 
 
-def evaluate(function, module=""):
-    """Every value of `function` by name, and its result as "ret"."""
+def _offset(line, indices):
+    """What a getelementptr adds, if its type is an integer or an array of them."""
+    count, width = re.search(r"getelementptr \D*(?:(\d+) x i)?(\d+)", line).groups()
+    scales = [int(count or 1) * int(width) // 8, int(width) // 8]
+    return sum(_resize(x, 64, z3.SignExt) * by for x, by in zip(indices, scales, strict=False))
+
+
+def _table_load(table, offset, width, read):
+    """The result, and the conditions that make it poison."""
+    own_width, entries = table
+    data = b"".join(entry.to_bytes(own_width // 8, "little") for entry in entries)
+    size = width // 8
+    words = [int.from_bytes(data[at : at + size], "little") for at in range(len(data) - size + 1)]
+    poison = [z3.UGE(offset, len(words))]
+    while len(words) > 1 and z3.is_true(z3.simplify(z3.Extract(0, 0, offset) == 0)):
+        words, offset = words[::2], z3.LShR(offset, 1)
+    return read(words, width, offset), poison
+
+
+def _select(condition, true, false):
+    """Only the arm that is chosen can make it poison."""
+    is_true = condition.bits == 1
+    poison = {z3.And(is_true, each) for each in true.poison}
+    poison |= {z3.And(z3.Not(is_true), each) for each in false.poison}
+    return Value(z3.If(is_true, true.bits, false.bits), condition.poison | poison)
+
+
+def evaluate(function, module="", read=look_up):
+    """Every value of `function` by name, and its result as "ret". `read` models a table."""
     values = {name: Value(z3.BitVec(name, width)) for name, width in function.parameters.items()}
+    # The table into which each pointer points. Its value is the offset.
+    tables = dict(function.tables)
+    values |= dict.fromkeys(tables, Value(z3.BitVecVal(0, 64)))
     for line in function.lines:
         name, _, definition = line.rpartition(" = ")
         opcode, *flags = definition.split()
+        if opcode == "br" or opcode.endswith(":"):
+            continue
+        if opcode == "phi":
+            is_poison = z3.Bool(f"{name} is poison")
+            values[name] = Value(z3.BitVec(name, result_width(line)), frozenset([is_poison]))
+            continue
         operands, width = [], 0
         for own_width, word in _OPERAND.findall(definition):
             width = int(own_width or width)
@@ -125,8 +206,23 @@ def evaluate(function, module=""):
         if opcode == "ret":
             return values | {"ret": operands[0]}
 
+        if opcode == "select":
+            values[name] = _select(*operands)
+            continue
+
         bits, poison = [operand.bits for operand in operands], []
-        if opcode in _BINARY:
+        pointer = next(iter(re.findall(r"ptr ([%@][\w.]+)", line)), None)
+        if pointer in tables:
+            operands.append(values[pointer])
+        if opcode == "getelementptr":
+            tables[name], result = tables[pointer], values[pointer].bits + _offset(line, bits)
+        elif opcode == "load" and pointer in tables:
+            result, poison = _table_load(
+                tables[pointer], values[pointer].bits, result_width(line), read
+            )
+        elif opcode == "icmp":
+            result = z3.If(PREDICATES[flags[0]](*bits), z3.BitVecVal(1, 1), z3.BitVecVal(0, 1))
+        elif opcode in _BINARY:
             result, poison = _binary(opcode, flags, *bits)
         elif opcode == "call":
             result = _INTRINSICS[re.search(r"@llvm\.(?:xcrypt\.|riscv\.)?(\w+)", line)[1]](*bits)
@@ -142,9 +238,10 @@ def evaluate(function, module=""):
     raise ValueError(f"{function.name} does not return")
 
 
-def counterexample(replacements):
+def counterexample(replacements, assumptions=(), logic="QF_BV"):
     """Inputs for which the second of some pair of values cannot stand for the first, or None."""
-    solver = z3.SolverFor("QF_BV")
+    solver = z3.SolverFor(logic)
+    solver.add(*assumptions)
     for old, new in replacements:
         wrong = z3.simplify(z3.Or(old.bits != new.bits, *(new.poison - old.poison)))
         if z3.is_false(wrong):
