@@ -1,15 +1,18 @@
 """Programs of AES-like and SM4-like rounds, with a count of those that became instructions."""
 
 import re
+import subprocess
 from collections.abc import Sequence
+from pathlib import Path
 
 from crypto_ext.isa import enabled_by
+from crypto_ext.toolchain import BIN
 
 from . import configuration
 from .driven import CProgram
 from .generators.rounds import subjects
 from .generators.rounds.spelling import BlockWriter
-from .program import Findings, disassemble
+from .program import INPUTS, Difference, Findings, disassemble
 
 # The extensions that serve each cipher, and their instructions.
 _CIPHERS = {
@@ -27,6 +30,24 @@ class RoundProgram(CProgram):
     flags_for = staticmethod(configuration.ROUNDS.flags_for)
     # Sanitised code is slow to build.
     builds = 4
+
+    def _warned(self, flags: Sequence[str]) -> set[str]:
+        """The functions of which constant-time mode warns."""
+        command: list[str | Path] = [BIN / "clang", *flags, f"-I{INPUTS}", "-fno-lto", "-g0"]
+        command += ["-Wno-everything", "-Wconstant-time", "-fno-caret-diagnostics", "-S", "-o-"]
+        done = subprocess.run(
+            [*command, *self.sources], capture_output=True, text=True, check=False
+        )
+        return set(re.findall(r"warning: .*?\b(f\d+)", done.stderr))
+
+    def differences(self, program: Path, flags: Sequence[str]) -> list[Difference]:
+        found = super().differences(program, flags)
+        if configuration.CONSTANT_TIME in flags and (warned := self._warned(flags)):
+            warned -= self._warned([re.sub(r"_zv?k[a-z]+", "", flag) for flag in flags])
+            found += [
+                ((name,), "it draws a warning only with Zk* or Zvk*") for name in sorted(warned)
+            ]
+        return found
 
     def check(self, flags: Sequence[str], findings: Findings) -> None:
         """Also counts the functions with instructions, of those whose extension is there."""

@@ -54,6 +54,8 @@ u32 touchBuffers(void) {
   return Hash;
 }
 
+uintptr_t hiddenAddress(void) { return (uintptr_t)Subjects; }
+
 u64 runBlocks(BlockCipher *Function, struct Buffers Needs, unsigned Rounds,
               unsigned Blocks, u64 Seed) {
   Current = Needs;

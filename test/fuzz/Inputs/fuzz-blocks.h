@@ -35,4 +35,7 @@ u64 runBlocks(BlockCipher *Function, struct Buffers Needs, unsigned Rounds,
 // out of the compiler's sight. It does nothing if the pointers are restrict.
 u32 touchBuffers(void);
 
+// That of `Subjects`.
+uintptr_t hiddenAddress(void) __attribute__((const));
+
 #endif // FUZZ_BLOCKS_H

@@ -156,8 +156,8 @@ class _Cipher:
         read = state.reader(is_key=False)("=")
         text = ""
         for n, block in enumerate(self.blocks):
-            text += state.declare(block, f"out + {16 * n}") + self._on(
-                block, read, f"in + {16 * n}"
+            text += state.declare(block, f"out + {16 * n}") + spelling.start(
+                self._on(block, read, f"in + {16 * n}")
             )
         rounds, counts = self.loop()
         text += f"{self.keys.setup}\n{rounds}"

@@ -83,7 +83,7 @@ class _Cipher:
         for s in self.blocks:
             mixed = spelling.join([*(f"{s}[{word}]" for word in words[1:]), "k"], "^")
             text += f"{s}[{result}] = {s}[{words[0]}] ^ {self.w.pick(*self._transforms)}({mixed});"
-        return f"{{ {text} {spelling.interruption(f'(u32)s0[{result}]')} }}\n"
+        return f"{{ {text} {spelling.interruption(f's0[{result}]')} }}\n"
 
     def in_turn(self, number: str, turn: str) -> str:
         words = [f"({turn} + {n}) % 4" for n in range(4)]
@@ -121,7 +121,8 @@ class _Cipher:
         for n, s in enumerate(self.blocks):
             size = {"shift register": 5, "history": 36}.get(shape, 4)
             text += f"Word *{s} = (Word *)out + {4 * n};" if is_in_place else f"{kind} {s}[{size}];"
-            text += "".join(f"{s}[{i}] = {data.load('in', str(4 * n + i))};" for i in range(4))
+            loads = (f"{s}[{i}] = {data.load('in', str(4 * n + i))};" for i in range(4))
+            text += spelling.start("".join(loads))
         rounds, counts = self.loop(shape)
         text += rounds
         last = "rounds + 3" if shape == "history" else "3"

@@ -12,7 +12,17 @@ from ..writer import Writer, initialiser
 NEAR_MISSES = ("entry", "coefficient", "wire", "writable table")
 ODDITIES = (
     *("escape", "escape", "call", "store", "load", "early return", "partial output", "volatile"),
-    *("noinline", "other keys", "key schedule", "key schedule", "two blocks", "two blocks"),
+    *(
+        "address",
+        "short loop",
+        "uninitialised",
+        "noinline",
+        "other keys",
+        "key schedule",
+        "key schedule",
+        "two blocks",
+        "two blocks",
+    ),
 )
 
 _LINKAGES = (
@@ -152,9 +162,14 @@ class Spelling:
             self.data_alignment = 4
         return Access(self, style, big_endian, "volatile " * self.has("volatile", 0.3))
 
-    def interruption(self, value: str) -> str:
-        """What an odd cipher does between two steps, with `value` from its state."""
+    def start(self, text: str) -> str:
+        """`text` fills the state, which the compiler may be unable to tell."""
+        return f"if (blocks) {{ {text} }}" if self.has("uninitialised") else text
+
+    def interruption(self, part: str) -> str:
+        """What an odd cipher does between two steps, with a `part` of its state."""
         w = self.w
+        value = w.pick(f"(u32){part}", self.byte(f"(u32){part}", w.pick(0, 0, 8, 24)))
         place = w.pick(*[str(w.pick(0, 15, w.between(0, 15)))] * 3, f"{value} % 16")
         buffer = w.pick("out", "out", "((u8 *)in)", "((u8 *)first_key)")
         statements = {
@@ -162,6 +177,9 @@ class Spelling:
             "call": "sum += touchBuffers();",
             "store": w.pick("", "", f"if ({value} & 1) ") + f"{buffer}[{place}] ^= {value} + 1;",
             "load": f"sum = sum * 3 + {buffer}[{place}];",
+            "short loop": "for (unsigned n = 0; n < (rounds + blocks) % 16; n++) sum += in[n];",
+            # The two are the same, so that the result is too in every build.
+            "address": f"{part} ^= (u8)(uintptr_t)Subjects; {part} ^= (u8)hiddenAddress();",
             "early return": f"if ({value} % 16 == 0) return sum + 1;",
         }
         return "".join(text for oddity, text in statements.items() if self.has(oddity, 0.3))

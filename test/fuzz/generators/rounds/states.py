@@ -59,7 +59,7 @@ class State(ABC):
 
     @abstractmethod
     def sample(self) -> str:
-        """Some part of the state."""
+        """An element of the state."""
 
 
 class ByteState(State):
@@ -286,5 +286,4 @@ class WordState(State):
         return spelling.each(4, column)
 
     def sample(self) -> str:
-        word = f"s[{self.w.between(0, 3)}]"
-        return self.w.pick(f"(u32){word}", self.spelling.byte(word, 8 * self.w.between(0, 3)))
+        return f"s[{self.w.between(0, 3)}]"
