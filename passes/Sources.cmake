@@ -65,9 +65,11 @@ set(xcrypt_pass_sources
   Transforms/OnChip/TableHold.cpp
   Transforms/OnChip/VectorRounds.cpp
   Transforms/Passes.cpp
+  Transforms/Rounds/Branches.cpp
   Transforms/Rounds/Candidates.cpp
   Transforms/Rounds/Check.cpp
   Transforms/Rounds/DeferStores.cpp
+  Transforms/Rounds/InlineSteps.cpp
   Transforms/Rounds/Inputs.cpp
   Transforms/Rounds/Layout.cpp
   Transforms/Rounds/LowerScalar.cpp
@@ -79,6 +81,7 @@ set(xcrypt_pass_sources
   Transforms/Rounds/Recipe.cpp
   Transforms/Rounds/SelectRounds.cpp
   Transforms/Rounds/Shuffle.cpp
+  Transforms/Rounds/SplitIntegers.cpp
   Transforms/Rounds/SplitVectors.cpp
   Transforms/Rounds/Steps.cpp
   Transforms/Rounds/Stretch.cpp

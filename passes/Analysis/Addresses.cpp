@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The constant is a term of a sum, or of a recurrence's start.
+// The constant may be inside sums, products by constants, the starts of
+// recurrences and extensions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,12 +18,50 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-static int64_t getConstantTerm(const SCEV *S) {
-  while (isa<SCEVAddRecExpr, SCEVAddExpr>(S))
-    S = S->operands().front();
-  const auto *C = dyn_cast<SCEVConstant>(S);
-  // A small one leaves room to add sizes to it.
-  return C && C->getAPInt().isSignedIntN(30) ? C->getAPInt().getSExtValue() : 0;
+/// Splits \p S into a constant and the rest.
+static std::pair<const SCEV *, APInt> peel(const SCEV *S, ScalarEvolution &SE,
+                                           unsigned Levels = 6) {
+  unsigned Width = SE.getTypeSizeInBits(S->getType());
+  APInt Constant(Width, 0);
+  if (const auto *C = dyn_cast<SCEVConstant>(S))
+    return {SE.getZero(S->getType()), C->getAPInt()};
+  if (!Levels--)
+    return {S, Constant};
+
+  if (isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(S)) {
+    // Only what fits below the rest's lowest bit cannot carry out.
+    auto [Rest, Narrow] = peel(S->operands()[0], SE, Levels);
+    APInt Low = Narrow.getLoBits(
+        std::min(SE.getMinTrailingZeros(Rest), Narrow.getBitWidth() - 1));
+    Rest = SE.getAddExpr(Rest, SE.getConstant(Narrow - Low));
+    return {isa<SCEVZeroExtendExpr>(S)
+                ? SE.getZeroExtendExpr(Rest, S->getType())
+                : SE.getSignExtendExpr(Rest, S->getType()),
+            Low.zext(Width)};
+  }
+  if (!isa<SCEVAddExpr, SCEVAddRecExpr, SCEVMulExpr>(S))
+    return {S, Constant};
+
+  SmallVector<const SCEV *, 4> Operands(S->operands());
+  auto PeelOperand = [&](const SCEV *&Operand) {
+    auto [Rest, Own] = peel(Operand, SE, Levels);
+    Operand = Rest;
+    Constant += Own;
+  };
+  if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(S)) {
+    PeelOperand(Operands[0]);
+    return {SE.getAddRecExpr(Operands, Walk->getLoop(), SCEV::FlagAnyWrap),
+            Constant};
+  }
+  if (isa<SCEVAddExpr>(S)) {
+    for_each(Operands, PeelOperand);
+    return {SE.getAddExpr(Operands), Constant};
+  }
+  const auto *Scale = dyn_cast<SCEVConstant>(Operands[0]);
+  if (!Scale || Operands.size() != 2)
+    return {S, Constant};
+  PeelOperand(Operands[1]);
+  return {SE.getMulExpr(Operands), Constant * Scale->getAPInt()};
 }
 
 Address Address::of(Instruction &Access, ScalarEvolution &SE,
@@ -30,8 +69,9 @@ Address Address::of(Instruction &Access, ScalarEvolution &SE,
   // After a loop, some uses of its pointer have been given the final value.
   const SCEV *S = SE.getSCEVAtScope(getLoadStorePointerOperand(&Access),
                                     LI.getLoopFor(Access.getParent()));
-  int64_t Offset = getConstantTerm(S);
-  return {SE.getAddExpr(S, SE.getConstant(SE.getEffectiveSCEVType(S->getType()),
-                                          -Offset, /*isSigned=*/true)),
-          Offset};
+  auto [Base, Offset] = peel(S, SE);
+  // A small offset leaves room to add sizes to it.
+  if (!Offset.isSignedIntN(30))
+    return {S, 0};
+  return {Base, Offset.getSExtValue()};
 }

@@ -398,6 +398,9 @@ std::optional<XorSum> XorSums::describeSmall(Instruction &I) {
     return std::nullopt;
   unsigned Width = I.getOperand(0)->getType()->getIntegerBitWidth();
   Inputs In{get(I.getOperand(0)), get(I.getOperand(1))};
+  if (auto *Compare = dyn_cast<ICmpInst>(&I);
+      Compare && Compare->isEquality() && !In[1].isConstant())
+    In = {In[0] ^ In[1], XorSum()};
   // A test of the sign or of a range reads only the upper bits.
   if (auto *Compare = dyn_cast<ICmpInst>(&I);
       Compare && Compare->isRelational() && In[1].isConstant()) {

@@ -17,8 +17,9 @@
 // stack. Any other load is preceded by a test that it misses all that may have
 // been written by then, and the objects are tested against one another first.
 // So each load gives what it gave before. A loop's bytes are copied in before
-// it; its first trip would write them, so they exist. Bytes of a local array
-// that has not escaped may be copied in and out on any path.
+// it; its first trip would write them, so they exist. So are bytes that only
+// some ways into a block have written, if that block writes them, or if they
+// are in a local array that has not escaped.
 //
 // Until the stretch ends nothing has changed, so a test that fails anywhere can
 // start it again in the old code. If the function has had no effect before the
@@ -324,7 +325,9 @@ OverlapTest Deferrer::getTest(const Hazard &H) {
         T.Before)
       return T;
   }
-  const SCEV *Address = SE.getSCEVAtScope(Pointer, L);
+  auto [Rest, Offset] =
+      Address::of(*H.Load, SE, FAM.getResult<LoopAnalysis>(F));
+  const SCEV *Address = Plus(Rest, Offset);
   if (OverlapTest T =
           Compare({Address, Plus(Address, getSize(*H.Load))}, H.Load);
       T.Before)
@@ -551,6 +554,7 @@ void xcrypt::deferStores(Function &F, FunctionAnalysisManager &FAM,
                       << " blocks, from" << *First << '\n');
     Deferrer(S, F, FAM).run(Done, Slow);
     FAM.invalidate(F, LoopSimplifyPass().run(F, FAM));
+    State = findTableUsers(F);
     ++NumStretches;
   }
 }

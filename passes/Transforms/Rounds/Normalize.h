@@ -28,7 +28,17 @@ class Loop;
 
 namespace llvm::xcrypt {
 
-/// Inlines the callees that only compute, unless \p StaysCall, and adds them to
+struct Machine;
+
+/// How many instructions inlining, and unrolling, may add to a function: enough
+/// for fourteen rounds by bytes.
+constexpr int MaxGrowth = 1 << 15;
+
+/// Whether \p I does nothing but compute and move bytes.
+bool isPlain(const Instruction &I, const Machine &M);
+
+/// Inlines the callees that work on the state, unless \p StaysCall, and adds
+/// them to
 /// \p Inlined.
 void inlineSteps(Function &F, FunctionAnalysisManager &FAM,
                  function_ref<bool(const Function &)> StaysCall,
@@ -44,6 +54,15 @@ void simplify(Function &F, FunctionAnalysisManager &FAM);
 
 /// Splits vectors of fixed length into their lanes.
 void splitVectors(Function &F, FunctionAnalysisManager &FAM);
+
+/// Splits 128-bit integers into their halves.
+void splitIntegers(Function &F, FunctionAnalysisManager &FAM);
+
+/// Tests a condition once where a round tests it in several places.
+void mergeRepeatedBranches(Function &F, FunctionAnalysisManager &FAM);
+
+/// Turns `x ? exp[log[x] + 25] : 0` and its like into selects.
+void removeBranchesOnState(Function &F, FunctionAnalysisManager &FAM);
 
 /// Whether \p I loads from a constant global, at an address that varies.
 bool readsConstantTable(const Instruction &I);

@@ -205,8 +205,9 @@ Value *Recipe::addLoad(LoadInst &From, int64_t Offset, unsigned Bytes,
 
 void Recipe::addStore(StoreInst &To, int64_t Offset, Value *V,
                       Align Alignment) {
+  // The freeze keeps two such stores from being merged by way of slides.
   if (V->getType()->isVectorTy())
-    V = resize(V, FixedVectorType::get(getType(1), 16));
+    V = add(new FreezeInst(resize(V, FixedVectorType::get(getType(1), 16))));
   auto *New = new StoreInst(V, getAddress(To.getPointerOperand(), Offset),
                             /*isVolatile=*/false, Alignment);
   insert(New, getPosition(&To));

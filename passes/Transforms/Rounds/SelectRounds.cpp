@@ -44,6 +44,9 @@ using namespace llvm::xcrypt;
 
 STATISTIC(NumSelected, "Functions whose rounds were selected");
 
+/// The second is room for one round by bytes, unrolled, in a fallback.
+static constexpr unsigned MaxGrowthFactor = 3, MaxFreeGrowth = 2048;
+
 static constexpr StringLiteral Idiom = "round";
 /// Marks a function that holds a fallback, which a later run must leave alone.
 static constexpr StringLiteral FallbackAttribute = "xcrypt-fallback";
@@ -272,6 +275,14 @@ void RoundSelector::select(Function &F) {
   }
   simplify(Copy, FAM);
   unrollShortRounds(Copy, FAM);
+  size_t Before = F.getInstructionCount(), After = Copy.getInstructionCount();
+  for (const Function *Callee : Callees)
+    Before += Callee->getInstructionCount();
+  for (const Function *Part : Slow.Outlined)
+    After += Part->getInstructionCount();
+  if (After > MaxGrowthFactor * Before + MaxFreeGrowth)
+    return explain(F, {"the function would grow too much",
+                       "move the rounds to a function of their own"});
   double Cycles = CycleEstimator(Copy, FAM).estimate();
   LLVM_DEBUG(
       dbgs() << format("%.1f cycles, against %.1f\n", Cycles, Otherwise));

@@ -86,14 +86,19 @@ void xcrypt::splitVectors(Function &F, FunctionAnalysisManager &FAM) {
         return isa<FixedVectorType>(I.getType());
       }))
     return;
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (Value *Split = splitLanes(I)) {
-      I.replaceAllUsesWith(Split);
-      I.eraseFromParent();
-    }
-  FAM.invalidate(F, PreservedAnalyses::none());
+  auto Split = [&] {
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (Value *Lanes = splitLanes(I)) {
+        I.replaceAllUsesWith(Lanes);
+        I.eraseFromParent();
+      }
+    FAM.invalidate(F, PreservedAnalyses::none());
+  };
+  Split();
   ScalarizerPass Scalarizer;
   Scalarizer.setScalarizeLoadStore(true);
   Scalarizer.run(F, FAM);
+  // It leaves a cast between lanes of two sizes as one to or from an integer.
+  Split();
   simplify(F, FAM);
 }

@@ -12,11 +12,13 @@
 #include "XCrypt/Transforms/Rounds/Stretch.h"
 #include "XCrypt/Analysis/Addresses.h"
 #include "XCrypt/Analysis/DataSources.h"
+#include "XCrypt/Analysis/Lookups.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -26,7 +28,9 @@ using namespace llvm;
 using namespace llvm::xcrypt;
 
 /// Each object may need a test against each other.
-static constexpr unsigned MaxObjects = 4;
+static constexpr unsigned MaxObjects = 4, MaxBases = 48;
+/// Each gets a copy of the stores.
+static constexpr unsigned MaxExits = 16;
 static constexpr unsigned MaxBytes = 256, MaxBlocks = 4096;
 
 bool xcrypt::isAvailableAt(const SCEV *S, Instruction *At, ScalarEvolution &SE,
@@ -56,6 +60,26 @@ Stretch::Bytes Stretch::getBytes(Instruction &Access) const {
   return Result;
 }
 
+bool Stretch::admitLoad(LoadInst &Load) {
+  Value *Pointer = Load.getPointerOperand();
+  if (pointsToConstant(Pointer))
+    return true;
+  const SCEV *Base = Address::of(Load, SE, LI).Base;
+  // A test would branch on the index of a lookup that is to be cured.
+  if (M.ConstantTime &&
+      SCEVExprContains(Base,
+                       [](const SCEV *S) {
+                         return isa<SCEVUnknown>(S) &&
+                                S->getType()->isIntegerTy();
+                       }) &&
+      (isa<GlobalValue, AllocaInst>(getUnderlyingObject(Pointer)) ||
+       Lookups.contains(&Load)))
+    return false;
+  if (Bases.size() < MaxBases)
+    Bases.insert(Base);
+  return Bases.contains(Base);
+}
+
 bool Stretch::admit(Instruction &I) {
   if (isBarrier(I, M) || I.isVolatile() || I.isLifetimeStartOrEnd())
     return false;
@@ -65,11 +89,13 @@ bool Stretch::admit(Instruction &I) {
   if (getSize(I).isScalable() || getSize(I) > 16 ||
       getLoadStoreAddressSpace(&I))
     return false;
-  if (isa<LoadInst>(I))
-    return true;
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return admitLoad(*Load);
 
   auto [Base, Offset] = Address::of(I, SE, LI);
   unsigned Object = find(Objects, Base) - Objects.begin();
+  if (Accesses.contains(&I))
+    return true;
   if (All.size() >= MaxBytes || Object == MaxObjects ||
       !isAvailableAt(Base, Guard->getTerminator(), SE, DT))
     return false;
@@ -115,7 +141,8 @@ bool Stretch::admit(Loop &L, const Bytes &OnEntry) {
   }
   for (BasicBlock *BB : Order) {
     Blocks.insert(BB);
-    Before[BB] = After[BB] = Maybe;
+    Before[BB] = Maybe;
+    After[BB] = Maybe;
   }
   CopiesIn.emplace_back(L.getLoopPreheader()->getTerminator(),
                         set_difference(Maybe, OnEntry));
@@ -138,21 +165,22 @@ std::optional<Stretch::Bytes> Stretch::join(BasicBlock &BB,
     set_union(Any, After[From]);
   }
 
-  SmallVector<std::pair<Instruction *, Bytes>, 2> Copies;
+  // What the block is certain to write exists, and is no other thread's.
+  Bytes Certain;
+  if (!Skipped && all_of(BB, [&](Instruction &I) { return admit(I); }))
+    addStores(BB, Certain);
   SmallSetVector<unsigned, 2> Differing;
   for (BasicBlock *From : Ways)
-    if (Bytes Missing = set_difference(Any, After[From]); !Missing.empty()) {
-      for (auto [Object, Offset] : Missing) {
-        const auto *Base = dyn_cast<SCEVUnknown>(Objects[Object]);
-        const auto *Array =
-            Base ? dyn_cast<AllocaInst>(Base->getValue()) : nullptr;
-        std::optional<TypeSize> Size =
-            Array ? Array->getAllocationSize(BB.getDataLayout()) : std::nullopt;
-        if (!Size || uint64_t(Offset) >= Size->getKnownMinValue())
-          return std::nullopt;
-        Differing.insert(Object);
-      }
-      Copies.emplace_back(From->getTerminator(), std::move(Missing));
+    for (auto [Object, Offset] :
+         set_difference(set_difference(Any, After[From]), Certain)) {
+      const auto *Base = dyn_cast<SCEVUnknown>(Objects[Object]);
+      const auto *Array =
+          Base ? dyn_cast<AllocaInst>(Base->getValue()) : nullptr;
+      std::optional<TypeSize> Size =
+          Array ? Array->getAllocationSize(BB.getDataLayout()) : std::nullopt;
+      if (!Size || uint64_t(Offset) >= Size->getKnownMinValue())
+        return std::nullopt;
+      Differing.insert(Object);
     }
   if (any_of(Differing, [&](unsigned Object) {
         return PointerMayBeCapturedBefore(
@@ -162,7 +190,15 @@ std::optional<Stretch::Bytes> Stretch::join(BasicBlock &BB,
             /*MaxUsesToExplore=*/4 * MaxBytes, &LI);
       }))
     return std::nullopt;
-  append_range(CopiesIn, Copies);
+
+  for (BasicBlock *From : Ways)
+    if (Bytes Missing = set_difference(Any, After[From]); !Missing.empty()) {
+      BasicBlock *Edge = SplitBlockPredecessors(&BB, From, ".join", &DT, &LI);
+      Blocks.insert(Edge);
+      Before[Edge] = Any;
+      After[Edge] = Any;
+      CopiesIn.emplace_back(Edge->getTerminator(), std::move(Missing));
+    }
   return Any;
 }
 
@@ -179,6 +215,8 @@ void Stretch::grow(BasicBlock *Entry) {
         (IsLoop && (!L->getLoopPreheader() || L->hasNoExitBlocks())))
       continue;
 
+    if (BB->isEHPad())
+      continue;
     std::optional<Bytes> Written =
         BB == Entry ? Bytes() : join(*BB, IsLoop ? L : nullptr);
     if (!Written)
@@ -191,7 +229,7 @@ void Stretch::grow(BasicBlock *Entry) {
     auto Stop = find_if_not(*BB, [&](Instruction &I) { return admit(I); });
     bool IsWhole = Stop == BB->end();
     if (!IsWhole) {
-      if (BB->isEHPad() || &*Stop == BB->getFirstNonPHIOrDbg())
+      if (&*Stop == BB->getFirstNonPHIOrDbg())
         continue;
       SplitBlock(BB, Stop, &DT, &LI);
     }
@@ -204,28 +242,47 @@ void Stretch::grow(BasicBlock *Entry) {
   }
 }
 
+unsigned Stretch::countExits() const {
+  return count_if(Blocks, [&](BasicBlock *BB) {
+    return succ_empty(BB) || !all_of(successors(BB), [&](BasicBlock *To) {
+             return Blocks.contains(To);
+           });
+  });
+}
+
 Stretch::Stretch(StoreInst &First, FunctionAnalysisManager &FAM)
     : M(FAM.getResult<MachineAnalysis>(*First.getFunction())),
       DT(FAM.getResult<DominatorTreeAnalysis>(*First.getFunction())),
       LI(FAM.getResult<LoopAnalysis>(*First.getFunction())),
       SE(FAM.getResult<ScalarEvolutionAnalysis>(*First.getFunction())) {
+  if (M.ConstantTime)
+    for (const Lookup &L :
+         FAM.getResult<LookupAnalysis>(*First.getFunction()).Lookups)
+      Lookups.insert(L.Load);
   const SCEV *Base = Address::of(First, SE, LI).Base;
   SmallVector<Instruction *, 4> Starts{&First};
   for (Loop *L = LI.getLoopFor(First.getParent());
        L && L->getLoopPreheader() && SE.isLoopInvariant(Base, L);
-       L = L->getParentLoop())
+       L = L->getParentLoop()) {
     Starts.push_back(L->getLoopPreheader()->getTerminator());
+    // From the test for no trips, the code after the loop can be reached too.
+    if (BasicBlock *Test = L->getLoopPreheader()->getSinglePredecessor();
+        Test && isa<BranchInst>(Test->getTerminator()) &&
+        LI.getLoopFor(Test) == L->getParentLoop())
+      Starts.push_back(Test->getTerminator());
+  }
 
   for (Instruction *Start : reverse(Starts)) {
     Guard = Start->getParent();
     grow(SplitBlock(Guard, Start, &DT, &LI));
     SE.forgetBlockAndLoopDispositions();
-    if (Blocks.contains(First.getParent()))
+    if (Blocks.contains(First.getParent()) && countExits() <= MaxExits)
       break;
     Blocks.clear();
     Objects.clear();
     Accesses.clear();
     All.clear();
+    Bases.clear();
     After.clear();
     Before.clear();
     CopiesIn.clear();

@@ -60,6 +60,8 @@ public:
 private:
   void grow(BasicBlock *Entry);
   std::optional<Bytes> join(BasicBlock &BB, const Loop *Skipped);
+  unsigned countExits() const;
+  bool admitLoad(LoadInst &Load);
   bool admit(Instruction &I);
   bool admit(Loop &L, const Bytes &OnEntry);
   void addStores(BasicBlock &BB, Bytes &To) const;
@@ -69,6 +71,9 @@ private:
   LoopInfo &LI;
   ScalarEvolution &SE;
   Bytes All;
+  /// Those of the loads, each of which may need a test.
+  SmallPtrSet<const SCEV *, 8> Bases;
+  SmallPtrSet<const LoadInst *, 8> Lookups;
 };
 
 /// Whether \p S can be computed before \p At.

@@ -198,6 +198,7 @@ static Machine describe(const Function &F, const RISCVTargetMachine &TM) {
   M.HasZksh = ST.hasStdExtZksh();
   M.HasZvkned = ST.hasStdExtZvkned() && ST.getRealMinVLen() >= 128 &&
                 ST.useRVVForFixedLengthVectors() &&
+                !F.hasFnAttribute("interrupt") &&
                 !F.hasFnAttribute(Attribute::NoImplicitFloat);
   M.HasZvkb = ST.hasStdExtZvkb();
   M.ConstantTime = ST.cryptoConstantTime();
