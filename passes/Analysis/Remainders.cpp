@@ -11,13 +11,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "XCrypt/Analysis/Remainders.h"
+#include "XCrypt/Analysis/BitFlow.h"
 #include "XCrypt/Analysis/CarrylessForms.h"
 #include "XCrypt/Analysis/Machine.h"
+#include "XCrypt/Analysis/Remainders.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/DemandedBits.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -37,6 +39,35 @@ uint64_t Remainder::getRegisterBits() const {
 uint64_t Remainder::step(uint64_t Register) const {
   uint64_t Shifted = IsReflected ? Register >> 1 : Register << 1;
   return (Shifted & getRegisterBits()) ^ (Register >> Tap & 1 ? Polynomial : 0);
+}
+
+/// A constant table that one bit indexes is a choice between two constants.
+static std::optional<Bilinear>
+evaluateLoad(LoadInst &Load, function_ref<const Bilinear *(Value *)> Get) {
+  auto *GEP = dyn_cast<GetElementPtrInst>(Load.getPointerOperand());
+  auto *Table = GEP ? dyn_cast<Constant>(GEP->getPointerOperand()) : nullptr;
+  if (!Table || !Load.isSimple() || !BitFlow::isTracked(&Load))
+    return std::nullopt;
+  const DataLayout &DL = Load.getDataLayout();
+  APInt Offset(DL.getIndexTypeSizeInBits(GEP->getType()), 0);
+  MapVector<Value *, APInt> Indices;
+  if (!GEP->collectOffset(DL, Offset.getBitWidth(), Indices, Offset) ||
+      Indices.size() != 1)
+    return std::nullopt;
+  const Bilinear *Index = Get(Indices.front().first);
+  if (!Index || Index->getWidth() == 1 ||
+      !(*Index & ~APInt(Index->getWidth(), 1)).terms().empty())
+    return std::nullopt;
+  auto Read = [&](const APInt &At) {
+    return dyn_cast_or_null<ConstantInt>(
+        ConstantFoldLoadFromConstPtr(Table, Load.getType(), At, DL));
+  };
+  ConstantInt *IfClear = Read(Offset),
+              *IfSet = Read(Offset + Indices.front().second);
+  if (!IfClear || !IfSet)
+    return std::nullopt;
+  return Bilinear::select(*Index, Bilinear(IfSet->getValue()),
+                          Bilinear(IfClear->getValue()));
 }
 
 /// Fails if \p Form is not affine.
@@ -211,7 +242,7 @@ xcrypt::findRemainderLoops(Function &F, FunctionAnalysisManager &FAM) {
   std::vector<RemainderLoop> Found;
   for (Loop *L : LI.getLoopsInPreorder()) {
     Forms Values;
-    auto Results = runLoop(*L, LI, DT, Values);
+    auto Results = runLoop(*L, LI, DT, Values, evaluateLoad);
     if (!Results)
       continue;
     RemainderLoop Whole{L, {}};
@@ -240,7 +271,9 @@ public:
 private:
   const Bilinear *get(Value *V, unsigned Depth);
   std::optional<Bilinear> evaluate(Instruction &I, unsigned Depth = 0) {
-    return Bilinear::evaluate(I, [&](Value *V) { return get(V, Depth); });
+    auto Get = [&](Value *V) { return get(V, Depth); };
+    auto *Load = dyn_cast<LoadInst>(&I);
+    return Load ? evaluateLoad(*Load, Get) : Bilinear::evaluate(I, Get);
   }
   bool canStart(const Instruction &I, const Bilinear &Form) const;
   void follow(Instruction &I);
@@ -287,7 +320,8 @@ bool ChainFinder::canStart(const Instruction &I, const Bilinear &Form) const {
 }
 
 static bool maySpread(Instruction &I) {
-  return isa<SelectInst, SExtInst>(I) || match(&I, m_Neg(m_Value())) ||
+  return isa<SelectInst, SExtInst, LoadInst>(I) ||
+         match(&I, m_Neg(m_Value())) ||
          match(&I, m_Add(m_Value(), m_AllOnes())) ||
          match(&I, m_Mul(m_Value(), m_Constant())) ||
          match(&I, m_AShr(m_Value(), m_Constant()));
@@ -348,6 +382,9 @@ std::vector<Remainder> ChainFinder::run() {
       Found.push_back(std::move(*R));
     }
     Covered.insert(I);
+    if (auto *Load = dyn_cast<LoadInst>(I);
+        Load && Load->getPointerOperand()->hasOneUse())
+      Covered.insert(cast<User>(Load->getPointerOperand()));
   }
   return std::move(Found);
 }

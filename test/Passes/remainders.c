@@ -42,6 +42,16 @@ u32 masked_word(u32 crc, u32 next) {
   return ~crc;
 }
 
+// CHECK-LABEL: table_of_two:
+// CHECK-COUNT-2: clmul
+// CHECK: ret
+u32 table_of_two(u32 crc) {
+  static const u32 feedback[2] = {0, 0xedb88320};
+  for (int i = 0; i < 8; i++)
+    crc = crc >> 1 ^ feedback[crc & 1];
+  return crc;
+}
+
 // CHECK-LABEL: from_the_top:
 // CHECK-COUNT-2: clmul
 // CHECK: ret
@@ -133,6 +143,13 @@ u64 long_register(u64 crc, u8 next) {
 u32 polynomial_varies(u32 crc, u32 polynomial) {
   for (int i = 0; i < 8; i++)
     crc = crc & 1 ? crc >> 1 ^ polynomial : crc >> 1;
+  return crc;
+}
+
+u32 writable[2] = {0, 0xedb88320};
+u32 table_may_change(u32 crc) {
+  for (int i = 0; i < 8; i++)
+    crc = crc >> 1 ^ writable[crc & 1];
   return crc;
 }
 

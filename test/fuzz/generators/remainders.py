@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .ciphers import RoundTables
 from .subjects import Calls, mixture
-from .writer import Writer, literal, ones
+from .writer import Writer, initialiser, literal, ones
 
 
 class _Register:
@@ -20,7 +20,11 @@ class _Register:
         if self.is_reflected:
             self.polynomial = int(f"{self.polynomial:0{self.bits}b}"[::-1], 2)
         self.tap = 0 if self.is_reflected else self.bits - 1
-        self.style = w.between(0, 5)
+        self.style = w.between(0, 6)
+        self.table = ""
+        if self.style == 6:
+            entries = initialiser([w.near(0, 1), self.polynomial])
+            self.table = w.table(f"static const u{self.width}", "@[2]", entries)
         start = w.constant(self.width) if w.chance(0.1) else w.operand(self.width)
         mask = literal(ones(w.pick(self.bits, self.width)), self.word)
         self.name = w.let(self.width, f"{start} & {mask}")
@@ -48,6 +52,7 @@ class _Register:
                 f"{name} = {shifted} {xor} ({polynomial} & -{wide}{feedback});",
                 f"{name} = {shifted} {xor} ({polynomial} * {wide}{feedback});",
                 f"{name} = {shifted} {xor} ({polynomial} & ~({wide}{feedback} - 1));",
+                f"{name} = {shifted} {xor} {self.table}[{feedback}];",
             )[self.style]
         )
 
