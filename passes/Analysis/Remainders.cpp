@@ -11,10 +11,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/Remainders.h"
 #include "XCrypt/Analysis/BitFlow.h"
 #include "XCrypt/Analysis/CarrylessForms.h"
 #include "XCrypt/Analysis/Machine.h"
-#include "XCrypt/Analysis/Remainders.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -314,7 +314,7 @@ bool ChainFinder::canStart(const Instruction &I, const Bilinear &Form) const {
   bool IsSigned = isa<SExtInst>(I) || I.getOpcode() == Instruction::AShr;
   return Form.getNumConditional() && none_of(Form.terms(), [&](auto &Term) {
            Value *Selector = Values.getValue(Term.first.Selector);
-           return (Selector && isa<CmpInst>(Selector)) ||
+           return isa_and_nonnull<CmpInst>(Selector) ||
                   (IsSigned && Term.first.Source && Term.second.popcount() > 1);
          });
 }
