@@ -86,7 +86,8 @@ replace_members(llvm LLVMTargetParser llvm/lib/TargetParser
                 Host.cpp RISCVISAInfo.cpp RISCVTargetParser.cpp)
 replace_members(llvm LLVMCore llvm/lib/IR Function.cpp)
 replace_members(llvm LLVMBitReader llvm/lib/Bitcode/Reader BitcodeReader.cpp)
-replace_members(llvm LLVMTransformUtils llvm/lib/Transforms/Utils Local.cpp)
+replace_members(llvm LLVMTransformUtils llvm/lib/Transforms/Utils
+                Local.cpp ScalarEvolutionExpander.cpp)
 replace_members(llvm LLVMMCA llvm/lib/MCA InstrBuilder.cpp)
 replace_members(llvm LLVMObjCopy llvm/lib/ObjCopy ELF/ELFObjcopy.cpp)
 replace_members(llvm LLVMSelectionDAG llvm/lib/CodeGen/SelectionDAG
