@@ -99,8 +99,7 @@ void LoadGroup::widen(Recipe &R, unsigned Width, XorSums &Sums) {
       continue;
     auto [At, AtOffset] =
         First.first->getParent() == Last.first->getParent() ? First : Last;
-    Value *Wide = R.addLoad(*At, Start - AtOffset, Size, Alignment);
-    R.assume(Wide, std::move(Contents));
+    Value *Wide = R.addLoad(*At, Start - AtOffset, Contents, Alignment);
     for (auto [Each, Offset] : Moves)
       if (Offset >= Start && Offset < Start + Size &&
           Each->From == Bytes[Offset].first)

@@ -45,6 +45,8 @@ private:
   struct Link {
     unsigned Other;
     std::array<uint8_t, NumPlaces> Places;
+    /// It is through a step that mixes, so no other place would do.
+    bool IsBinding;
   };
   struct Solution {
     DenseMap<unsigned, Layout::Places> States;
@@ -82,6 +84,7 @@ static const Step *findStep(const Round &Of, ArrayRef<const Step *> Steps) {
 }
 
 void LayoutSolver::addLinks(const Round &Of, const Step &S) {
+  bool Mixes = S.Spread[1].has_value();
   DenseMap<const ByteTable *, std::pair<Link, Link>> ByTable;
   for (const Round::Equation &E : Of.Equations)
     for (Round::Term T : E.Terms) {
@@ -96,8 +99,8 @@ void LayoutSolver::addLinks(const Round &Of, const Step &S) {
             Back.Places[To] = From;
             Forth.Places[From] = To;
           }
-      Links[E.Byte].push_back({T.Byte, Back.Places});
-      Links[T.Byte].push_back({E.Byte, Forth.Places});
+      Links[E.Byte].push_back({T.Byte, Back.Places, Mixes});
+      Links[T.Byte].push_back({E.Byte, Forth.Places, Mixes});
     }
 }
 
@@ -114,8 +117,9 @@ LayoutSolver::LayoutSolver(const Rounds &R, ArrayRef<const Step *> Steps)
 void LayoutSolver::place(unsigned First, unsigned FirstPlace,
                          Solution &S) const {
   std::deque<std::pair<unsigned, unsigned>> Worklist{{First, FirstPlace}};
-  for (; !Worklist.empty(); Worklist.pop_front()) {
+  while (!Worklist.empty()) {
     auto [Byte, Place] = Worklist.front();
+    Worklist.pop_front();
     std::optional<unsigned> &Holder = S.States[R.bytes()[Byte].State][Place];
     if (Holder || S.PlaceOf.contains(Byte)) {
       S.Conflicts += Holder != Byte;
@@ -124,7 +128,8 @@ void LayoutSolver::place(unsigned First, unsigned FirstPlace,
     Holder = Byte;
     S.PlaceOf[Byte] = Place;
     for (const Link &L : Links[Byte])
-      Worklist.emplace_back(L.Other, L.Places[Place]);
+      Worklist.emplace(L.IsBinding ? Worklist.begin() : Worklist.end(), L.Other,
+                       L.Places[Place]);
   }
 }
 

@@ -68,31 +68,75 @@ static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
   return State;
 }
 
+static std::map<unsigned, Column> getColumns(const Bundle &Terms,
+                                             const XorSums &Sums) {
+  std::map<unsigned, Column> Columns;
+  for (auto [To, Byte] : enumerate(Terms))
+    if (Byte)
+      for (const auto &[Index, Entries] : Sums.getTables(*Byte))
+        if (ByteTable Table = toByteTable(Entries); Table != ByteTable{})
+          Columns[Index][To] = Table;
+  return Columns;
+}
+
 std::optional<Match> xcrypt::matchStep(const Bundle &Terms,
                                        ArrayRef<const Step *> Steps,
                                        const Layout *Places,
                                        const XorSums &Sums) {
-  std::map<unsigned, Column> Columns;
-  SmallVector<uint8_t, 16> AtZero(Terms.size());
-  Instruction *Lookup = nullptr;
-  for (auto [To, Byte] : enumerate(Terms)) {
-    if (!Byte || Byte->isConstant())
-      continue;
-    Lookup = cast<Instruction>(Sums.getSource(Byte->wires()[0].Source).V);
-    for (const auto &[Index, Entries] : Sums.getTables(*Byte)) {
-      AtZero[To] ^= Entries[0];
-      if (ByteTable Table = toByteTable(Entries); Table != ByteTable{})
-        Columns[Index][To] = Table;
-    }
-  }
+  std::map<unsigned, Column> Columns = getColumns(Terms, Sums);
   for (const Step *S : Steps) {
     std::optional<Bundle> State = arrange(Columns, *S, Terms, Places, Sums);
     if (!State)
       continue;
-    Bundle Constant;
-    for (auto [To, Own] : enumerate(AtZero))
-      Constant.push_back(XorSum(uint8_t(Own ^ S->AtZero >> 8 * (To % 4))));
-    return Match{S, std::move(*State), std::move(Constant), Lookup};
+    Match Found{S, std::move(*State), {}, nullptr};
+    for (auto [To, Byte] : enumerate(Terms)) {
+      uint8_t AtZero = Byte.value_or(XorSum()).evaluate([&](unsigned N) {
+        Found.Lookup = cast<Instruction>(Sums.getSource(N).V);
+        return Sums.getSource(N).Table->front();
+      });
+      Found.Constant.push_back(
+          XorSum(uint8_t(AtZero ^ S->AtZero >> 8 * (To % 4))));
+    }
+    return Found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Order> xcrypt::findOrder(const Bundle &Terms,
+                                       ArrayRef<const Step *> Steps,
+                                       const Layout &Places,
+                                       const XorSums &Sums) {
+  // For each byte, its tables and the places of their indices.
+  std::map<unsigned, Column> Columns = getColumns(Terms, Sums);
+  SmallVector<SmallVector<std::pair<unsigned, const ByteTable *>, 4>, 16> Rows(
+      Terms.size());
+  for (const auto &[Index, Tables] : Columns) {
+    std::optional<Layout::Place> Advice = Places.findIndex(Index);
+    if (!Advice)
+      return std::nullopt;
+    for (const auto &[To, Table] : Tables)
+      Rows[To].emplace_back(Advice->Number, &Table);
+  }
+
+  for (const Step *S : Steps) {
+    Order Found(Terms.size());
+    unsigned Taken = 0;
+    auto Place = [&](unsigned Byte) {
+      for (unsigned N = 0; N != S->Bytes; ++N)
+        if (unsigned To = (Byte + N) % S->Bytes;
+            !(Taken >> To & 1) && all_of(Rows[Byte], [&](auto Term) {
+              return S->gives(To, Term.first, *Term.second);
+            })) {
+          Found[Byte] = To;
+          Taken |= 1 << To;
+          return true;
+        }
+      return false;
+    };
+    if (all_of(seq(S->Bytes), [&](unsigned Byte) {
+          return Rows[Byte].empty() || Place(Byte);
+        }))
+      return Found;
   }
   return std::nullopt;
 }

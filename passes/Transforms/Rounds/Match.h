@@ -30,6 +30,14 @@ std::optional<Match> matchStep(const Bundle &Terms,
                                ArrayRef<const Step *> Steps,
                                const Layout *Places, const XorSums &Sums);
 
+/// For each byte that has terms, a place in another bundle.
+using Order = SmallVector<std::optional<unsigned>, 16>;
+
+/// Where a step leaves each byte of \p Terms, if its input follows \p Places.
+std::optional<Order> findOrder(const Bundle &Terms,
+                               ArrayRef<const Step *> Steps,
+                               const Layout &Places, const XorSums &Sums);
+
 } // namespace llvm::xcrypt
 
 #endif // XCRYPT_TRANSFORMS_ROUNDS_MATCH_H

@@ -12,6 +12,7 @@
 
 #include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "XCrypt/Analysis/Regions.h"
+#include "XCrypt/Transforms/Passes.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -51,7 +52,7 @@ void xcrypt::simplify(Function &F, FunctionAnalysisManager &FAM) {
 
 bool xcrypt::isPlain(const Instruction &I, const Machine &M) {
   return !I.isVolatile() &&
-         (!isBarrier(I, M) || isa<MemIntrinsic>(I) ||
+         (!isBarrier(I, M) || isa<MemIntrinsic, BinaryOperator>(I) ||
           (isa<AllocaInst>(I) && cast<AllocaInst>(I).isStaticAlloca()));
 }
 
@@ -113,14 +114,48 @@ bool xcrypt::readsConstantTable(const Instruction &I) {
 }
 
 SmallPtrSet<const Instruction *, 32> xcrypt::findTableUsers(const Function &F) {
+  SmallVector<const Instruction *> Worklist;
+  DenseMap<const Value *, SmallVector<const Instruction *, 4>> Loads;
+  for (const Instruction &I : instructions(F))
+    if (readsConstantTable(I))
+      Worklist.push_back(&I);
+    else if (isa<LoadInst>(I))
+      Loads[getUnderlyingObject(I.getOperand(0))].push_back(&I);
+
   SmallPtrSet<const Instruction *, 32> Users;
-  SmallVector<const Instruction *> Worklist(make_pointer_range(
-      make_filter_range(instructions(F), readsConstantTable)));
-  while (!Worklist.empty())
-    if (const Instruction *I = Worklist.pop_back_val(); Users.insert(I).second)
-      for (const User *U : I->users())
-        Worklist.push_back(cast<Instruction>(U));
+  while (!Worklist.empty()) {
+    const Instruction *I = Worklist.pop_back_val();
+    if (!Users.insert(I).second)
+      continue;
+    for (const User *U : I->users())
+      Worklist.push_back(cast<Instruction>(U));
+    if (isa<StoreInst>(I))
+      append_range(
+          Worklist,
+          std::exchange(Loads[getUnderlyingObject(I->getOperand(1))], {}));
+  }
   return Users;
+}
+
+/// Whether a lookup in one trip of \p L may give an index in the next.
+static bool feedsBack(const Loop &L, ArrayRef<const Instruction *> Lookups) {
+  auto Follow = [&](SmallVector<const Instruction *> Worklist) {
+    SmallPtrSet<const Instruction *, 32> Users;
+    while (!Worklist.empty())
+      if (const Instruction *I = Worklist.pop_back_val();
+          L.contains(I) && Users.insert(I).second)
+        for (const User *U : I->users())
+          Worklist.push_back(cast<Instruction>(U));
+    return Users;
+  };
+  SmallPtrSet<const Instruction *, 32> Results = Follow(to_vector(Lookups));
+  SmallVector<const Instruction *> Carried;
+  for (const PHINode &Phi : L.getHeader()->phis())
+    if (Results.contains(&Phi))
+      Carried.push_back(&Phi);
+  Results = Follow(Carried);
+  return any_of(Lookups,
+                [&](const Instruction *I) { return Results.contains(I); });
 }
 
 static uint64_t getTableSize(const Instruction &Lookup) {
@@ -135,12 +170,13 @@ static bool isPartOfRound(const Loop &L, unsigned Trips, ScalarEvolution &SE) {
   constexpr unsigned MaxStateBytes = 64, MaxArrayBytes = 512, MinLookups = 4;
   // A smaller table is likely a list of shifts or coefficients.
   constexpr uint64_t MinTableBytes = 256;
-  unsigned NumLookups = 0;
+  SmallVector<const Instruction *> Lookups;
   uint64_t InState = 0, InArrays = 0;
   bool Stores = false;
   for (BasicBlock *BB : L.blocks())
     for (Instruction &I : *BB) {
-      NumLookups += readsConstantTable(I) && getTableSize(I) >= MinTableBytes;
+      if (readsConstantTable(I) && getTableSize(I) >= MinTableBytes)
+        Lookups.push_back(&I);
       Stores |= I.mayWriteToMemory();
       auto *Store = dyn_cast<StoreInst>(&I);
       if (!Store ||
@@ -157,10 +193,11 @@ static bool isPartOfRound(const Loop &L, unsigned Trips, ScalarEvolution &SE) {
       (Stores && !SE.getSmallConstantTripCount(&L)))
     return false;
   if (!L.isInnermost())
-    return (InState || InArrays || !NumLookups) &&
+    return (InState || InArrays || Lookups.empty()) &&
            Trips * getSize(L) <= MaxUnrolledSize;
   return Trips * getSize(L) <= MaxUnrolledSize &&
-         (InState || InArrays || NumLookups < MinLookups);
+         (InState || InArrays || Lookups.size() < MinLookups ||
+          (!Stores && Trips <= 4 && !feedsBack(L, Lookups)));
 }
 
 void xcrypt::normalize(Function &F, FunctionAnalysisManager &FAM,
@@ -177,9 +214,13 @@ void xcrypt::normalize(Function &F, FunctionAnalysisManager &FAM,
     });
   splitVectors(F, FAM);
   splitIntegers(F, FAM);
+  removeBranchesOnState(F, FAM);
+  // A secret condition must not become the test between two versions.
+  runPass(RemoveBranchesPass(), F, FAM);
   mergeRepeatedBranches(F, FAM);
   deferStores(F, FAM, Slow);
   simplify(F, FAM);
   runPass(DSEPass(), F, FAM);
+  // An arm that stored the state now only computes it.
   removeBranchesOnState(F, FAM);
 }

@@ -67,7 +67,7 @@ void removeBranchesOnState(Function &F, FunctionAnalysisManager &FAM);
 /// Whether \p I loads from a constant global, at an address that varies.
 bool readsConstantTable(const Instruction &I);
 
-/// The instructions that read a constant table or depend on one that does.
+/// The instructions that read a constant table, or may depend on one that does.
 SmallPtrSet<const Instruction *, 32> findTableUsers(const Function &F);
 
 /// What runs if buffers overlap.

@@ -88,6 +88,23 @@ void Planner::leave(const XorSum &Sum) {
   });
 }
 
+bool Planner::addShuffled(const Bundle &Terms, const Order &To,
+                          Parts &P) const {
+  Bundle Made(Terms.size());
+  bool Moves = false;
+  for (auto [N, Place] : enumerate(To)) {
+    if (!Place && Terms[N] && !Terms[N]->isConstant())
+      return false;
+    if (Place)
+      Made[*Place] = Terms[N];
+    Moves |= Place.value_or(N) != N;
+  }
+  if (!Moves || !matchStep(Made, Steps, Places, Sums))
+    return false;
+  P.Shuffled.emplace_back(std::move(Made), To);
+  return true;
+}
+
 void Planner::splitTerms(Parts &P) {
   // A column may gather the terms of several rounds.
   std::set<unsigned> Depths;
@@ -104,7 +121,11 @@ void Planner::splitTerms(Parts &P) {
     Bundle Terms = take(P.Inputs, [&](unsigned N) {
       return IsTerm(N) && GetDepth(N) == Depth;
     });
-    Bundle Reversed(reverse(Terms));
+    // The rounds before this one follow the layout, so this one should too.
+    std::optional<Order> To =
+        Places ? findOrder(Terms, Steps, *Places, Sums) : std::nullopt;
+    if (To && addShuffled(Terms, *To, P))
+      continue;
     if (std::optional<Match> Found = matchStep(Terms, Steps, Places, Sums)) {
       if (P.Terms) {
         P.Plain.push_back(std::move(Terms));
@@ -112,9 +133,7 @@ void Planner::splitTerms(Parts &P) {
       }
       addTo(P.Inputs, Found->Constant);
       P.Terms = std::move(Found);
-    } else if (Terms.size() == 4 && matchStep(Reversed, Steps, Places, Sums)) {
-      P.Reversed.push_back(std::move(Reversed));
-    } else {
+    } else if (Terms.size() != 4 || !addShuffled(Terms, {3, 2, 1, 0}, P)) {
       LLVM_DEBUG(dbgs() << "No step makes the terms at depth " << Depth
                         << '\n');
       for (const std::optional<XorSum> &Byte : Terms)
@@ -229,10 +248,17 @@ Registers Planner::build(Parts &P) {
   }
   for (const Bundle &Part : P.Plain)
     Summands.push_back(Built[Part]);
-  for (const Bundle &Part : P.Reversed) {
-    Value *V = Built[Part].front();
-    Summands.push_back(
-        {shuffle(R, {{V, 3, 0}, {V, 2, 1}, {V, 1, 2}, {V, 0, 3}}, 4, 0xf)});
+  for (auto &[Part, To] : P.Shuffled) {
+    const Registers &Made = Built[Part];
+    Registers &Moved = Summands.emplace_back();
+    for (unsigned Start = 0; Start != To.size(); Start += Width) {
+      SmallVector<Move, 16> Moves;
+      for (unsigned N = 0; N != Width; ++N)
+        if (std::optional<unsigned> From = To[Start + N])
+          Moves.push_back({Made[*From / Width], *From % Width, N});
+      Moved.push_back(shuffle(
+          R, Moves, Width, getNeeded(ArrayRef(P.Inputs).slice(Start, Width))));
+    }
   }
 
   Registers Sum = Summands.front();
@@ -263,7 +289,7 @@ Registers Planner::need(Bundle Bytes) {
     }
     P = split(Top);
     SmallVector<Bundle, 2> Children = P->Plain;
-    Children.append(P->Reversed);
+    append_range(Children, make_first_range(P->Shuffled));
     for (auto &[Condition, True, False] : P->Selects)
       Children.append({True, False});
     if (P->Terms)

@@ -51,7 +51,9 @@ private:
   /// A bundle as an xor of simpler ones.
   struct Parts {
     std::optional<Match> Terms;
-    SmallVector<Bundle, 2> Plain, Reversed;
+    SmallVector<Bundle, 2> Plain;
+    /// Terms that a step makes in another order than they are needed.
+    SmallVector<std::pair<Bundle, Order>, 0> Shuffled;
     /// Each with its two arms.
     SmallVector<std::tuple<Value *, Bundle, Bundle>, 0> Selects;
     SmallVector<std::pair<BasicBlock *, Bundle>, 1> Phis;
@@ -60,6 +62,7 @@ private:
 
   bool isWholeWord(const Bundle &Bytes, unsigned Source) const;
   Bundle expand(Bundle Bytes) const;
+  bool addShuffled(const Bundle &Terms, const Order &To, Parts &P) const;
   void splitTerms(Parts &P);
   void splitChoices(Parts &P);
   Parts split(const Bundle &Bytes);

@@ -186,9 +186,10 @@ Value *Recipe::getAddress(Value *Pointer, int64_t Offset) {
       ConstantInt::getSigned(getType(M.XLen / 8), Offset)));
 }
 
-Value *Recipe::addLoad(LoadInst &From, int64_t Offset, unsigned Bytes,
+Value *Recipe::addLoad(LoadInst &From, int64_t Offset, const Bundle &Contents,
                        Align Alignment) {
-  Value *&Load = Loads[{&From, Offset, Bytes}];
+  unsigned Bytes = Contents.size();
+  Value *&Load = Loads[{getPosition(&From), Contents}];
   if (!Load) {
     // As bytes, a vector needs no alignment.
     Type *Ty =
@@ -198,6 +199,7 @@ Value *Recipe::addLoad(LoadInst &From, int64_t Offset, unsigned Bytes,
                      /*isVolatile=*/false, Alignment);
     insert(New, getPosition(&From));
     New->setDebugLoc(From.getDebugLoc());
+    assume(New, Contents);
     Load = New;
   }
   return Load;

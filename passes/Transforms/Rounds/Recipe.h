@@ -67,7 +67,7 @@ public:
   void addIncoming(PHINode &Phi, Value *V, BasicBlock *From);
   /// These access memory at \p Offset from where an old access does, just
   /// before it.
-  Value *addLoad(LoadInst &From, int64_t Offset, unsigned Bytes,
+  Value *addLoad(LoadInst &From, int64_t Offset, const Bundle &Contents,
                  Align Alignment);
   void addStore(StoreInst &To, int64_t Offset, Value *V, Align Alignment);
 
@@ -123,7 +123,7 @@ private:
   std::vector<Instruction *> Added;
   DenseMap<const Value *, unsigned> Anchors;
   DenseMap<hash_code, SmallVector<Instruction *, 1>> Equals;
-  DenseMap<std::tuple<LoadInst *, int64_t, unsigned>, Value *> Loads;
+  std::map<std::pair<unsigned, Bundle>, Value *> Loads;
   bool IsMisplaced = false;
 
   SmallVector<std::pair<Instruction *, Value *>, 0> Replaced;

@@ -202,7 +202,9 @@ static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
   });
 }
 
-static void markAsFallback(Function &Fallback, const Function &Of) {
+static void markAsFallback(Function &Fallback, Function &Of) {
+  Fallback.setSection(Of.getSection());
+  Fallback.setComdat(Of.getComdat());
   Fallback.setName(Of.getName() + ".overlap");
   Fallback.addFnAttr(FallbackAttribute);
   Fallback.removeFnAttr(Attribute::AlwaysInline);
