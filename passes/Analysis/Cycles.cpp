@@ -80,7 +80,7 @@ namespace {
 
 struct Price {
   Op Kind;
-  unsigned Count;
+  double Count;
 };
 
 } // namespace
@@ -95,6 +95,36 @@ static bool isPartOfSBox(const Instruction &I, unsigned Steps = 4) {
   return (isa<CastInst>(I) || match(&I, m_And(m_Value(), m_Constant())) ||
           match(&I, m_Shift(m_Value(), m_Constant()))) &&
          isPartOfSBox(*User, Steps - 1);
+}
+
+/// Whether \p V is a byte that is loaded only to be joined into a word.
+static bool isJoinedByte(const Value *V) {
+  if (const Value * Shifted; match(V, m_Shl(m_Value(Shifted), m_Constant())))
+    V = Shifted;
+  const auto *Load = isa<ZExtInst>(V)
+                         ? dyn_cast<LoadInst>(cast<ZExtInst>(V)->getOperand(0))
+                         : nullptr;
+  return Load && Load->hasOneUse() && Load->getType()->isIntegerTy(8) &&
+         !pointsToConstant(Load->getPointerOperand());
+}
+
+/// What \p I costs once bytes that make up a word are moved together.
+static std::optional<Price> getMergedPrice(const Instruction &I) {
+  auto IsStored = [](const User *U) {
+    return isa<TruncInst>(U) && U->getType()->isIntegerTy(8) &&
+           U->hasOneUse() && isa<StoreInst>(U->user_back());
+  };
+  if ((isa<LoadInst>(I) && I.hasOneUse() && isJoinedByte(I.user_back())) ||
+      (isa<StoreInst>(I) && isa<User>(I.getOperand(0)) &&
+       IsStored(cast<User>(I.getOperand(0)))))
+    return Price{Op::Load, 0.5};
+  if (isJoinedByte(&I) ||
+      (I.getOpcode() == Instruction::Or &&
+       any_of(I.operand_values(), isJoinedByte)) ||
+      (I.getOpcode() == Instruction::LShr && I.hasOneUse() &&
+       IsStored(I.user_back())))
+    return Price{Op::ALU, 0};
+  return std::nullopt;
 }
 
 static Price getPrice(const Instruction &I, const Machine &M) {
@@ -116,14 +146,20 @@ static Price getPrice(const Instruction &I, const Machine &M) {
   if (M.ConstantTime && IsLookup)
     return M.HasPTLU ? Price{Op::Table, 1} : Price{Op::ALU, 256};
   if (M.HasSBox && (IsLookup || isPartOfSBox(I)))
-    return {Op::SBox, IsLookup};
+    return {Op::SBox, double(IsLookup)};
+  if (std::optional<Price> Merged =
+          M.HasMisalignedAccess ? getMergedPrice(I) : std::nullopt)
+    return *Merged;
+  if (M.HasRotateXor && M.classify(I) == Op::Rotate && I.hasOneUse() &&
+      I.user_back()->getOpcode() == Instruction::Xor)
+    return {Op::RotateXor, 0};
   // A lane moves through a slide. All but arithmetic may need a new vtype.
   if (isa<InsertElementInst, ExtractElementInst, ShuffleVectorInst>(I))
     return {Op::ALU, 3};
   if (isa<LoadInst, StoreInst>(I) &&
       getLoadStoreType(const_cast<Instruction *>(&I))->isVectorTy())
     return {Op::Load, 3};
-  return {M.classify(I), M.getCost(I)};
+  return {M.classify(I), double(M.getCost(I))};
 }
 
 double CycleEstimator::estimate(ArrayRef<Instruction *> Dropped) const {
@@ -143,7 +179,8 @@ double CycleEstimator::estimate(ArrayRef<Instruction *> Dropped) const {
       if (Count) {
         const Timing &T = M.Timings[Kind];
         // A load that waits for nothing in the block is made ahead of time.
-        Time += isa<LoadInst>(I) && Time < 2 ? 0 : T.Latency + Count / 2;
+        Time +=
+            isa<LoadInst>(I) && Time < 2 ? 0 : T.Latency + unsigned(Count / 2);
         Issued += Count;
         if (T.Unit)
           Cycles = std::max(Cycles, Busy[T.Unit] += 1.0 / T.PerCycle);
