@@ -204,7 +204,8 @@ static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
 
 static void markAsFallback(Function &Fallback, Function &Of) {
   Fallback.setSection(Of.getSection());
-  Fallback.setComdat(Of.getComdat());
+  // A caller may yet inline the function, and outlive its comdat.
+  Fallback.setComdat(nullptr);
   Fallback.setName(Of.getName() + ".overlap");
   Fallback.addFnAttr(FallbackAttribute);
   Fallback.removeFnAttr(Attribute::AlwaysInline);
