@@ -68,10 +68,13 @@ set(xcrypt_pass_sources
   Transforms/Rounds/Branches.cpp
   Transforms/Rounds/Candidates.cpp
   Transforms/Rounds/Check.cpp
+  Transforms/Rounds/ChipEntry.cpp
   Transforms/Rounds/DeferStores.cpp
   Transforms/Rounds/InlineSteps.cpp
   Transforms/Rounds/Inputs.cpp
+  Transforms/Rounds/KeyOrder.cpp
   Transforms/Rounds/Layout.cpp
+  Transforms/Rounds/LowerChip.cpp
   Transforms/Rounds/LowerScalar.cpp
   Transforms/Rounds/LowerVector.cpp
   Transforms/Rounds/Match.cpp

@@ -27,6 +27,13 @@ using namespace llvm::xcrypt;
 /// About as many trips as a cipher's loop makes.
 static constexpr unsigned AssumedTrips = 8;
 
+bool xcrypt::isTableRead(const Instruction &I) {
+  const auto *II = dyn_cast<IntrinsicInst>(&I);
+  return II && is_contained({Intrinsic::xcrypt_ptlu, Intrinsic::xcrypt_ptlus,
+                             Intrinsic::xcrypt_ptlux},
+                            II->getIntrinsicID());
+}
+
 SmallPtrSet<const Instruction *, 32>
 xcrypt::findLiveInstructions(const Function &F,
                              ArrayRef<Instruction *> Dropped) {
@@ -136,9 +143,7 @@ static Price getPrice(const Instruction &I, const Machine &M) {
               II->getIntrinsicID() == Intrinsic::vector_insert ||
               II->getIntrinsicID() == Intrinsic::vector_extract)))
     return {Op::ALU, 0};
-  if (II && is_contained({Intrinsic::xcrypt_ptlu, Intrinsic::xcrypt_ptlus,
-                          Intrinsic::xcrypt_ptlux},
-                         II->getIntrinsicID()))
+  if (isTableRead(I))
     return {Op::Table, 1};
   bool IsLookup = isa<LoadInst>(I) && isa<GetElementPtrInst>(I.getOperand(0)) &&
                   pointsToConstant(I.getOperand(0));

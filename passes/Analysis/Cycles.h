@@ -19,6 +19,9 @@
 
 namespace llvm::xcrypt {
 
+/// Whether \p I is a scalar lookup in the on-chip tables.
+bool isTableRead(const Instruction &I);
+
 /// The instructions that the effects of \p F need, leaving out \p Dropped.
 SmallPtrSet<const Instruction *, 32>
 findLiveInstructions(const Function &F, ArrayRef<Instruction *> Dropped = {});

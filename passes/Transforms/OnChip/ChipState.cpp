@@ -14,9 +14,11 @@
 #include "XCrypt/Transforms/OnChip/TableHold.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/SHA256.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -173,6 +175,25 @@ void ChipState::emitFill(Instruction *Before) const {
   B.SetInsertPoint(Before);
   if (!isSecret())
     B.call(Intrinsic::xcrypt_ptltag, getTagOperands(B, Tag));
+}
+
+void ChipState::emitCheckOrFill(Instruction *Before, uint64_t Threshold,
+                                Value *IsWorthFill, BasicBlock *Other) const {
+  Emitter B(Before, M);
+  Value *Misses = emitCheck(B);
+  MDBuilder Weights(B.getContext());
+  Instruction *OnMiss = SplitBlockAndInsertIfThen(
+      B.CreateIsNotNull(Misses), Before, /*Unreachable=*/false,
+      Weights.createBranchWeights(1, 3));
+
+  // A negative count, for tables that the program owns, never reaches this.
+  B.SetInsertPoint(OnMiss);
+  Value *IsDue = B.CreateICmpSGE(Misses, ConstantInt::get(B.XLenTy, Threshold));
+  if (IsWorthFill)
+    IsDue =
+        B.CreateOr(IsDue, B.CreateAnd(IsWorthFill, B.CreateIsNotNeg(Misses)));
+  branchUnless(IsDue, OnMiss, Other, Weights.createUnlikelyBranchWeights());
+  emitFill(OnMiss);
 }
 
 void ChipState::emitWriteBack(Instruction *Before) const {

@@ -19,6 +19,10 @@
 
 namespace llvm::xcrypt {
 
+/// Marks the code that runs when its caller's tables are not in place. Its own
+/// would keep those from ever being.
+constexpr char OffChipAttribute[] = "xcrypt-off-chip";
+
 class ChipState {
 public:
   ChipState(const ChipLayout &Layout, const ImageSet &Images, const Machine &M);
@@ -36,6 +40,12 @@ public:
 
   /// Fills the tables, and tags them unless they are secret.
   void emitFill(Instruction *Before) const;
+
+  /// Goes on to \p Before with the tables in place, or else to \p Other. Fills
+  /// them after \p Threshold misses, or at once if \p IsWorthFill, which may be
+  /// null, holds.
+  void emitCheckOrFill(Instruction *Before, uint64_t Threshold,
+                       Value *IsWorthFill, BasicBlock *Other) const;
 
   /// Copies the one secret table back to where it was read from.
   void emitWriteBack(Instruction *Before) const;

@@ -60,28 +60,12 @@ struct Resident {
 
 } // namespace
 
-static void enterOrFallBack(Resident &R, const ChipState &State,
-                            const Machine &M) {
+static void enterOrFallBack(Resident &R, const ChipState &State) {
   R.Body.version([&](BasicBlock *Other) {
     Instruction *Enter = R.Body.Guard->getTerminator();
     if (R.IsWorthCheck)
       branchUnless(R.IsWorthCheck, Enter, Other);
-    Emitter B(Enter, M);
-    Value *Misses = State.emitCheck(B);
-    MDBuilder Weights(B.getContext());
-    Instruction *OnMiss = SplitBlockAndInsertIfThen(
-        B.CreateIsNotNull(Misses), Enter, /*Unreachable=*/false,
-        Weights.createBranchWeights(1, 3));
-
-    // A negative count, for tables that the program owns, never reaches this.
-    B.SetInsertPoint(OnMiss);
-    Value *Limit = ConstantInt::get(B.XLenTy, R.Patience);
-    Value *IsDue = B.CreateICmpSGE(Misses, Limit);
-    if (R.IsWorthFill)
-      IsDue = B.CreateOr(IsDue,
-                         B.CreateAnd(R.IsWorthFill, B.CreateIsNotNeg(Misses)));
-    branchUnless(IsDue, OnMiss, Other, Weights.createUnlikelyBranchWeights());
-    State.emitFill(OnMiss);
+    State.emitCheckOrFill(Enter, R.Patience, R.IsWorthFill, Other);
     R.Keys.apply(Enter, Other, R.Body);
   });
 }
@@ -203,7 +187,8 @@ static std::optional<Resident> prepare(ChipRegion &Found,
 PreservedAnalyses ResidentTablesPass::run(Function &F,
                                           FunctionAnalysisManager &FAM) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
-  if (!M.Enabled || !M.HasPTLU || (M.OptForSize && !M.ConstantTime))
+  if (!M.Enabled || !M.HasPTLU || (M.OptForSize && !M.ConstantTime) ||
+      F.hasFnAttribute(OffChipAttribute))
     return PreservedAnalyses::all();
 
   ImageSet Images;
@@ -235,7 +220,7 @@ PreservedAnalyses ResidentTablesPass::run(Function &F,
     if (M.ConstantTime)
       enterAlways(R, State, Stack, M);
     else
-      enterOrFallBack(R, State, M);
+      enterOrFallBack(R, State);
     emitChipPlan(
         *R.Plan, [&](BasicBlock *BB) { return R.Body.Blocks.contains(BB); }, M,
         Changes);

@@ -18,6 +18,8 @@
 #include "XCrypt/Transforms/Utils/Emit.h"
 #include "XCrypt/Transforms/Utils/ScratchCopy.h"
 #include "XCrypt/Transforms/Utils/Versioning.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/Format.h"
@@ -46,12 +48,19 @@ SmallVector<Box, 3> xcrypt::getBoxes(const Machine &M) {
     return Boxes;
   for (const std::unique_ptr<Lowering> &Target : getLowerings(M))
     for (const Step *S : Target->getSteps())
-      if (!is_contained(Boxes, S->Through))
-        Boxes.push_back(S->Through);
+      if (!is_contained(Boxes, S->getBox()))
+        Boxes.push_back(S->getBox());
   return Boxes;
 }
 
 namespace {
+
+/// The lowerings that compete for some terms.
+struct Family {
+  /// If there are none, the on-chip tables are meant.
+  SmallVector<const Lowering *, 2> Targets;
+  bool IsWide;
+};
 
 struct Candidate {
   const Lowering *Target;
@@ -63,7 +72,7 @@ struct Candidate {
 class Attempt {
 public:
   Attempt(Function &F, FunctionAnalysisManager &FAM, XorSums &Sums,
-          ArrayRef<const Lowering *> Targets, Cone::TermFilter IsWanted);
+          const Family &Of, Cone::TermFilter IsWanted);
 
   struct Outcome {
     const Candidate *Of = nullptr;
@@ -85,38 +94,49 @@ private:
   Cone C;
   std::optional<Rounds> Found;
   std::deque<Layout> Layouts;
+  std::unique_ptr<Lowering> OnChip;
   std::vector<Candidate> Candidates;
 };
 
 } // namespace
 
-static bool isWide(const Lowering &Target) {
-  return Target.getStateBytes() == Round::MaxBytes;
-}
-
 Attempt::Attempt(Function &F, FunctionAnalysisManager &FAM, XorSums &Sums,
-                 ArrayRef<const Lowering *> Targets, Cone::TermFilter IsWanted)
+                 const Family &Of, Cone::TermFilter IsWanted)
     : F(F), FAM(FAM), Sums(Sums),
       C(F, Sums, FAM, IsWanted,
-        isWide(*Targets[0]) ? Cone::Carried::Outside : Cone::Carried::Inside) {
+        Of.IsWide ? Cone::Carried::Outside : Cone::Carried::Inside) {
   if (C.indices().empty())
     return;
-  for (const Lowering *Target : Targets) {
-    if (!isWide(*Target)) {
+  if (!Of.IsWide) {
+    for (const Lowering *Target : Of.Targets)
       for (bool IsReversed : {false, true})
         Candidates.push_back(
             {Target, nullptr, getOutputColumns(C, IsReversed)});
-      continue;
-    }
-    if (!Found) {
-      Found.emplace(C, Sums);
-      LLVM_DEBUG(Found->print(dbgs()));
-    }
+    return;
+  }
+
+  Found.emplace(C, Sums);
+  LLVM_DEBUG(Found->print(dbgs()));
+  auto AddLatest = [&](const Lowering *Target) {
+    Candidates.push_back(
+        {Target, &Layouts.back(), getOutputStates(Layouts.back())});
+  };
+  for (const Lowering *Target : Of.Targets)
     for (Layout &Places : Layout::derive(*Found, Target->getSteps())) {
       Layouts.push_back(std::move(Places));
-      Candidates.push_back(
-          {Target, &Layouts.back(), getOutputStates(Layouts.back())});
+      AddLatest(Target);
     }
+  // A lone step would take the tables from the cipher that calls it.
+  if (Of.Targets.empty() && any_of(Found->rounds(), [&](const Round &Each) {
+        return Found->bytes()[Each.Equations[0].Byte].Index.has_value();
+      })) {
+    Layouts.push_back(Layout::followKeys(
+        *Found, Sums, FAM.getResult<ScalarEvolutionAnalysis>(F),
+        FAM.getResult<LoopAnalysis>(F)));
+    OnChip =
+        createChipLowering(FAM.getResult<MachineAnalysis>(F), Layouts.back());
+    if (!OnChip->getSteps().empty())
+      AddLatest(OnChip.get());
   }
 }
 
@@ -156,36 +176,43 @@ Attempt::Outcome Attempt::findBest(Selection &Result) {
 bool Attempt::keep(const Candidate &Best, Selection &Result) {
   bool IsKept = false;
   plan(Best, [&](Recipe &R, const Planner &P) {
-    bool IsRight = R.check(Sums);
+    bool IsRight = R.check(Sums, Best.Target->getTables());
     assert(IsRight && "a recipe differs from its round");
     IsKept = IsRight && R.apply();
     if (!IsKept)
       return;
     R.keep();
+    if (const ChipTables *Tables = Best.Target->getTables())
+      Result.Tables = std::make_unique<ChipTables>(*Tables);
     Result.reach(Selection::Selected);
-    for (const auto &[S, Use] : P.getUsage())
-      Result.Choices.push_back({Best.Target->getMnemonic(*S), Use.Location});
+    for (const auto &[S, Location] : P.getUsage())
+      Result.Choices.push_back({Best.Target->getMnemonic(*S), Location});
   });
   return IsKept;
 }
 
-/// \p Targets take states of one size.
-static void lowerWith(ArrayRef<const Lowering *> Targets, Function &F,
+static void lowerWith(const Family &Of, Function &F,
                       FunctionAnalysisManager &FAM,
                       const SmallPtrSetImpl<const Value *> &Ignored,
                       Selection &Result) {
+  if (none_of(instructions(F), [&](const Instruction &I) {
+        return readsConstantTable(I) && !Ignored.contains(&I);
+      }))
+    return;
   XorSums Sums(F);
   DenseMap<const Entries *, bool> Images;
   SmallPtrSet<const Value *, 32> Excluded(Ignored.begin(), Ignored.end());
   auto IsWanted = [&](const XorSums::Source &Term) {
     auto [It, IsNew] = Images.try_emplace(Term.Table);
     if (IsNew)
-      It->second = any_of(Targets, [&](const Lowering *Target) {
+      It->second = any_of(Of.Targets, [&](const Lowering *Target) {
         return any_of(Target->getSteps(), [&](const Step *S) {
-          return isImageOf(S->Through, *Term.Table);
+          return isImageOf(S->getBox(), *Term.Table);
         });
       });
-    return It->second && !Excluded.contains(Term.V);
+    return (Of.Targets.empty() ? isa<LoadInst>(Sums.getSource(Term.Origin).V)
+                               : It->second) &&
+           !Excluded.contains(Term.V);
   };
 
   // Terms that stay keep all the old rounds before them alive, unless they are
@@ -194,7 +221,7 @@ static void lowerWith(ArrayRef<const Lowering *> Targets, Function &F,
   std::unique_ptr<Attempt> Winner;
   Attempt::Outcome Best;
   for (unsigned N = 0; N != MaxAttempts; ++N) {
-    auto Next = std::make_unique<Attempt>(F, FAM, Sums, Targets, IsWanted);
+    auto Next = std::make_unique<Attempt>(F, FAM, Sums, Of, IsWanted);
     Attempt::Outcome Own = Next->findBest(Result);
     bool IsComplete = Own.Left.empty();
     Excluded.insert(Own.Left.begin(), Own.Left.end());
@@ -218,19 +245,23 @@ static void lowerWith(ArrayRef<const Lowering *> Targets, Function &F,
 }
 
 Selection xcrypt::lowerRounds(Function &F, FunctionAnalysisManager &FAM,
-                              const SmallPtrSetImpl<const Value *> &Ignored) {
+                              const SmallPtrSetImpl<const Value *> &Ignored,
+                              bool MayUseChip) {
   Lowerings All = getLowerings(FAM.getResult<MachineAnalysis>(F));
+  Family Wide{{}, true}, Narrow{{}, false};
+  for (const std::unique_ptr<Lowering> &Target : All)
+    if (!Target->getSteps().empty())
+      (Target->getStateBytes() == Round::MaxBytes ? Wide : Narrow)
+          .Targets.push_back(Target.get());
+
   Selection Result;
-  for (bool IsWide : {true, false}) {
-    SmallVector<const Lowering *, 2> Targets;
-    for (const std::unique_ptr<Lowering> &Target : All)
-      if (isWide(*Target) == IsWide && !Target->getSteps().empty())
-        Targets.push_back(Target.get());
-    if (!Targets.empty() && any_of(instructions(F), [&](const Instruction &I) {
-          return readsConstantTable(I) && !Ignored.contains(&I);
-        }))
-      lowerWith(Targets, F, FAM, Ignored, Result);
-  }
+  if (!Wide.Targets.empty())
+    lowerWith(Wide, F, FAM, Ignored, Result);
+  // For a whole state the tables take as many instructions, and need a fill.
+  if (MayUseChip && Result.Progress != Selection::Selected)
+    lowerWith({{}, true}, F, FAM, Ignored, Result);
+  if (!Narrow.Targets.empty())
+    lowerWith(Narrow, F, FAM, Ignored, Result);
   return Result;
 }
 

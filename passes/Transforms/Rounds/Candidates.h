@@ -13,7 +13,7 @@
 #ifndef XCRYPT_TRANSFORMS_ROUNDS_CANDIDATES_H
 #define XCRYPT_TRANSFORMS_ROUNDS_CANDIDATES_H
 
-#include "XCrypt/Analysis/Machine.h"
+#include "XCrypt/Transforms/Rounds/Recipe.h"
 #include "XCrypt/Transforms/Rounds/Steps.h"
 #include "llvm/IR/DebugLoc.h"
 
@@ -39,11 +39,14 @@ struct Selection {
     DebugLoc Location;
   };
   SmallVector<Choice, 2> Choices;
+  /// What the on-chip tables must hold, if they are read.
+  std::unique_ptr<ChipTables> Tables;
 };
 
 /// Leaves the lookups in \p Ignored as they are.
 Selection lowerRounds(Function &F, FunctionAnalysisManager &FAM,
-                      const SmallPtrSetImpl<const Value *> &Ignored);
+                      const SmallPtrSetImpl<const Value *> &Ignored,
+                      bool MayUseChip);
 
 /// About how many cycles \p F takes if its lookups are left to the other
 /// passes.

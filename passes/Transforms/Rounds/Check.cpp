@@ -7,7 +7,7 @@
 //
 // Gives the cone's inputs arbitrary values, and computes each result twice:
 // from the tables that the source has, and by running the new instructions.
-// These are written out here as the RISC-V specification has them, and share
+// These are written out here as their specifications have them, and share
 // only their S-boxes with Steps.cpp. Matching has compared every entry already;
 // this finds a byte in the wrong place, which almost any sample shows.
 //
@@ -18,6 +18,7 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsRISCV.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
 #include <random>
 
 #define DEBUG_TYPE "xcrypt-rounds"
@@ -122,6 +123,35 @@ static std::optional<APInt> execute(Intrinsic::ID ID, ArrayRef<APInt> In) {
   }
 }
 
+static std::optional<APInt> readTables(Intrinsic::ID ID, ArrayRef<APInt> In,
+                                       const ChipTables &Tables) {
+  unsigned Width = In[0].getBitWidth();
+  auto Operand = [&](unsigned N) { return unsigned(In[N].getZExtValue()); };
+  auto Read = [&](unsigned Table, unsigned Byte, unsigned Size) {
+    uint64_t Index = In[0].extractBitsAsZExtValue(8, 8 * Byte % Width);
+    return APInt(8 * Size, Tables[Table].value_or(Entries())[Index] &
+                               maskTrailingOnes<uint64_t>(8 * Size));
+  };
+  if (ID == Intrinsic::xcrypt_ptlux) {
+    APInt Sum = In[1];
+    for (unsigned Byte = 0; Byte != Width / 8; ++Byte)
+      if (In[2][Byte])
+        Sum ^= Read(Byte, Byte, Width / 8);
+    return Sum;
+  }
+  if (ID != Intrinsic::xcrypt_ptlu && ID != Intrinsic::xcrypt_ptlus)
+    return std::nullopt;
+  bool IsStrided = ID == Intrinsic::xcrypt_ptlus;
+  unsigned Size = Operand(IsStrided ? 1 : 2);
+  APInt Lanes = APInt::getZeroWidth();
+  for (unsigned N :
+       seq(IsStrided ? std::min(4u, Width / 8 / Size) : Operand(1)))
+    Lanes = (IsStrided ? Read(Operand(2), Operand(3) + N * Operand(4), Size)
+                       : Read(Operand(4) + N, Operand(3) + N, Size))
+                .concat(Lanes);
+  return Lanes.getBitWidth() == 32 ? Lanes.sext(Width) : Lanes.zext(Width);
+}
+
 namespace {
 
 /// The function's values, for one choice of its inputs.
@@ -133,7 +163,7 @@ public:
   uint64_t get(const XorSum &Sum);
   APInt get(Value *V);
   void set(Value *V, const Bundle &Bytes);
-  bool run(Instruction &I);
+  bool run(Instruction &I, const ChipTables *Tables);
 
 private:
   XorSums &Sums;
@@ -191,14 +221,17 @@ void Sample::set(Value *V, const Bundle &Bytes) {
   New[V] = Bits;
 }
 
-bool Sample::run(Instruction &I) {
+bool Sample::run(Instruction &I, const ChipTables *Tables) {
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   SmallVector<APInt, 4> In;
   for (Value *V : Call ? Call->args() : I.operands())
     In.push_back(get(V));
-  if (std::optional<APInt> Result =
-          Call ? execute(Call->getIntrinsicID(), In) : std::nullopt) {
-    New[&I] = *Result;
+  std::optional<APInt> Known =
+      Call ? execute(Call->getIntrinsicID(), In) : std::nullopt;
+  if (!Known && Call && Tables)
+    Known = readTables(Call->getIntrinsicID(), In, *Tables);
+  if (Known) {
+    New[&I] = *Known;
     return true;
   }
   SmallVector<Constant *, 4> Operands;
@@ -214,13 +247,13 @@ bool Sample::run(Instruction &I) {
   return Result;
 }
 
-bool Recipe::check(XorSums &Sums) const {
+bool Recipe::check(XorSums &Sums, const ChipTables *Tables) const {
   for (unsigned Seed = 0; Seed != NumSamples; ++Seed) {
     Sample Values(Sums, F.getDataLayout(), Seed);
     for (Instruction *I : Added) {
       if (auto It = Assumptions.find(I); It != Assumptions.end())
         Values.set(I, It->second);
-      else if (!isa<GetElementPtrInst, StoreInst>(I) && !Values.run(*I))
+      else if (!isa<GetElementPtrInst, StoreInst>(I) && !Values.run(*I, Tables))
         return false;
     }
     for (const auto &[V, Bytes] : Claims) {

@@ -12,6 +12,7 @@
 
 #include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/Machine.h"
+#include "XCrypt/Analysis/TableUse.h"
 #include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -93,7 +94,8 @@ const Summary *StepFinder::summarize(Instruction &I, unsigned Level) {
             }
           const Summary *Nested = summarize(Inner, Level + 1);
           if (!Nested)
-            return isPlain(Inner, M) || Inner.getType()->isVectorTy();
+            return (isPlain(Inner, M) || Inner.getType()->isVectorTy()) &&
+                   !usesTables(Inner);
           S.HasLookups |= Nested->HasLookups;
           S.Variables.insert(Nested->Variables.begin(),
                              Nested->Variables.end());

@@ -33,6 +33,13 @@ std::optional<Layout::Place> Layout::findIndex(unsigned Index) const {
   return It == Indices.end() ? std::nullopt : std::optional(It->second);
 }
 
+void Layout::add(unsigned State, const Places &Order) {
+  States[State] = Order;
+  for (auto [Number, Byte] : enumerate(Order))
+    if (Byte && R->bytes()[*Byte].Index)
+      Indices[*R->bytes()[*Byte].Index] = {State, unsigned(Number)};
+}
+
 namespace llvm::xcrypt {
 
 class LayoutSolver {
@@ -67,29 +74,32 @@ private:
 
 } // namespace llvm::xcrypt
 
+/// How many terms a byte of \p S has, with \p Table if that is given.
+static size_t countTerms(const Step &S, const ByteTable *Table = nullptr) {
+  return count_if(S.getRow(0), [=](const ByteTable *Own) {
+    return Own && (!Table || *Own == *Table);
+  });
+}
+
 /// The first of \p Steps that has all the tables of \p Of.
 static const Step *findStep(const Round &Of, ArrayRef<const Step *> Steps) {
   const auto *It = find_if(Steps, [&](const Step *S) {
-    size_t MaxTerms =
-        count_if(S->Spread, [](auto &T) { return T.has_value(); });
-    return S->Bytes == NumPlaces &&
-           all_of(Of.Equations, [&](const Round::Equation &E) {
-             return E.Terms.size() <= MaxTerms &&
-                    all_of(E.Terms, [&](Round::Term T) {
-                      return is_contained(S->Spread, *T.Table);
-                    });
-           });
+    return all_of(Of.Equations, [&](const Round::Equation &E) {
+      return E.Terms.size() <= countTerms(*S) &&
+             all_of(E.Terms,
+                    [&](Round::Term T) { return countTerms(*S, T.Table); });
+    });
   });
   return It == Steps.end() ? nullptr : *It;
 }
 
 void LayoutSolver::addLinks(const Round &Of, const Step &S) {
-  bool Mixes = S.Spread[1].has_value();
+  bool Mixes = countTerms(S) > 1;
   DenseMap<const ByteTable *, std::pair<Link, Link>> ByTable;
   for (const Round::Equation &E : Of.Equations)
     for (Round::Term T : E.Terms) {
       // A coefficient that occurs twice in a column says nothing.
-      if (count(S.Spread, *T.Table) != 1)
+      if (countTerms(S, T.Table) != 1)
         continue;
       auto [It, IsNew] = ByTable.try_emplace(T.Table);
       auto &[Back, Forth] = It->second;
@@ -180,13 +190,9 @@ std::vector<Layout> LayoutSolver::run() {
   std::vector<Layout> Layouts(NumLayouts);
   for (auto [N, L] : enumerate(Layouts)) {
     L.R = &R;
-    for (ArrayRef<Solution> Own : Solutions) {
-      const Solution &S = Own[N < Own.size() ? N : 0];
-      L.States.insert(S.States.begin(), S.States.end());
-      for (auto [Byte, Place] : S.PlaceOf)
-        if (const Rounds::Byte &B = R.bytes()[Byte]; B.Index)
-          L.Indices[*B.Index] = {B.State, Place};
-    }
+    for (ArrayRef<Solution> Own : Solutions)
+      for (const auto &[State, Order] : Own[N < Own.size() ? N : 0].States)
+        L.add(State, Order);
   }
   return Layouts;
 }

@@ -25,6 +25,10 @@ public:
   static std::vector<Layout> derive(const Rounds &R,
                                     ArrayRef<const Step *> Steps);
 
+  /// Any order will do; see KeyOrder.cpp.
+  static Layout followKeys(const Rounds &R, XorSums &Sums, ScalarEvolution &SE,
+                           const LoopInfo &LI);
+
   /// For each place in a state, the number of its byte in the Rounds.
   using Places = std::array<std::optional<unsigned>, Round::MaxBytes>;
 
@@ -39,6 +43,8 @@ public:
 
 private:
   friend class LayoutSolver;
+  void add(unsigned State, const Places &Order);
+
   const Rounds *R = nullptr;
   DenseMap<unsigned, Places> States;
   DenseMap<unsigned, Place> Indices;

@@ -59,7 +59,7 @@ Opcode ScalarLowering::getOpcode(const Step &S) const {
   (!(HAS)         ? Opcode()                                                   \
    : M.XLen == 64 ? OPCODE(aes64##NAME)                                        \
                   : OPCODE(aes32##NAME##i))
-  switch (S.Kind) {
+  switch (*S.Kind) {
   case Step::Encrypt:
     // Decryption needs the S-box too, to expand its key.
     if (!M.HasZkne && M.HasZknd && M.XLen == 64 && S.Bytes == 4)
@@ -109,9 +109,9 @@ Registers ScalarLowering::lower(Recipe &R, const Step &S,
   Registers Result;
   for (unsigned N : seq<unsigned>(State.size())) {
     Value *Sum = InnerKey.empty() ? Key[N] : unmix(R, InnerKey[N], Key[N]);
-    if (M.XLen == 32 || S.Through == Box::SM4) {
+    if (M.XLen == 32 || S.getBox() == Box::SM4) {
       Result.push_back(addTerms(R, ID, Sum, [&](unsigned Row) {
-        return State[(N + (4 - S.Shift) * Row) % State.size()];
+        return State[(N + (4 - S.getShift()) * Row) % State.size()];
       }));
       continue;
     }

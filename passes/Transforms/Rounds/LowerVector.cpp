@@ -43,7 +43,7 @@ private:
 } // namespace
 
 std::pair<Intrinsic::ID, StringRef> VectorLowering::getOpcode(const Step &S) {
-  switch (S.Kind) {
+  switch (*S.Kind) {
   case Step::Encrypt:
     return {Intrinsic::riscv_vaesef_vv, "vaesef.vv"};
   case Step::EncryptMix:

@@ -18,6 +18,8 @@
 
 namespace llvm::xcrypt {
 
+class Layout;
+
 class Lowering {
 public:
   virtual ~Lowering() = default;
@@ -36,12 +38,18 @@ public:
                           const Registers &InnerKey) const = 0;
 
   /// InvMixColumns(Columns) ^ Key, for one register.
-  virtual Value *unmix(Recipe &R, Value *Columns, Value *Key) const = 0;
-  virtual bool canUnmix() const = 0;
+  virtual Value *unmix(Recipe &R, Value *Columns, Value *Key) const {
+    llvm_unreachable("it cannot unmix");
+  }
+  virtual bool canUnmix() const { return false; }
 
-  SmallVector<const Step *, 6> getSteps() const {
+  /// What the instructions expect in the on-chip tables, if they read those.
+  virtual const ChipTables *getTables() const { return nullptr; }
+
+  /// Those that only substitute come before those that mix.
+  virtual SmallVector<const Step *, 6> getSteps() const {
     SmallVector<const Step *, 6> Own;
-    for (const Step &S : xcrypt::getSteps())
+    for (const Step &S : getRatifiedSteps())
       if (S.Bytes == getStateBytes() && !getMnemonic(S).empty())
         Own.push_back(&S);
     return Own;
@@ -54,6 +62,10 @@ std::unique_ptr<Lowering> createScalarLowering(const Machine &M,
 
 /// Zvkned, for states of 16 bytes.
 std::unique_ptr<Lowering> createVectorLowering(const Machine &M);
+
+/// The on-chip tables, for as many of the rounds in \p Places as fit.
+std::unique_ptr<Lowering> createChipLowering(const Machine &M,
+                                             const Layout &Places);
 
 } // namespace llvm::xcrypt
 

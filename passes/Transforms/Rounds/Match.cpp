@@ -40,6 +40,7 @@ static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
   // The state whose layout all the indices follow, if there is one.
   std::optional<unsigned> Known;
   bool Follows = Places;
+  unsigned Depth = 0;
   for (const auto &[Index, Tables] : Columns) {
     std::optional<Layout::Place> Advice =
         Places ? Places->findIndex(Index) : std::nullopt;
@@ -50,6 +51,7 @@ static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
     if (N == S.Bytes)
       return std::nullopt;
     State[(First + N) % S.Bytes] = Sums.getIndex(Index).Bits;
+    Depth = std::max(Depth, Sums.getIndex(Index).Depth);
     Follows &= Advice && !N && Advice->State == Known.value_or(Advice->State);
     Known = Advice ? Advice->State : 0;
   }
@@ -57,13 +59,17 @@ static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
   for (unsigned From : seq(S.Bytes)) {
     if (State[From])
       continue;
-    if (!fits(Column(), S, From, Terms))
+    if (!fits(Column(), S, From, Terms)) {
       State[From] = XorSum();
+      continue;
+    }
     // Another user will want the whole state, and one copy of it is enough.
-    else if (Follows && Known)
-      if (std::optional<unsigned> Byte = Places->getPlaces(*Known)[From])
-        State[From] =
-            Sums.getIndex(*Places->getRounds().bytes()[*Byte].Index).Bits;
+    if (std::optional<unsigned> Byte =
+            Follows && Known ? Places->getPlaces(*Known)[From] : std::nullopt)
+      if (std::optional<unsigned> Mate =
+              Places->getRounds().bytes()[*Byte].Index;
+          Mate && Sums.getIndex(*Mate).Depth <= Depth)
+        State[From] = Sums.getIndex(*Mate).Bits;
   }
   return State;
 }
@@ -94,8 +100,7 @@ std::optional<Match> xcrypt::matchStep(const Bundle &Terms,
         Found.Lookup = cast<Instruction>(Sums.getSource(N).V);
         return Sums.getSource(N).Table->front();
       });
-      Found.Constant.push_back(
-          XorSum(uint8_t(AtZero ^ S->AtZero >> 8 * (To % 4))));
+      Found.Constant.push_back(XorSum(AtZero ^ S->AtZero[To]));
     }
     return Found;
   }

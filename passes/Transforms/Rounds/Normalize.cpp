@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Rounds/Normalize.h"
+#include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Analysis/Regions.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -53,6 +54,7 @@ void xcrypt::simplify(Function &F, FunctionAnalysisManager &FAM) {
 bool xcrypt::isPlain(const Instruction &I, const Machine &M) {
   return !I.isVolatile() &&
          (!isBarrier(I, M) || isa<MemIntrinsic, BinaryOperator>(I) ||
+          isTableRead(I) || M.classify(I) == Op::VectorCipher ||
           (isa<AllocaInst>(I) && cast<AllocaInst>(I).isStaticAlloca()));
 }
 

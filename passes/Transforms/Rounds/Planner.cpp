@@ -99,9 +99,15 @@ bool Planner::addShuffled(const Bundle &Terms, const Order &To,
       Made[*Place] = Terms[N];
     Moves |= Place.value_or(N) != N;
   }
-  if (!Moves || !matchStep(Made, Steps, Places, Sums))
+  std::optional<Match> Found =
+      Moves ? matchStep(Made, Steps, Places, Sums) : std::nullopt;
+  if (!Found)
     return false;
-  P.Shuffled.emplace_back(std::move(Made), To);
+  for (auto [N, Place] : enumerate(To))
+    if (Place && P.Inputs[N])
+      *P.Inputs[N] ^= *Found->Constant[*Place];
+  Found->State = expand(Found->State);
+  P.Shuffled.emplace_back(std::move(*Found), To);
   return true;
 }
 
@@ -227,6 +233,13 @@ Registers Planner::takeInnerKey(Bundle &Inputs) {
   return gatherInputs(R, Key, Target.getRegisterBytes(), Sums);
 }
 
+Registers Planner::lower(const Match &Terms, const Registers &Key,
+                         const Registers &InnerKey) {
+  R.Location = Terms.Lookup->getDebugLoc();
+  Used.insert({Terms.S, R.Location});
+  return Target.lower(R, *Terms.S, Built[Terms.State], Key, InnerKey);
+}
+
 Registers Planner::build(Parts &P) {
   unsigned Width = Target.getRegisterBytes();
   if (P.Terms)
@@ -249,7 +262,8 @@ Registers Planner::build(Parts &P) {
   for (const Bundle &Part : P.Plain)
     Summands.push_back(Built[Part]);
   for (auto &[Part, To] : P.Shuffled) {
-    const Registers &Made = Built[Part];
+    Registers Made =
+        lower(Part, Registers(To.size() / Width, R.getZero(Width)), {});
     Registers &Moved = Summands.emplace_back();
     for (unsigned Start = 0; Start != To.size(); Start += Width) {
       SmallVector<Move, 16> Moves;
@@ -265,14 +279,11 @@ Registers Planner::build(Parts &P) {
   for (const Registers &Summand : drop_begin(Summands))
     for (auto [Own, Other] : zip_equal(Sum, Summand))
       Own = R.exclusiveOr(Own, Other);
-  if (!P.Terms)
-    return Sum;
-  if (Usage &U = Used[P.Terms->S]; !U.Count++)
-    U.Location = R.Location;
-  return Target.lower(R, *P.Terms->S, Built[P.Terms->State], Sum, InnerKey);
+  return P.Terms ? lower(*P.Terms, Sum, InnerKey) : Sum;
 }
 
-/// Keeps a stack of its own, since a chain of rounds may be of any length.
+/// Keeps a stack of its own, since a chain of rounds may be of any length. Each
+/// child is made of earlier values than its parent, so this ends.
 Registers Planner::need(Bundle Bytes) {
   Bytes = expand(std::move(Bytes));
   std::vector<std::pair<Bundle, std::optional<Parts>>> Stack{
@@ -289,7 +300,8 @@ Registers Planner::need(Bundle Bytes) {
     }
     P = split(Top);
     SmallVector<Bundle, 2> Children = P->Plain;
-    append_range(Children, make_first_range(P->Shuffled));
+    for (const Match &Terms : make_first_range(P->Shuffled))
+      Children.push_back(Terms.State);
     for (auto &[Condition, True, False] : P->Selects)
       Children.append({True, False});
     if (P->Terms)

@@ -40,12 +40,8 @@ public:
   void leave(const XorSum &Sum);
   const SmallPtrSetImpl<const Value *> &getLeft() const { return Left; }
 
-  /// For each step that was used, how often, and where first.
-  struct Usage {
-    unsigned Count = 0;
-    DebugLoc Location;
-  };
-  const MapVector<const Step *, Usage> &getUsage() const { return Used; }
+  /// Each step that was used, and where first.
+  const MapVector<const Step *, DebugLoc> &getUsage() const { return Used; }
 
 private:
   /// A bundle as an xor of simpler ones.
@@ -53,7 +49,7 @@ private:
     std::optional<Match> Terms;
     SmallVector<Bundle, 2> Plain;
     /// Terms that a step makes in another order than they are needed.
-    SmallVector<std::pair<Bundle, Order>, 0> Shuffled;
+    SmallVector<std::pair<Match, Order>, 0> Shuffled;
     /// Each with its two arms.
     SmallVector<std::tuple<Value *, Bundle, Bundle>, 0> Selects;
     SmallVector<std::pair<BasicBlock *, Bundle>, 1> Phis;
@@ -68,6 +64,8 @@ private:
   Parts split(const Bundle &Bytes);
   Registers getPhis(BasicBlock *BB, const Bundle &Choices);
   Registers takeInnerKey(Bundle &Inputs);
+  Registers lower(const Match &Terms, const Registers &Key,
+                  const Registers &InnerKey);
   Registers build(Parts &P);
 
   Recipe &R;
@@ -81,7 +79,7 @@ private:
   /// The bundles that each chooser has been asked for.
   DenseMap<Value *, std::set<Bundle>> Promised;
   SmallVector<std::pair<BasicBlock *, Bundle>, 0> Open;
-  MapVector<const Step *, Usage> Used;
+  MapVector<const Step *, DebugLoc> Used;
   SmallPtrSet<const Value *, 16> Left;
 };
 

@@ -221,7 +221,7 @@ void Recipe::addStore(StoreInst &To, int64_t Offset, Value *V,
 void Recipe::sink() {
   SmallPtrSet<const Instruction *, 32> Live = findLiveInstructions(F, Dropped);
   for (Instruction *I : reverse(Added)) {
-    if (isa<PHINode>(I) || I->mayReadOrWriteMemory() || !Live.contains(I))
+    if (isa<PHINode, LoadInst, StoreInst>(I) || !Live.contains(I))
       continue;
     BasicBlock *To = nullptr;
     for (Use &U : I->uses()) {

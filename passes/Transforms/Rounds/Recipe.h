@@ -10,7 +10,7 @@
 // kept. So several can be costed and checked against one analysis.
 //
 // An instruction goes right after the last of its operands. All but loads and
-// stores are safe to run anywhere.
+// stores are safe to run anywhere, given that any tables are filled on entry.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,6 +21,7 @@
 #include "XCrypt/Analysis/XorSums.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/TargetParser/RISCVXCrypt.h"
 
 namespace llvm {
 class DominatorTree;
@@ -35,6 +36,9 @@ using Bundle = SmallVector<std::optional<XorSum>, 4>;
 
 /// The values that hold a bundle: integers, or one <4 x i32>.
 using Registers = SmallVector<Value *, 4>;
+
+/// The entries of each on-chip table that is used.
+using ChipTables = std::array<std::optional<Entries>, RISCVXCrypt::NumTables>;
 
 class Recipe {
 public:
@@ -90,7 +94,7 @@ public:
     Claims.emplace_back(V, std::move(Bytes));
   }
   /// Runs the new code on samples, and compares the claims. See Check.cpp.
-  bool check(XorSums &Sums) const;
+  bool check(XorSums &Sums, const ChipTables *Tables) const;
 
   /// Puts the new code to use. Fails if it has no valid place, or no use.
   bool apply();

@@ -20,8 +20,10 @@
 
 #include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Analysis/Lookups.h"
+#include "XCrypt/Transforms/OnChip/ChipState.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Rounds/Candidates.h"
+#include "XCrypt/Transforms/Rounds/ChipEntry.h"
 #include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
@@ -36,6 +38,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include <bitset>
 
 #define DEBUG_TYPE "xcrypt-rounds"
 
@@ -64,9 +67,11 @@ private:
     std::unique_ptr<ScratchCopy> Scratch;
     Selection Found;
     Fallbacks Slow;
+    double Gain;
   };
 
   bool isOpen(Function &F);
+  bool hasChip(Function &F);
   void findReaders();
   bool callsStep(Function &F) const;
   void select(Function &F);
@@ -80,6 +85,8 @@ private:
   SmallSetVector<GlobalVariable *, 8> Tables;
   /// For each function that reads one of those, where it first does.
   DenseMap<Function *, Instruction *> Readers;
+  /// Those that read any other S-box of bytes, and have tables on chip.
+  SmallPtrSet<const Function *, 8> ChipReaders;
   /// The functions that hold a part of a round, and those that hold several.
   SmallPtrSet<const Function *, 8> Steps, Ciphers;
   SmallPtrSet<Function *, 8> Inlined;
@@ -98,18 +105,41 @@ bool RoundSelector::isOpen(Function &F) {
               .isNonZero());
 }
 
-void RoundSelector::findReaders() {
-  DenseMap<const Function *, SmallVector<Box, 3>> Boxes;
-  for (Function &F : M)
-    if (isOpen(F))
-      if (SmallVector<Box, 3> Own = getBoxes(FAM.getResult<MachineAnalysis>(F));
-          !Own.empty())
-        Boxes[&F] = Own;
+/// Whether \p F's rounds may get on-chip tables of their own.
+bool RoundSelector::hasChip(Function &F) {
+  const Machine &Target = FAM.getResult<MachineAnalysis>(F);
+  return !IsEarly && Target.HasPTLU && !Target.OptForSize &&
+         !Target.ConstantTime;
+}
 
-  DenseMap<GlobalVariable *, SmallVector<Box, 3>> Images;
+static bool isArrayOfBytes(Type *Ty) {
+  while (Ty->isAggregateType() && Ty->getNumContainedTypes())
+    Ty = Ty->getContainedType(0);
+  return Ty->isIntegerTy(8);
+}
+
+/// Whether \p Bytes are as varied as an S-box, unlike a table of letters.
+static bool mayBeByteBox(ArrayRef<uint8_t> Bytes) {
+  constexpr unsigned MaxBoxes = 16, MinValues = 128;
+  std::bitset<256> Values;
+  for (uint8_t Byte : Bytes)
+    Values.set(Byte);
+  return Bytes.size() >= 256 && Bytes.size() <= 256 * MaxBoxes &&
+         Values.count() >= MinValues;
+}
+
+void RoundSelector::findReaders() {
+  struct Contents {
+    std::vector<uint8_t> Bytes;
+    SmallDenseMap<Box, bool, 4> Images;
+  };
+  DenseMap<GlobalVariable *, Contents> Known;
   for (Function &F : M) {
-    auto It = Boxes.find(&F);
-    if (It == Boxes.end())
+    if (!isOpen(F))
+      continue;
+    SmallVector<Box, 3> Boxes = getBoxes(FAM.getResult<MachineAnalysis>(F));
+    bool HasChip = hasChip(F);
+    if (Boxes.empty() && !HasChip)
       continue;
     for (Instruction &I : instructions(F))
       for (Value *Operand : I.operand_values()) {
@@ -117,22 +147,26 @@ void RoundSelector::findReaders() {
             isa<Constant>(Operand) && !isa<LoadInst>(I)
                 ? dyn_cast<GlobalVariable>(Operand->stripInBoundsOffsets())
                 : nullptr;
-        if (!GV)
+        if (!GV || !GV->isConstant())
           continue;
-        auto [Held, IsNew] = Images.try_emplace(GV);
-        if (IsNew) {
-          std::vector<uint8_t> Bytes = getConstantBytes(*GV);
-          for (Box B : {Box::AES, Box::InverseAES, Box::SM4})
-            if (mayHoldImageOf(B, Bytes))
-              Held->second.push_back(B);
-        }
-        if (any_of(Held->second,
-                   [&](Box B) { return is_contained(It->second, B); })) {
+        auto [It, IsNew] = Known.try_emplace(GV);
+        Contents &Held = It->second;
+        if (IsNew)
+          Held.Bytes = getConstantBytes(*GV);
+        if (any_of(Boxes, [&](Box B) {
+              auto [Image, IsUnknown] = Held.Images.try_emplace(B);
+              return IsUnknown ? Image->second = mayHoldImageOf(B, Held.Bytes)
+                               : Image->second;
+            })) {
           Tables.insert(GV);
           Readers.try_emplace(&F, &I);
+        } else if (HasChip && !ChipReaders.contains(&F) &&
+                   isArrayOfBytes(GV->getValueType()) &&
+                   mayBeByteBox(Held.Bytes)) {
+          ChipReaders.insert(&F);
         }
       }
-    if (!IsEarly && !Readers.contains(&F))
+    if (!IsEarly && !Boxes.empty() && !Readers.contains(&F))
       explainUnknownTables(F);
   }
 }
@@ -191,7 +225,8 @@ static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
     for (BasicBlock *BB : L.blocks())
       for (Instruction &I : *BB) {
         Size += M.getCost(I);
-        HasSteps |= is_contained({Op::Cipher, Op::VectorCipher}, M.classify(I));
+        HasSteps |= isTableRead(I) ||
+                    is_contained({Op::Cipher, Op::VectorCipher}, M.classify(I));
         if (isa<StoreInst>(I))
           return false;
       }
@@ -202,26 +237,36 @@ static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
   });
 }
 
-static void markAsFallback(Function &Fallback, Function &Of) {
+static void markAsFallback(Function &Fallback, Function &Of, bool IsOffChip) {
+  if (IsOffChip)
+    Fallback.addFnAttr(OffChipAttribute);
   Fallback.setSection(Of.getSection());
   // A caller may yet inline the function, and outlive its comdat.
   Fallback.setComdat(nullptr);
-  Fallback.setName(Of.getName() + ".overlap");
+  Fallback.setName(Of.getName() + (IsOffChip ? ".memory" : ".overlap"));
   Fallback.addFnAttr(FallbackAttribute);
   Fallback.removeFnAttr(Attribute::AlwaysInline);
   Fallback.addFnAttr(Attribute::NoInline);
 }
 
-/// Has \p Calls of \p F go to a copy of it as it is now.
-static void keepOriginal(Function &F, ArrayRef<WeakVH> Calls) {
+/// Has \p Calls of \p F go to a copy of it as it is now. Null if there are
+/// none.
+static Function *keepOriginal(Function &F, ArrayRef<WeakVH> Calls) {
   Function *Kept = nullptr;
   for (Value *Call : Calls) {
     if (!Call)
       continue;
     if (!Kept)
-      markAsFallback(*(Kept = &cloneForForwarding(F, ".old")), F);
+      Kept = &cloneForForwarding(F, ".old");
     cast<CallInst>(Call)->setCalledFunction(Kept);
   }
+  return Kept;
+}
+
+static bool readsWordTables(const Function &F) {
+  return count_if(instructions(F), [](const Instruction &I) {
+           return readsConstantTable(I) && !I.getType()->isIntegerTy(8);
+         }) >= 4;
 }
 
 void RoundSelector::select(Function &F) {
@@ -229,6 +274,10 @@ void RoundSelector::select(Function &F) {
   if (!ScratchCopy::canCopy(F))
     return explain(F, {"the function takes the address of a label",
                        "move the rounds to a function of their own"});
+  // ResidentTables serves code that has word tables already.
+  bool MayUseChip = hasChip(F) && !readsWordTables(F) && mayFillOnEntry(F);
+  if (!MayUseChip && getBoxes(FAM.getResult<MachineAnalysis>(F)).empty())
+    return;
   auto Scratch = std::make_unique<ScratchCopy>(F, FAM);
   Function &Copy = Scratch->get();
   SmallPtrSet<Function *, 8> Callees;
@@ -246,10 +295,11 @@ void RoundSelector::select(Function &F) {
                                          Slow.Lookups.end());
   append_range(Outlined, Slow.Outlined);
   LLVM_DEBUG(dbgs() << "Normalised:\n" << Copy);
-  Selection Found = lowerRounds(Copy, FAM, Ignored);
+  Selection Found = lowerRounds(Copy, FAM, Ignored, MayUseChip);
   if (Found.HasChain)
     Ciphers.insert(&F);
-  else if (Readers.contains(&F) || Found.Progress != Selection::NoBox)
+  else if (Readers.contains(&F) || ChipReaders.contains(&F) ||
+           Found.Progress != Selection::NoBox)
     Steps.insert(&F);
 
   // Normalising makes code longer, and its own gain is no reason to.
@@ -276,6 +326,15 @@ void RoundSelector::select(Function &F) {
   case Selection::Selected:
     break;
   }
+  const Machine Target = FAM.getResult<MachineAnalysis>(F);
+  if (Found.Tables && !holdsTables(Copy, Target)) {
+    FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+      return remarkMissed(DEBUG_TYPE, "RoundMissed", &F.front().front(), Idiom,
+                          {"a call before it may replace the on-chip tables",
+                           "move the rounds to a function of their own"});
+    });
+    return;
+  }
   simplify(Copy, FAM);
   unrollShortRounds(Copy, FAM);
   size_t Before = F.getInstructionCount(), After = Copy.getInstructionCount();
@@ -289,13 +348,16 @@ void RoundSelector::select(Function &F) {
   double Cycles = CycleEstimator(Copy, FAM).estimate();
   LLVM_DEBUG(
       dbgs() << format("%.1f cycles, against %.1f\n", Cycles, Otherwise));
-  if (Cycles >= Otherwise)
+  // The tag must be checked too, and the tables filled now and then.
+  constexpr double MinGainOnChip = 16;
+  if (Cycles + (Found.Tables ? MinGainOnChip : 0) >= Otherwise)
     return explain(
         F,
         {"its lookups are faster on this core than the ratified instructions",
          "nothing to do"});
   Inlined.insert(Callees.begin(), Callees.end());
-  Winners.push_back({std::move(Scratch), std::move(Found), std::move(Slow)});
+  Winners.push_back({std::move(Scratch), std::move(Found), std::move(Slow),
+                     Otherwise - Cycles});
 }
 
 /// Nothing later in the pipeline would.
@@ -324,7 +386,7 @@ void RoundSelector::deleteUnused() {
 
 bool RoundSelector::run() {
   findReaders();
-  if (Readers.empty())
+  if (Readers.empty() && ChipReaders.empty())
     return false;
 
   SmallVector<Function *> Order;
@@ -336,15 +398,19 @@ bool RoundSelector::run() {
           Order.push_back(F);
   }
   for (Function *F : Order)
-    if (isOpen(*F) &&
-        (Readers.contains(F) || (!Steps.empty() && callsStep(*F))))
+    if (isOpen(*F) && (Readers.contains(F) || ChipReaders.contains(F) ||
+                       (!Steps.empty() && callsStep(*F))))
       select(*F);
 
-  for (auto &[Scratch, Found, Slow] : Winners) {
+  for (auto &[Scratch, Found, Slow, Gain] : Winners) {
     Function &F = Scratch->getOriginal();
-    keepOriginal(F, Slow.Calls);
+    if (Found.Tables)
+      checkTablesOnEntry(Scratch->get(), *Found.Tables, Gain,
+                         FAM.getResult<MachineAnalysis>(F), Slow);
+    if (Function *Kept = keepOriginal(F, Slow.Calls))
+      Slow.Outlined.push_back(Kept);
     for (Function *Part : Slow.Outlined)
-      markAsFallback(*Part, F);
+      markAsFallback(*Part, F, /*IsOffChip=*/bool(Found.Tables));
     Scratch->commit();
     Scratch.reset();
     if (IsEarly && !Slow.Lookups.empty())

@@ -123,27 +123,44 @@ static uint32_t spread(uint8_t X, Step::KindTy Kind) {
   llvm_unreachable("a step of no kind");
 }
 
-ArrayRef<Step> xcrypt::getSteps() {
-  static const std::vector<Step> Steps = [] {
-    std::vector<Step> All{{Step::SM4Round, Box::SM4, 4, 0},
-                          {Step::SM4Key, Box::SM4, 4, 0}};
-    for (unsigned Bytes : {4, 16})
-      append_range(
-          All, ArrayRef<Step>{{Step::Encrypt, Box::AES, Bytes, 3},
-                              {Step::EncryptMix, Box::AES, Bytes, 3},
-                              {Step::Decrypt, Box::InverseAES, Bytes, 1},
-                              {Step::DecryptMix, Box::InverseAES, Bytes, 1}});
-    for (Step &S : All) {
-      const ByteTable &Outputs = getEntries(S.Through);
-      for (auto [Row, Spread] : enumerate(S.Spread)) {
-        S.AtZero ^= rotl(spread(Outputs[0], S.Kind), 8 * Row);
-        ByteTable Table;
-        for (auto [Y, Entry] : zip_equal(Outputs, Table))
-          Entry = spread(Y ^ Outputs[0], S.Kind) >> 8 * Row;
-        if (Table != ByteTable{})
-          Spread = Table;
-      }
+Box Step::getBox() const {
+  assert(Kind && "only an instruction's step has a box");
+  return Kind >= SM4Round  ? Box::SM4
+         : Kind >= Decrypt ? Box::InverseAES
+                           : Box::AES;
+}
+
+static Step makeStep(Step::KindTy Kind, unsigned Bytes,
+                     std::set<ByteTable> &Tables) {
+  Step S(Bytes);
+  S.Kind = Kind;
+  const ByteTable &Outputs = getEntries(S.getBox());
+  // What a byte gives to the row that is Below rows under it, cyclically.
+  for (unsigned Below = 0; Below != 4; ++Below) {
+    ByteTable Table;
+    for (auto [Y, Entry] : zip_equal(Outputs, Table))
+      Entry = spread(Y ^ Outputs[0], Kind) >> 8 * Below;
+    for (unsigned From = 0; From != Bytes && Table != ByteTable{}; ++From) {
+      unsigned Row = From % 4,
+               Column = (From / 4 + S.getShift() * Row) % (Bytes / 4);
+      unsigned To = 4 * Column + (Row + Below) % 4;
+      S.setTable(To, From, &*Tables.insert(Table).first);
+      S.AtZero[To] ^= spread(Outputs[0], Kind) >> 8 * Below;
     }
+  }
+  return S;
+}
+
+ArrayRef<Step> xcrypt::getRatifiedSteps() {
+  static std::set<ByteTable> Tables;
+  static const std::vector<Step> Steps = [] {
+    std::vector<Step> All;
+    for (Step::KindTy Kind : {Step::SM4Round, Step::SM4Key})
+      All.push_back(makeStep(Kind, 4, Tables));
+    for (unsigned Bytes : {4, 16})
+      for (Step::KindTy Kind :
+           {Step::Encrypt, Step::EncryptMix, Step::Decrypt, Step::DecryptMix})
+        All.push_back(makeStep(Kind, Bytes, Tables));
     return All;
   }();
   return Steps;

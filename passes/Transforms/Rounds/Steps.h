@@ -33,25 +33,33 @@ bool mayHoldImageOf(Box B, ArrayRef<uint8_t> Bytes);
 /// MixColumns, of one column.
 uint32_t mixColumn(uint32_t Column);
 
+/// A function from states to states, as a table from each byte to each.
 struct Step {
-  enum KindTy { Encrypt, EncryptMix, Decrypt, DecryptMix, SM4Round, SM4Key };
+  explicit Step(unsigned Bytes)
+      : Bytes(Bytes), Tables(size_t(Bytes) * Bytes), AtZero(Bytes) {}
 
-  KindTy Kind;
-  Box Through;
   /// 16, or 4 for one column.
   unsigned Bytes;
-  /// How many columns to the right a byte moves for each row that it is down.
-  unsigned Shift;
-  /// What a byte gives to the row that is N below it, less what zero gives.
-  std::array<std::optional<ByteTable>, 4> Spread = {};
-  /// Each column of the result, when the state is zero.
-  uint32_t AtZero = 0;
+  /// What a byte gives to another, less what zero gives. Null for nothing.
+  std::vector<const ByteTable *> Tables;
+  /// The result for a state of zeros.
+  SmallVector<uint8_t, Round::MaxBytes> AtZero;
 
-  /// What byte \p From gives to byte \p To. Null for nothing.
+  /// Which of the ratified instructions' it is, if any.
+  enum KindTy { Encrypt, EncryptMix, Decrypt, DecryptMix, SM4Round, SM4Key };
+  std::optional<KindTy> Kind;
+  Box getBox() const;
+  /// How many columns to the right a byte moves for each row that it is down.
+  unsigned getShift() const { return getBox() == Box::AES ? 3 : 1; }
+
+  ArrayRef<const ByteTable *> getRow(unsigned To) const {
+    return ArrayRef(Tables).slice(size_t(To) * Bytes, Bytes);
+  }
   const ByteTable *getTable(unsigned To, unsigned From) const {
-    const std::optional<ByteTable> &Table = Spread[(To - From) % 4];
-    bool Reaches = (From / 4 + Shift * (From % 4)) % (Bytes / 4) == To / 4;
-    return Reaches && Table ? &*Table : nullptr;
+    return getRow(To)[From];
+  }
+  void setTable(unsigned To, unsigned From, const ByteTable *Table) {
+    Tables[To * Bytes + From] = Table;
   }
   bool gives(unsigned To, unsigned From, const ByteTable &Table) const {
     const ByteTable *Own = getTable(To, From);
@@ -60,7 +68,7 @@ struct Step {
 };
 
 /// The simpler come first.
-ArrayRef<Step> getSteps();
+ArrayRef<Step> getRatifiedSteps();
 
 } // namespace llvm::xcrypt
 
