@@ -10,6 +10,13 @@
 typedef u32 __attribute__((may_alias)) AlignedWord;
 typedef u32 __attribute__((may_alias, aligned(1))) Word;
 typedef u64 __attribute__((may_alias, aligned(1))) Long;
+typedef u8 __attribute__((vector_size(16), may_alias, aligned(1))) ByteVector;
+typedef u32 __attribute__((vector_size(16), may_alias, aligned(1))) WordVector;
+#ifdef __SIZEOF_INT128__
+typedef unsigned __int128 __attribute__((may_alias, aligned(1))) Wide;
+#else
+typedef WordVector Wide;
+#endif
 
 #define BLOCK_PARAMETERS(Restrict)                                             \
   const u8 *Restrict key, const u8 *Restrict in, u8 *Restrict out,             \

@@ -11,20 +11,10 @@ from ..writer import Writer, initialiser
 
 NEAR_MISSES = ("entry", "coefficient", "wire", "writable table")
 ODDITIES = (
-    *("escape", "escape", "call", "store", "load", "early return", "partial output", "volatile"),
-    *(
-        "address",
-        "short loop",
-        "uninitialised",
-        "noinline",
-        "other keys",
-        "key schedule",
-        "key schedule",
-        "two blocks",
-        "two blocks",
-    ),
+    *("escape", "escape", "call", "store", "store", "load", "early return", "address"),
+    *("repeated test", "short loop", "uninitialised", "partial output", "volatile", "noinline"),
+    *("other keys", "key schedule", "key schedule", "two blocks", "two blocks"),
 )
-
 _LINKAGES = (
     *["static"] * 3,
     "static inline",
@@ -177,6 +167,7 @@ class Spelling:
             "call": "sum += touchBuffers();",
             "store": w.pick("", "", f"if ({value} & 1) ") + f"{buffer}[{place}] ^= {value} + 1;",
             "load": f"sum = sum * 3 + {buffer}[{place}];",
+            "repeated test": f"if (*first_key & 1) sum = sum / 3 + {value};",
             "short loop": "for (unsigned n = 0; n < (rounds + blocks) % 16; n++) sum += in[n];",
             # The two are the same, so that the result is too in every build.
             "address": f"{part} ^= (u8)(uintptr_t)Subjects; {part} ^= (u8)hiddenAddress();",

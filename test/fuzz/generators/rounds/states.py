@@ -36,6 +36,14 @@ class State(ABC):
         slip = self.spelling.slip("wire", column, row)
         return f"({column} + {3 if self.inverse else 1} * {row} + {slip}) % 4"
 
+    def whole_reader(self) -> Callable[[str], str]:
+        """As `reader`, for a state whose 16 bytes are taken at once."""
+        kind = self.spelling.choose("ByteVector", "WordVector", "Long", "Wide")
+        return lambda assign: self.spelling.each(
+            2 if kind == "Long" else 1,
+            lambda i: f"(({kind} *)s)[{i}] {assign} (({kind} *)from)[{i}];",
+        )
+
     def substitute_and_mix(self) -> str | None:
         """If that is one step."""
         return None
@@ -88,6 +96,8 @@ class ByteState(State):
 
     def reader(self, *, is_key: bool) -> Callable[[str], str]:
         spelling = self.spelling
+        if self._type == "u8" and not self._is_row_major and self.w.chance(0.25):
+            return self.whole_reader()
         order = self.w.pick(*["bytes"] * 5, "transposed", "words", "words")
         spelling.traits += [f"{order} {'keys' if is_key else 'input'}"] * (order != "bytes")
         if order == "words":
@@ -133,6 +143,15 @@ class ByteState(State):
                 + each(lambda c, r: f"{at(c, r, 't')} = {at(c, r)};")
                 + each(
                     lambda c, r: f"{at(c, r)} = {through('within', at(self.source(c, r), r, 't'))};"
+                )
+            )
+        if self._shape == "[16]" and not self._is_row_major and self.w.chance(0.4):
+            stride = 13 if self.inverse else 5
+            shift = "u8 t[16];" + "".join(
+                self.spelling.each(16, step)
+                for step in (
+                    lambda i: f"t[{i}] = {through('within', f's[{i} * {stride} % 16]')};",
+                    lambda i: f"s[{i}] = t[{i}];",
                 )
             )
         alone = each(lambda c, r: f"{at(c, r)} = {self.substituted(at(c, r))};")
@@ -249,6 +268,8 @@ class WordState(State):
         return usual == is_usual
 
     def reader(self, *, is_key: bool) -> Callable[[str], str]:
+        if self._type != "u64" and (is_key or not self._is_big) and self.w.chance(0.2):
+            return self.whole_reader()
         big_endian = self._order("keys" if is_key else "input")
         access = self.spelling.access(big_endian=big_endian, is_key=is_key)
         return lambda assign: self.spelling.each(
