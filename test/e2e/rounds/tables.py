@@ -16,11 +16,15 @@ def tables():
         yield f"AES_{name}", box
         yield f"AES_{name}_WORDS", [entry * 0x01010101 for entry in box]
     for name, inverse in (("ENCRYPT", False), ("DECRYPT", True)):
-        for row, table in enumerate(aes_round_tables(inverse=inverse)):
+        rows = aes_round_tables(inverse=inverse)
+        yield f"AES_{name}_DOUBLED", [entry << 32 | entry for entry in rows[0]]
+        for row, table in enumerate(rows):
             yield f"AES_{name}_LE{row}", table
             yield f"AES_{name}_BE{row}", swapped(table)
     for factor in (2, 3, 9, 11, 13, 14):
         yield f"AES_TIMES_{factor}", [gf_mul(x, factor, 0x11B) for x in range(256)]
+    for factor in (2, 3):
+        yield f"AES_SBOX_TIMES_{factor}", [gf_mul(x, factor, 0x11B) for x in aes_sbox()]
     powers = gf_powers(3, 0x11B)
     yield "AES_ANTILOG", [*powers, 1]
     yield "AES_LOG", [0, *map(powers.index, range(1, 256))]

@@ -3,7 +3,6 @@
 Each file in Inputs/aes and Inputs/sm4 is one spelling of a whole cipher, behind Inputs/cipher.h.
 """
 
-import random
 import re
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,6 @@ from cases import full
 from crypto_ext.ct_check.inputs import Secrets
 from crypto_ext.ct_check.program import check
 from crypto_ext.running.timing import time_program
-from crypto_ext.support.files import file_of
 from crypto_ext.toolchain import LIBEXEC
 from e2e.rounds.tables import write_tables
 from toolchain import BIN, run
@@ -36,8 +34,18 @@ INSTRUCTIONS = {
     ("sm4", 32): {"sm4ed"},
     ("sm4", 64): {"sm4ed"},
 }
-# To encrypt and to decrypt a block with a 128-bit key, on RV64 and cx-1w.
-MOST_CYCLES = {"aes": (155, 180), "sm4": (400, 400)}
+CBC_BLOCKS = 256
+# To encrypt and to decrypt a block of CBC with a 128-bit key, on RV64 and cx-1w.
+MOST_CYCLES = {
+    "aes": (155, 180),
+    "sm4": (330, 330),
+    # Its 8-bit counter may wrap, so the test for overlap is made in each round.
+    "aes/bytes_in_place": (200, 205),
+    # Each round key is transposed.
+    "aes/logarithms": (195, 230),
+    # Encryption computes each key's address from the round's number.
+    "aes/one_table": (165, 155),
+}
 
 every_spelling = pytest.mark.parametrize(
     ("spelling", "xlen"),
@@ -68,7 +76,12 @@ def build(tmp_path_factory):
     def build(spelling, xlen, *flags):
         own = compiled(f"{spelling}.c", xlen, *flags)
         driver = compiled("driver.c", xlen, "-O1", f"-D{cipher_of(spelling).upper()}")
-        objects = [own, driver, compiled("schedules.c", xlen, "-O1")]
+        objects = [
+            own,
+            compiled("cbc.c", xlen, *flags),
+            driver,
+            compiled("schedules.c", xlen, "-O1"),
+        ]
         run(BIN / "clang", *TARGETS[xlen], "-static", *objects, "-o", own.with_name("program"))
         return own.with_name("program")
 
@@ -118,15 +131,15 @@ def test_without_the_flag_the_lookups_are_seen(build):
 @pytest.mark.parametrize(
     "spelling", [each if (each, 64) in QUICK else full(each) for each in SPELLINGS]
 )
-def test_a_block_takes_few_cycles(build, spelling, record_property):
+def test_a_block_of_cbc_takes_few_cycles(build, spelling, record_property):
     program = build(spelling, 64, *SELECTING)
-    bounds = MOST_CYCLES.get(spelling, MOST_CYCLES[cipher_of(spelling)])
     cycles = []
-    for function in FUNCTIONS:
-        with file_of(random.Random(0).randbytes(32 * 8)) as stdin:
-            timed = time_program(program, ["stdin"], ["cx-1w"], function, stdin=stdin)
-        cycles.append(timed.timings["cx-1w"].cycles // timed.calls)
+    for function in ("encrypt_cbc", "decrypt_cbc"):
+        timed = time_program(program, ["cbc"], ["cx-1w"], function)
+        assert timed.returncode == 0
+        cycles.append(round(timed.timings["cx-1w"].cycles / CBC_BLOCKS))
     record_property("cycles", cycles)
+    bounds = MOST_CYCLES.get(spelling, MOST_CYCLES[cipher_of(spelling)])
     assert all(own <= bound for own, bound in zip(cycles, bounds, strict=True)), cycles
 
 

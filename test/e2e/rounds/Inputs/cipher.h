@@ -2,6 +2,7 @@
 #ifndef CIPHER_H
 #define CIPHER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "tables.h"
@@ -43,6 +44,12 @@ static inline void store_le(uint8_t *p, uint32_t x) {
 static inline uint32_t rotl(uint32_t x, int n) {
   return x << n | x >> (32 - n);
 }
+
+// In cbc.c.
+void encrypt_cbc(const struct context *ctx, const uint8_t *iv, uint8_t *data,
+                 size_t size);
+void decrypt_cbc(const struct context *ctx, const uint8_t *iv, uint8_t *data,
+                 size_t size);
 
 // The schedules, in schedules.c. Those of AES return the number of rounds.
 int aes_schedule(uint8_t *keys, const uint8_t *key, int bits);

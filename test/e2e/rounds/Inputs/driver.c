@@ -1,7 +1,8 @@
 // Runs one spelling of a cipher. With no argument it checks the standard's
 // known answers, and prints a hash of memory after calls whose buffers overlap,
-// to be compared with another build's. With one, it reads keys and blocks from
-// stdin, for ct-check and for timing. -DSM4 selects that cipher's answers.
+// to be compared with another build's. With "stdin" it reads keys and blocks
+// from there, for ct-check. With "cbc" it takes 4 KiB there and back, for
+// timing. -DSM4 selects that cipher's answers.
 #include <stdio.h>
 #include <string.h>
 
@@ -90,7 +91,19 @@ static void run_on_input(void) {
     }
 }
 
+static int survives_cbc(void) {
+  static _Alignas(16) uint8_t key[16] = {1}, iv[16] = {2}, data[4096],
+                              zeros[4096];
+  set_encrypt_key(context, key, 128);
+  encrypt_cbc(context, iv, data, sizeof data);
+  set_decrypt_key(context, key, 128);
+  decrypt_cbc(context, iv, data, sizeof data);
+  return memcmp(data, zeros, sizeof data) == 0;
+}
+
 int main(int argc, char **argv) {
+  if (argc > 1 && strcmp(argv[1], "cbc") == 0)
+    return !survives_cbc();
   if (argc > 1) {
     run_on_input();
     return 0;
