@@ -28,7 +28,6 @@ QUICK = {
     ("guard_pages", OPTIONS[0]),
     ("unusual_functions", OPTIONS[0]),
     ("shift_rows", OPTIONS[1]),
-    ("inline_function", OPTIONS[2]),
 }
 
 
