@@ -1,5 +1,6 @@
 // Places the buffers of generated block ciphers; see fuzz-blocks.h.
 
+#define REPLACES_DOUBLING
 #include "fuzz-blocks.h"
 
 // The keys are in the middle, with room for both buffers on each side.
@@ -55,6 +56,8 @@ u32 touchBuffers(void) {
 }
 
 uintptr_t hiddenAddress(void) { return (uintptr_t)Subjects; }
+
+u8 replacedDoubling(u8 X) { return X << 1 ^ (X >> 7) * 0x1d; }
 
 u64 runBlocks(BlockCipher *Function, struct Buffers Needs, unsigned Rounds,
               unsigned Blocks, u64 Seed) {

@@ -45,4 +45,12 @@ u32 touchBuffers(void);
 // That of `Subjects`.
 uintptr_t hiddenAddress(void) __attribute__((const));
 
+// AES's doubling, but for the definition in blocks.c, which takes its place.
+u8 replacedDoubling(u8 X);
+#ifndef REPLACES_DOUBLING
+__attribute__((weak)) u8 replacedDoubling(u8 X) {
+  return X << 1 ^ (X >> 7) * 0x1b;
+}
+#endif
+
 #endif // FUZZ_BLOCKS_H

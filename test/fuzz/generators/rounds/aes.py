@@ -9,7 +9,7 @@ from collections.abc import Callable
 from definitions import aes_sbox
 
 from .spelling import Core, Spelling
-from .states import ByteState, WordState
+from .states import ByteState, State, WordState
 
 _MOST_ROUNDS = 14
 
@@ -66,6 +66,13 @@ class _Cipher:
         self.blocks = ["s0", "s1"][: 1 + spelling.has("two blocks")]
         self._read_key = self.state.reader(is_key=True)
         self._has_helpers = w.chance(0.5)
+        # The same state going the other way, which a flag chooses in each step.
+        self._reverse = self.state.reversed() if spelling.has("direction flag") else None
+        # Helpers may find the state through a global pointer.
+        self._global = ""
+        if self._has_helpers and w.chance(0.2):
+            self._global = w.declare(f"static {self.state.pointer};")
+            spelling.traits.append("global pointer")
         self._steps: dict[str, str | None] = {}
         spelling.traits += ["helpers"] * self._has_helpers
 
@@ -73,22 +80,33 @@ class _Cipher:
         text = re.sub(r"\bs\b", block, text)
         return f"{{ const u8 *from = {buffer}; {text} }}\n"
 
-    def _step(self, name: str) -> str:
-        """A step on each block, or nothing if the state has no such step."""
+    def _spell(self, name: str, state: State) -> str | None:
         spell: dict[str, Callable[[], str | None]] = {
-            "S": self.state.substitute,
-            "M": self.state.mix,
-            "SM": self.state.substitute_and_mix,
+            "S": state.substitute,
+            "M": state.mix,
+            "SM": state.substitute_and_mix,
             "K": lambda: self._read_key("^="),
         }
+        return spell[name]()
+
+    def _step(self, name: str) -> str:
+        """A step on each block, or nothing if the state has no such step."""
         # Spelt anew now and then, so that a flaw may be in one round alone.
         if name not in self._steps or self.w.chance(0.15):
-            self._steps[name] = spell[name]()
+            self._steps[name] = self._spell(name, self.state)
+            if self._reverse and name != "K" and (own := self._steps[name]):
+                other = self._spell(name, self._reverse)
+                self._steps[name] = f"if (flag) {{ {other} }} else {{ {own} }}"
         if (text := self._steps[name]) is None:
             return ""
-        if self._has_helpers:
-            signature = f"void @({self.state.parameter}, const u8 *from)"
-            text = f"{self.spelling.function(signature, text)}(s, from);"
+        if self._has_helpers and self._global:
+            helper = self.spelling.function(
+                "void @(const u8 *buffer, int flag)", self._on(self._global, text, "buffer")
+            )
+            text = f"{self._global} = s; {helper}(from, flag);"
+        elif self._has_helpers:
+            signature = f"void @({self.state.pointer.replace('@', 's')}, const u8 *from, int flag)"
+            text = f"{self.spelling.function(signature, text)}(s, from, flag);"
         buffer = self.keys.now if name == "K" else "0"
         text = "".join(self._on(block, text, buffer) for block in self.blocks)
         text += self.keys.advance * (name == "K")
@@ -138,7 +156,12 @@ class _Cipher:
                 return f"{steps('K')} for (u8 r = 1;; r++) {{ {body} }} {steps(rest)}", any_count
             case "skipped mix":
                 first, rest = one.split("M")
-                body = f"{steps(first)} if (r != rounds) {{ {steps('M')} }} {steps(rest)}"
+                mix = f"if (r != rounds) {{ {steps('M')} }}"
+                if w.chance(0.4):
+                    self.spelling.traits.append("a test in each column")
+                    text = self.state.mix("r != rounds")
+                    mix = "".join(self._on(block, text) for block in self.blocks)
+                body = f"{steps(first)} {mix} {steps(rest)}"
                 return f"{steps('K')} for (u32 r = 1; r <= rounds; r++) {{ {body} }}", any_count
             case "straight line":
                 count = w.between(1, 3)
@@ -154,7 +177,7 @@ class _Cipher:
     def core(self) -> Core:
         spelling, state = self.spelling, self.state
         read = state.reader(is_key=False)("=")
-        text = ""
+        text = "int flag = *key & 1;" if self._reverse else "int flag = 0;"
         for n, block in enumerate(self.blocks):
             text += state.declare(block, f"out + {16 * n}") + spelling.start(
                 self._on(block, read, f"in + {16 * n}")

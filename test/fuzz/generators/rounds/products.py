@@ -45,6 +45,9 @@ class Products:
         kind, bodies = ("u32", _PACKED_DOUBLINGS) if is_packed else ("u8", _DOUBLINGS)
         body = w.pick(*bodies).replace("#", hex(self._modulus & 255))
         self._double = spelling.function(f"{kind} @({kind} x)", body)
+        if spelling.flaw == "replaced helper" and not is_packed:
+            self._style, self._double = "xtime", "replacedDoubling"
+            spelling.traits.append("weak doubling")
         self._loop = w.pick(*_LOOPS).replace("$", self._double)
         spelling.traits += [self._style] * (not is_packed)
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 
 from ..writer import Writer, initialiser
 
-NEAR_MISSES = ("entry", "coefficient", "wire", "writable table")
+NEAR_MISSES = ("entry", "coefficient", "wire", "writable table", "replaced helper")
 ODDITIES = (
     *("escape", "escape", "call", "store", "store", "load", "early return", "address"),
     *("repeated test", "short loop", "uninitialised", "partial output", "volatile", "noinline"),
     *("other keys", "key schedule", "key schedule", "two blocks", "two blocks"),
+    *("direction flag", "direction flag"),
 )
 _LINKAGES = (
     *["static"] * 3,

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 
 from definitions import aes_inverse_sbox, aes_round_tables, aes_sbox, rotl
 
@@ -16,15 +17,24 @@ def swapped(word: int) -> int:
 class State(ABC):
     """Each step is C that works on the state `s`. A buffer is read from `from`."""
 
-    # How a helper takes the state.
-    parameter: str
+    # Declares @ as a pointer to the state.
+    pointer: str
 
     def __init__(self, spelling: Spelling, *, inverse: bool) -> None:
         self.spelling, self.w, self.inverse = spelling, spelling.w, inverse
-        self.box = aes_inverse_sbox() if inverse else aes_sbox()
         self.is_in_place = self.w.chance(0.3)
-        spelling.traits += ["in place"] * self.is_in_place
+        self._storage = "static " * (not self.is_in_place and self.w.chance(0.1))
+        spelling.traits += ["in place"] * self.is_in_place + ["static"] * bool(self._storage)
         self._is_square = self.w.chance(0.2)
+
+    @property
+    def box(self) -> list[int]:
+        return aes_inverse_sbox() if self.inverse else aes_sbox()
+
+    def reversed(self) -> "State":
+        other = copy(self)
+        other.inverse = not self.inverse
+        return other
 
     def substituted(self, byte: str) -> str:
         if self._is_square:
@@ -63,7 +73,8 @@ class State(ABC):
         """SubBytes and ShiftRows."""
 
     @abstractmethod
-    def mix(self) -> str: ...
+    def mix(self, condition: str = "1") -> str:
+        """MixColumns, with a test of `condition` for each column."""
 
     @abstractmethod
     def sample(self) -> str:
@@ -80,7 +91,7 @@ class ByteState(State):
         self._is_row_major = w.chance(0.1 if self.is_in_place else 0.4)
         self._products = Products(spelling, is_packed=False)
         self._mixes_by_sum = w.chance(0.4)
-        self.parameter = f"{self._type} s{self._shape}"
+        self.pointer = f"{self._type} (*@){self._shape[4:] and '[4]'}"
         spelling.traits += [f"{self._type}{self._shape}", *["row-major"] * self._is_row_major]
 
     def _at(self, column: str, row: str, name: str = "s") -> str:
@@ -91,8 +102,8 @@ class ByteState(State):
 
     def declare(self, name: str, out: str) -> str:
         if not self.is_in_place:
-            return f"{self._type} {name}{self._shape};"
-        return f"{self._type} (*{name}){self._shape[4:] and '[4]'} = (void *)({out});"
+            return f"{self._storage}{self._type} {name}{self._shape};"
+        return f"{self.pointer.replace('@', name)} = (void *)({out});"
 
     def reader(self, *, is_key: bool) -> Callable[[str], str]:
         spelling = self.spelling
@@ -157,7 +168,7 @@ class ByteState(State):
         alone = each(lambda c, r: f"{at(c, r)} = {self.substituted(at(c, r))};")
         return f"{alone * (place == 'before')} {shift} {alone * (place == 'after')}"
 
-    def mix(self) -> str:
+    def mix(self, condition: str = "1") -> str:
         spelling, times = self.spelling, self._products.times
 
         def row(c: str, r: str) -> str:
@@ -180,7 +191,7 @@ class ByteState(State):
                 4, lambda r: row(c, r)
             )
 
-        return spelling.each(4, column)
+        return spelling.each(4, lambda c: f"if ({condition}) {{ {column(c)} }}")
 
     def sample(self) -> str:
         return self._at(str(self.w.between(0, 3)), str(self.w.between(0, 3)))
@@ -198,7 +209,7 @@ class WordState(State):
         )
         self._last = w.pick("bytes", "bytes", "replicated", "round table")
         self._products = Products(spelling, is_packed=True)
-        self.parameter = f"{self._type} *s"
+        self.pointer = f"{self._type} *@"
         spelling.traits += [f"{'big' if self._is_big else 'little'}-endian {self._type}"]
 
     def _shift(self, row: int) -> int:
@@ -257,7 +268,9 @@ class WordState(State):
 
     def declare(self, name: str, out: str) -> str:
         return (
-            f"Word *{name} = (Word *)({out});" if self.is_in_place else f"{self._type} {name}[4];"
+            f"Word *{name} = (Word *)({out});"
+            if self.is_in_place
+            else f"{self._storage}{self._type} {name}[4];"
         )
 
     def _order(self, what: str) -> bool:
@@ -288,7 +301,7 @@ class WordState(State):
     def substitute_and_mix(self) -> str | None:
         return None if self._form == "packed" else self._look_up(self._mixed_entry, "^")
 
-    def mix(self) -> str:
+    def mix(self, condition: str = "1") -> str:
         spelling, times = self.spelling, self._products.times
 
         def column(c: str) -> str:
@@ -304,7 +317,7 @@ class WordState(State):
                 parts.append(f"{slip} * (x & {rotl(255, 8 * self.w.between(0, 3)):#x})")
             return f"{text} s[{c}] = {spelling.join(parts, '^')};"
 
-        return spelling.each(4, column)
+        return spelling.each(4, lambda c: f"if ({condition}) {{ {column(c)} }}")
 
     def sample(self) -> str:
         return f"s[{self.w.between(0, 3)}]"
