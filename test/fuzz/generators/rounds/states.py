@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 
 from definitions import aes_inverse_sbox, aes_round_tables, aes_sbox, rotl
 
@@ -16,15 +17,24 @@ def swapped(word: int) -> int:
 class State(ABC):
     """Each step is C that works on the state `s`. A buffer is read from `from`."""
 
-    # How a helper takes the state.
-    parameter: str
+    # Declares @ as a pointer to the state.
+    pointer: str
 
     def __init__(self, spelling: Spelling, *, inverse: bool) -> None:
         self.spelling, self.w, self.inverse = spelling, spelling.w, inverse
-        self.box = aes_inverse_sbox() if inverse else aes_sbox()
         self.is_in_place = self.w.chance(0.3)
-        spelling.traits += ["in place"] * self.is_in_place
+        self._storage = "static " * (not self.is_in_place and self.w.chance(0.1))
+        spelling.traits += ["in place"] * self.is_in_place + ["static"] * bool(self._storage)
         self._is_square = self.w.chance(0.2)
+
+    @property
+    def box(self) -> list[int]:
+        return aes_inverse_sbox() if self.inverse else aes_sbox()
+
+    def reversed(self) -> "State":
+        other = copy(self)
+        other.inverse = not self.inverse
+        return other
 
     def substituted(self, byte: str) -> str:
         if self._is_square:
@@ -35,6 +45,14 @@ class State(ABC):
         """The column from which ShiftRows takes a byte."""
         slip = self.spelling.slip("wire", column, row)
         return f"({column} + {3 if self.inverse else 1} * {row} + {slip}) % 4"
+
+    def whole_reader(self) -> Callable[[str], str]:
+        """As `reader`, for a state whose 16 bytes are taken at once."""
+        kind = self.spelling.choose("ByteVector", "WordVector", "Long", "Wide")
+        return lambda assign: self.spelling.each(
+            2 if kind == "Long" else 1,
+            lambda i: f"(({kind} *)s)[{i}] {assign} (({kind} *)from)[{i}];",
+        )
 
     def substitute_and_mix(self) -> str | None:
         """If that is one step."""
@@ -55,7 +73,8 @@ class State(ABC):
         """SubBytes and ShiftRows."""
 
     @abstractmethod
-    def mix(self) -> str: ...
+    def mix(self, condition: str = "1") -> str:
+        """MixColumns, with a test of `condition` for each column."""
 
     @abstractmethod
     def sample(self) -> str:
@@ -72,7 +91,7 @@ class ByteState(State):
         self._is_row_major = w.chance(0.1 if self.is_in_place else 0.4)
         self._products = Products(spelling, is_packed=False)
         self._mixes_by_sum = w.chance(0.4)
-        self.parameter = f"{self._type} s{self._shape}"
+        self.pointer = f"{self._type} (*@){self._shape[4:] and '[4]'}"
         spelling.traits += [f"{self._type}{self._shape}", *["row-major"] * self._is_row_major]
 
     def _at(self, column: str, row: str, name: str = "s") -> str:
@@ -83,11 +102,13 @@ class ByteState(State):
 
     def declare(self, name: str, out: str) -> str:
         if not self.is_in_place:
-            return f"{self._type} {name}{self._shape};"
-        return f"{self._type} (*{name}){self._shape[4:] and '[4]'} = (void *)({out});"
+            return f"{self._storage}{self._type} {name}{self._shape};"
+        return f"{self.pointer.replace('@', name)} = (void *)({out});"
 
     def reader(self, *, is_key: bool) -> Callable[[str], str]:
         spelling = self.spelling
+        if self._type == "u8" and not self._is_row_major and self.w.chance(0.25):
+            return self.whole_reader()
         order = self.w.pick(*["bytes"] * 5, "transposed", "words", "words")
         spelling.traits += [f"{order} {'keys' if is_key else 'input'}"] * (order != "bytes")
         if order == "words":
@@ -135,10 +156,19 @@ class ByteState(State):
                     lambda c, r: f"{at(c, r)} = {through('within', at(self.source(c, r), r, 't'))};"
                 )
             )
+        if self._shape == "[16]" and not self._is_row_major and self.w.chance(0.4):
+            stride = 13 if self.inverse else 5
+            shift = "u8 t[16];" + "".join(
+                self.spelling.each(16, step)
+                for step in (
+                    lambda i: f"t[{i}] = {through('within', f's[{i} * {stride} % 16]')};",
+                    lambda i: f"s[{i}] = t[{i}];",
+                )
+            )
         alone = each(lambda c, r: f"{at(c, r)} = {self.substituted(at(c, r))};")
         return f"{alone * (place == 'before')} {shift} {alone * (place == 'after')}"
 
-    def mix(self) -> str:
+    def mix(self, condition: str = "1") -> str:
         spelling, times = self.spelling, self._products.times
 
         def row(c: str, r: str) -> str:
@@ -161,7 +191,7 @@ class ByteState(State):
                 4, lambda r: row(c, r)
             )
 
-        return spelling.each(4, column)
+        return spelling.each(4, lambda c: f"if ({condition}) {{ {column(c)} }}")
 
     def sample(self) -> str:
         return self._at(str(self.w.between(0, 3)), str(self.w.between(0, 3)))
@@ -179,7 +209,7 @@ class WordState(State):
         )
         self._last = w.pick("bytes", "bytes", "replicated", "round table")
         self._products = Products(spelling, is_packed=True)
-        self.parameter = f"{self._type} *s"
+        self.pointer = f"{self._type} *@"
         spelling.traits += [f"{'big' if self._is_big else 'little'}-endian {self._type}"]
 
     def _shift(self, row: int) -> int:
@@ -238,7 +268,9 @@ class WordState(State):
 
     def declare(self, name: str, out: str) -> str:
         return (
-            f"Word *{name} = (Word *)({out});" if self.is_in_place else f"{self._type} {name}[4];"
+            f"Word *{name} = (Word *)({out});"
+            if self.is_in_place
+            else f"{self._storage}{self._type} {name}[4];"
         )
 
     def _order(self, what: str) -> bool:
@@ -249,6 +281,8 @@ class WordState(State):
         return usual == is_usual
 
     def reader(self, *, is_key: bool) -> Callable[[str], str]:
+        if self._type != "u64" and (is_key or not self._is_big) and self.w.chance(0.2):
+            return self.whole_reader()
         big_endian = self._order("keys" if is_key else "input")
         access = self.spelling.access(big_endian=big_endian, is_key=is_key)
         return lambda assign: self.spelling.each(
@@ -267,7 +301,7 @@ class WordState(State):
     def substitute_and_mix(self) -> str | None:
         return None if self._form == "packed" else self._look_up(self._mixed_entry, "^")
 
-    def mix(self) -> str:
+    def mix(self, condition: str = "1") -> str:
         spelling, times = self.spelling, self._products.times
 
         def column(c: str) -> str:
@@ -283,7 +317,7 @@ class WordState(State):
                 parts.append(f"{slip} * (x & {rotl(255, 8 * self.w.between(0, 3)):#x})")
             return f"{text} s[{c}] = {spelling.join(parts, '^')};"
 
-        return spelling.each(4, column)
+        return spelling.each(4, lambda c: f"if ({condition}) {{ {column(c)} }}")
 
     def sample(self) -> str:
         return f"s[{self.w.between(0, 3)}]"
