@@ -88,6 +88,7 @@ set(xcrypt_pass_sources
   Transforms/Rounds/SplitVectors.cpp
   Transforms/Rounds/Steps.cpp
   Transforms/Rounds/Stretch.cpp
+  Transforms/Rounds/SwapBuffers.cpp
   Transforms/SBox/CarryKeys.cpp
   Transforms/SBox/CopyTables.cpp
   Transforms/SBox/PairKeyLoads.cpp

@@ -14,7 +14,8 @@
 
 #define M(i) (0x1111111111111111ull << (i) % 4)
 #define PART(T, i, k) (T)((T)(x & M(i)) * (T)(y & M(4 + k - i)))
-#define LANE(T, k) ((PART(T, 0, k) ^ PART(T, 1, k) ^ PART(T, 2, k) ^ PART(T, 3, k)) & (T)M(k))
+#define LANE(T, k)                                                             \
+  ((PART(T, 0, k) ^ PART(T, 1, k) ^ PART(T, 2, k) ^ PART(T, 3, k)) & (T)M(k))
 #define PRODUCT(T) (LANE(T, 0) | LANE(T, 1) | LANE(T, 2) | LANE(T, 3))
 
 // A column may hold 16 ones, but only the last, whose carry is lost.
@@ -47,7 +48,8 @@ u64 constant_factor(u32 x) {
 // CHECK: ret
 #undef M
 #define M(i) (0x9249249249249249ull << (i) % 3)
-#define THIRD(k) ((PART(u64, 0, k + 2) ^ PART(u64, 1, k + 2) ^ PART(u64, 2, k + 2)) & M(k))
+#define THIRD(k)                                                               \
+  ((PART(u64, 0, k + 2) ^ PART(u64, 1, k + 2) ^ PART(u64, 2, k + 2)) & M(k))
 u64 too_few_holes(u32 x, u32 y) { return THIRD(0) | THIRD(1) | THIRD(2); }
 
 // CHECK-LABEL: enough_holes:
@@ -60,4 +62,6 @@ u64 enough_holes(u16 x, u16 y) { return THIRD(0) | THIRD(1) | THIRD(2); }
 // CHECK-LABEL: carries_are_kept:
 // CHECK-NOT: clmul
 // CHECK: ret
-u64 carries_are_kept(u16 x, u16 y) { return PART(u64, 0, 2) ^ PART(u64, 1, 2) ^ PART(u64, 2, 2); }
+u64 carries_are_kept(u16 x, u16 y) {
+  return PART(u64, 0, 2) ^ PART(u64, 1, 2) ^ PART(u64, 2, 2);
+}

@@ -42,7 +42,9 @@ u32 nested(u32 x) {
 // CHECK: sha256sig1 a0, a0
 // CHECK-NOT: xor
 // CHECK: ret
-u32 shifts_only(u32 x) { return x >> 10 ^ (x ^ x << 2) << 13 ^ (x ^ x >> 2) >> 17; }
+u32 shifts_only(u32 x) {
+  return x >> 10 ^ (x ^ x << 2) << 13 ^ (x ^ x >> 2) >> 17;
+}
 
 // CHECK-LABEL: in_a_wide_variable:
 // CHECK: sha256sum1
@@ -56,7 +58,9 @@ u64 in_a_wide_variable(u64 x, u64 y) {
 // Here the upper half, which the instruction would not give, is used.
 // CHECK-LABEL: upper_half_is_used:
 // CHECK: ret
-u64 upper_half_is_used(u64 x) { return ROR_LOW(x, 6) ^ ROR_LOW(x, 11) ^ ROR_LOW(x, 25); }
+u64 upper_half_is_used(u64 x) {
+  return ROR_LOW(x, 6) ^ ROR_LOW(x, 11) ^ ROR_LOW(x, 25);
+}
 
 // CHECK-LABEL: among_other_terms:
 // CHECK: sm3p1
@@ -69,7 +73,9 @@ u32 among_other_terms(const u32 *w) {
 // CHECK-LABEL: with_the_word_itself:
 // CHECK: sha256sum0
 // CHECK: ret
-u32 with_the_word_itself(u32 x) { return ROR(x, 2) ^ x ^ ROR(x, 13) ^ ROR(x, 22); }
+u32 with_the_word_itself(u32 x) {
+  return ROR(x, 2) ^ x ^ ROR(x, 13) ^ ROR(x, 22);
+}
 
 // The optimiser shifts some of the bytes, not the word.
 // CHECK-LABEL: joined_from_bytes:
@@ -103,7 +109,8 @@ u64 long_word(u64 x) { return ROR(x, 19) ^ ROR(x, 61) ^ x >> 6; }
 // CHECK-NOT: xor
 // CHECK: ret
 void two_halves(u32 *out, u32 low, u32 high) {
-  out[0] = low >> 1 ^ high << 31 ^ low >> 8 ^ high << 24 ^ low >> 7 ^ high << 25;
+  out[0] =
+      low >> 1 ^ high << 31 ^ low >> 8 ^ high << 24 ^ low >> 7 ^ high << 25;
   out[1] = high >> 1 ^ low << 31 ^ high >> 8 ^ low << 24 ^ high >> 7;
 }
 

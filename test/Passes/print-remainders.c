@@ -1,4 +1,5 @@
-// A shift register is described by its matrix, so a loop and its steps print alike.
+// A shift register is described by its matrix, so a loop and its steps print
+// alike.
 
 // DEFINE: %{print} = %opt -passes='print<xcrypt-remainders>' -disable-output 2>&1
 // DEFINE: %{ir} = clang -fno-discard-value-names -S -emit-llvm -o - %s

@@ -180,6 +180,7 @@ std::optional<GatherRecipe> Cookbook::byShifts() const {
       R.Cost += getMaskCost(Mask, W);
     R.Cost += Left != 0;
   }
+  R.Cost *= divideCeil(W, M.XLen);
   R.Latency = std::min<unsigned>(R.Cost, Moves.size() + 1);
   R.Emit = [=](Emitter &B) {
     Value *Result = nullptr;

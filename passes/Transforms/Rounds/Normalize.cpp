@@ -36,7 +36,7 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-static constexpr unsigned MaxUnrolledSize = 4096, MaxTrips = 64, MaxNesting = 8;
+static constexpr unsigned MaxUnrolledSize = 8192, MaxTrips = 64, MaxNesting = 8;
 
 template <typename Pass>
 static void runPass(Pass P, Function &F, FunctionAnalysisManager &FAM) {
@@ -214,6 +214,7 @@ void xcrypt::normalize(Function &F, FunctionAnalysisManager &FAM,
                isa<SCEVCouldNotCompute>(SE.getBackedgeTakenCount(&L)))) &&
              isPartOfRound(L, Trips, SE);
     });
+  unswapBuffers(F, FAM);
   splitVectors(F, FAM);
   splitIntegers(F, FAM);
   removeBranchesOnState(F, FAM);

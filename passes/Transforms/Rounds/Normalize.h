@@ -55,6 +55,9 @@ void simplify(Function &F, FunctionAnalysisManager &FAM);
 /// Splits vectors of fixed length into their lanes.
 void splitVectors(Function &F, FunctionAnalysisManager &FAM);
 
+/// Has a loop swap the contents of two local arrays, not pointers to them.
+void unswapBuffers(Function &F, FunctionAnalysisManager &FAM);
+
 /// Splits 128-bit integers into their halves.
 void splitIntegers(Function &F, FunctionAnalysisManager &FAM);
 
