@@ -15,6 +15,8 @@ VECTORS = (*_COMMON, "-mcrypto-ext=full,vptlu", "-mtune=cx-1w-128")
 CARRYLESS = (*WIDE, "-march=rv64gc_zbkc")
 SCALAR_64 = (*_COMMON, "-fcrypto-idioms", "-march=rv64gc_zkn_zks", "-mtune=cx-1w")
 SCALAR_32 = (*SCALAR_64, "--target=riscv32-unknown-elf", "-march=rv32imc_zkn_zks", "-mabi=ilp32")
+ONLY_AES = (*SCALAR_64, "-march=rv64gc_zkne_zknd")
+VECTOR_AES = (*SCALAR_64, "-march=rv64gcv_zvkned")
 CONSTANT_TIME = (*ON_CHIP, "-mcrypto-ext-constant-time")
 VECTORS_ALWAYS = (*VECTORS, "-mcrypto-ext-constant-time")
 
@@ -29,6 +31,8 @@ class Fault:
     # Options under which the fuzzer's programs reach it, and the kind of those programs.
     flags: tuple[str, ...] = WIDE
     kind: str = "c"
+    # For the kind "rounds", words from the comment above each function that reaches it.
+    spelling: str = ""
 
     def __str__(self):
         return f"{self.file}: {self.what}"
@@ -203,11 +207,57 @@ FOR_THE_FUZZER += [
           "Product[I + Limbs] = $Carry$", "Zero", CONSTANT_TIME, "constant-time"),
     Fault("FlattenLookups", "every part of a long table is its first",
           "E.First + ($Start + I$) * E.Stride", "I", CONSTANT_TIME, "constant-time"),
-    Fault("RemoveBranches", "the other arm is selected",
+    Fault("RemoveBranches", "any instruction may run on the other path",
+          "return $isSafeToSpeculativelyExecute(&I)$", "true", CONSTANT_TIME, "constant-time"),
+    Fault("IfConversion", "the other arm is selected",
           "B.CreateSelect($Branch.getCondition()$", "B.CreateNot(Branch.getCondition())",
           CONSTANT_TIME, "constant-time"),
     Fault("ScanLookups", "a narrow entry is the first of its register",
           "B.CreateAnd(Offset, $Word - 1$)", "0", CONSTANT_TIME, "constant-time"),
+
+    Fault("Branches", "a speculated lookup misses its last entry",
+          "Offset->getType(), $Size - 1$", "Size - 2", SCALAR_64, "rounds", "logarithms"),
+    Fault("Branches", "the two versions are swapped", "F.getContext(), $R.Blocks.contains(BB)$)",
+          "!R.Blocks.contains(BB)", SCALAR_64, "rounds", "direction flag"),
+    Fault("DeferStores", "a key may overlap the state's last byte",
+          "$std::prev(End)->second + 1$", "std::prev(End)->second",
+          SCALAR_64, "rounds", "in place"),
+    Fault("DeferStores", "a key may overlap the state's first byte",
+          "unsigned(N), $First->second$,", "First->second + 1", SCALAR_32, "rounds", "in place"),
+    Fault("InlineSteps", "a weak function is inlined", "$Decision && !Decision->isSuccess()$",
+          "false", SCALAR_64, "rounds", "weak doubling"),
+    Fault("Inputs", "a wide load starts where its first part does",
+          "R.addLoad(*At, $Start - AtOffset$", "0", SCALAR_64, "rounds"),
+    Fault("LowerScalar", "both halves of the state are the same",
+          "{State[N], $State[1 - N]$}", "State[N]", SCALAR_64, "rounds"),
+    Fault("LowerVector", "the vector length is zero",
+          "ConstantInt::get(XLenTy, $4$)", "0", VECTOR_AES, "rounds"),
+    Fault("Match", "any coefficient fits",
+          "$S.gives(To, From, It->second)$", "bool(S.getTable(To, From))", SCALAR_64, "rounds"),
+    Fault("Normalize", "the code after an unrolled loop sees its first trip",
+          "$formLCSSARecursively(*L, DT, &LI, &SE)$", "false", (*SCALAR_64, "-Os"), "rounds",
+          "bit loop"),
+    Fault("Outputs", "a wide store starts where its last part does",
+          "R.addStore(*At, $Start - Last->first$", "0", SCALAR_64, "rounds"),
+    Fault("Planner", "every register of a phi gets the first one's value",
+          "[N]), $V$, From)", "need(Bytes).front()", SCALAR_64, "rounds"),
+    Fault("Recipe", "an offset has the wrong sign",
+          "getType(M.XLen / 8), $Offset$)", "-Offset", SCALAR_32, "rounds"),
+    Fault("ScratchCopy", "every pointer argument is the first", "New.replaceAllUsesWith($&Old$)",
+          "Old.getType()->isPointerTy() ? Original.getArg(0) : &Old", SCALAR_64, "rounds"),
+    Fault("SelectRounds", "a table that is still read is deleted",
+          "GO.hasLocalLinkage() && $GO.use_empty()$", "GO.use_empty() || isa<GlobalVariable>(GO)",
+          SCALAR_64, "rounds"),
+    Fault("Shuffle", "neighbouring bytes are not masked",
+          "$Lands & Needed & ~Own$", "0", ONLY_AES, "rounds"),
+    Fault("SplitIntegers", "both halves are loaded from the first",
+          "I.getOperand(0), $N$)", "0", SCALAR_64, "rounds", "Wide"),
+    Fault("SplitVectors", "lanes are a bit apart",
+          "$Lane * To->getScalarSizeInBits()$", "Lane", SCALAR_64, "rounds", "Vector"),
+    Fault("Steps", "every row's constant is the first's",
+          "S.Kind), $8 * Row$)", "0", SCALAR_64, "rounds"),
+    Fault("Stretch", "a block forgets what earlier ones wrote",
+          "Before[BB] = $*Written$", "Bytes()", SCALAR_64, "rounds"),
 ]
 
 IN_THE_BIT_FLOW = [
@@ -220,6 +270,20 @@ IN_THE_BIT_FLOW = [
     Fault("BitFlow", "bswap reverses bits", "+ ($B & 7$)", "~B & 7"),
     Fault("BitFlow", "a sum's known bits ignore carries",
           "$KnownBits::haveNoCommonBitsSet(L, R)$", "true"),
+]
+
+IN_THE_SUMS = [
+    Fault("XorSums", "or is xor", "$cast<PossiblyDisjointInst>(I).isDisjoint()$", "true"),
+    Fault("XorSums", "a back edge is not checked",
+          "$get(In).getPossibleBits() & ~get(Phi).getVariableBits()$", "0"),
+    Fault("Tabulate", "an affine table's last entry is not compared",
+          "I = 1; I != $1u << Width$; ++I) { uint64_t Key", "std::max(1u, (1u << Width) - 1)"),
+    Fault("Tabulate", "an inclusive bound ignores its low zeros",
+          "$countr_one(Bound)$", "countr_zero(Bound)"),
+]
+
+IN_THE_ROUNDS = [
+    Fault("Round", "a table's first entry is lost", "Partial.Constant ^= $Entries[0]$", "0"),
 ]
 
 IN_THE_PROVER = [
@@ -236,4 +300,4 @@ IN_THE_PROVER = [
 ]
 # fmt: on
 
-FAULTS = FOR_THE_FUZZER + IN_THE_BIT_FLOW + IN_THE_PROVER
+FAULTS = FOR_THE_FUZZER + IN_THE_BIT_FLOW + IN_THE_SUMS + IN_THE_ROUNDS + IN_THE_PROVER

@@ -17,15 +17,27 @@ from mutants.faults import (
     FOR_THE_FUZZER,
     IN_THE_BIT_FLOW,
     IN_THE_PROVER,
+    IN_THE_ROUNDS,
+    IN_THE_SUMS,
     ON_CHIP,
 )
-from proofs import bit_claims, bit_programs, mulmod_claims, mulmod_programs
+from proofs import (
+    bit_claims,
+    bit_programs,
+    mulmod_claims,
+    mulmod_programs,
+    round_claims,
+    round_programs,
+    sum_claims,
+    sum_programs,
+)
 from toolchain import BIN, ROOT, run
 
 FUNCTIONS = range(1, 51)
 MAX_PROGRAMS, MAX_FUNCTIONS = 6, 8
-# These report on code, or choose which passes run.
-CHANGE_NO_CODE = {"ChipRemarks", "KeepBranchless", "MarkRegions", "Passes", "RegionMarks"}
+# These report on code, check it, or choose among passes or among rewrites that are all right.
+CHANGE_NO_CODE = {"Candidates", "Check", "ChipRemarks", "KeepBranchless", "Layout", "MarkRegions"}
+CHANGE_NO_CODE |= {"Passes", "RegionMarks"}
 
 
 def test_every_transform_has_a_fault():
@@ -66,6 +78,10 @@ def affected(planted, tmp_path_factory):
         return set(re.findall(r"^define .*?^}|^@.*?$", text, re.M | re.S))
 
     def find(fault, seed):
+        # Nearly all of these are rewritten.
+        if fault.kind == "rounds":
+            (source,) = generate(seed, FUNCTIONS, KINDS["rounds"].subject, KINDS["rounds"].writer)
+            return list(map(int, re.findall(rf"^// f(\d+): .*{fault.spelling}", source, re.M)))
         # These programs are about one fault, which may lie in the optimiser's pipeline.
         if issubclass(KINDS[fault.kind], MachineProgram):
             return list(FUNCTIONS)
@@ -112,6 +128,26 @@ def test_z3_notices(fault, planted):
     functions = [*bit_programs.every_move([7, 16]), *bit_programs.every_join(2)]
     with planted(fault), pytest.raises(AssertionError, match="wrong for"):
         bit_claims.prove_claims(functions)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("fault", IN_THE_SUMS, ids=str)
+def test_z3_notices_a_wrong_sum(fault, planted):
+    functions = [
+        *bit_programs.every_join(1),
+        *sum_programs.every_range_test(),
+        *map(sum_programs.random_loop, range(30)),
+        *map(sum_programs.random_mix, range(200)),
+    ]
+    with planted(fault), pytest.raises(AssertionError, match="wrong for"):
+        sum_claims.prove_claims(functions)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("fault", IN_THE_ROUNDS, ids=str)
+def test_z3_notices_a_wrong_round(fault, planted):
+    with planted(fault), pytest.raises(AssertionError, match="wrong for"):
+        round_claims.prove_claims([round_programs.straight_rounds(0)])
 
 
 @cache
