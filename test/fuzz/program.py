@@ -21,6 +21,8 @@ INPUTS = Path(__file__).resolve().parent / "Inputs"
 DIFFERS = "the result differs from the native build's"
 
 _TIME_LIMIT = 300
+# A pass that never ends may otherwise take all of the machine's memory.
+_MEMORY_LIMIT = ("prlimit", f"--data={4 << 30}")
 _NOISE = re.compile(r"\s|$|#\d|bb\.|; |.*warning: ")
 # Stock LLVM 19 calls outlined code with an instruction that it wrongly marks as a barrier.
 _OUTLINER_FAULT = re.compile(r"After Machine Outliner.*but ends with a barrier", re.DOTALL)
@@ -100,7 +102,7 @@ class Program(ABC):
     def clang(self, output: Path, *arguments: str | Path) -> Path:
         """Runs the compiler under test, which leaves its records beside `output`."""
         command: list[str | Path] = [
-            *(BIN / "clang", *arguments, "-o", output, "-w", f"-I{INPUTS}"),
+            *(*_MEMORY_LIMIT, BIN / "clang", *arguments, "-o", output, "-w", f"-I{INPUTS}"),
             *("-fno-crash-diagnostics", "-fverify-intermediate-code"),
             "-foptimization-record-passes=^xcrypt",
             f"-foptimization-record-file={output}.remarks",
