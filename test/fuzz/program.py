@@ -102,7 +102,8 @@ class Program(ABC):
     def clang(self, output: Path, *arguments: str | Path) -> Path:
         """Runs the compiler under test, which leaves its records beside `output`."""
         command: list[str | Path] = [
-            *(*_MEMORY_LIMIT, BIN / "clang", *arguments, "-o", output, "-w", f"-I{INPUTS}"),
+            *_MEMORY_LIMIT,
+            *(BIN / "clang", *arguments, "-o", output, "-w", f"-I{INPUTS}"),
             *("-fno-crash-diagnostics", "-fverify-intermediate-code"),
             "-foptimization-record-passes=^xcrypt",
             f"-foptimization-record-file={output}.remarks",
