@@ -33,6 +33,7 @@ set(xcrypt_pass_sources
   Transforms/Arithmetic/MergeBytes.cpp
   Transforms/Arithmetic/RebuildXorTrees.cpp
   Transforms/Arithmetic/RecoverRotates.cpp
+  Transforms/Arithmetic/ReplaceLinearLoops.cpp
   Transforms/Arithmetic/SelectCarrylessMultiply.cpp
   Transforms/Arithmetic/SelectLinearMaps.cpp
   Transforms/Arithmetic/SelectMulMod.cpp

@@ -99,7 +99,7 @@ void Rounds::findStates() {
     unsigned Size = Sizes[Find(A)] + Sizes[Find(B)];
     if (Find(A) == Find(B) || Size > Round::MaxBytes)
       return;
-    Sizes[Classes.join(A, B)] = Size;
+    Sizes[Classes.join(Find(A), Find(B))] = Size;
     Changed = true;
   };
   auto Close = [&] {
@@ -146,6 +146,7 @@ void Rounds::findStates() {
   for (auto [N, B] : enumerate(Bytes)) {
     B.State = Classes[N];
     States[B.State].push_back(N);
+    assert(States[B.State].size() <= Round::MaxBytes && "a state is too long");
   }
 }
 

@@ -16,10 +16,13 @@ using namespace llvm;
 
 void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   MPM.addPass(SelectRoundsPass());
+  FunctionPassManager Products;
+  Products.addPass(SelectMulModPass());
+  Products.addPass(SelectRemaindersPass());
+  Products.addPass(SelectCarrylessMultiplyPass());
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Products)));
+  MPM.addPass(ReplaceLinearLoopsPass());
   FunctionPassManager Early;
-  Early.addPass(SelectMulModPass());
-  Early.addPass(SelectRemaindersPass());
-  Early.addPass(SelectCarrylessMultiplyPass());
   Early.addPass(SelectLinearMapsPass());
   Early.addPass(RecoverRotatesPass());
   Early.addPass(MergeBytesPass());

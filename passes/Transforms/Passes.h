@@ -37,6 +37,11 @@ struct NormalizeRoundsPass : PassInfoMixin<NormalizeRoundsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 };
 
+/// A module pass, since it works on copies.
+struct ReplaceLinearLoopsPass : PassInfoMixin<ReplaceLinearLoopsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
+
 struct SelectLinearMapsPass : PassInfoMixin<SelectLinearMapsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };

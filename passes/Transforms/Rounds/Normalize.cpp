@@ -27,6 +27,7 @@
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -36,7 +37,7 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-static constexpr unsigned MaxUnrolledSize = 8192, MaxTrips = 64, MaxNesting = 8;
+static constexpr unsigned MaxUnrolledSize = 8192, MaxNesting = 8;
 
 template <typename Pass>
 static void runPass(Pass P, Function &F, FunctionAnalysisManager &FAM) {
@@ -49,6 +50,12 @@ void xcrypt::simplify(Function &F, FunctionAnalysisManager &FAM) {
   runPass(SimplifyCFGPass(), F, FAM);
   runPass(SROAPass(SROAOptions::PreserveCFG), F, FAM);
   runPass(EarlyCSEPass(), F, FAM);
+  // One byte of a state must not become two indices.
+  if (count_if(
+          F, [](BasicBlock &BB) { return EliminateDuplicatePHINodes(&BB); })) {
+    FAM.invalidate(F, PreservedAnalyses::none());
+    runPass(EarlyCSEPass(), F, FAM);
+  }
 }
 
 bool xcrypt::isPlain(const Instruction &I, const Machine &M) {
@@ -66,7 +73,8 @@ static unsigned getSize(const Loop &L) {
 }
 
 bool xcrypt::unrollLoops(Function &F, FunctionAnalysisManager &FAM,
-                         function_ref<bool(const Loop &, unsigned)> IsWanted) {
+                         function_ref<bool(const Loop &, unsigned)> IsWanted,
+                         unsigned MaxTrips) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
   int Budget = MaxGrowth;
   // Unrolling an outer loop may fix the length of an inner one.

@@ -45,9 +45,11 @@ void inlineSteps(Function &F, FunctionAnalysisManager &FAM,
                  SmallPtrSetImpl<Function *> &Inlined);
 
 /// Unrolls whole, from the inside out, each loop with no call that makes at
-/// most 64 trips and that \p IsWanted, given the most trips that it can make.
+/// most \p MaxTrips trips and that \p IsWanted, given the most trips that it
+/// can make.
 bool unrollLoops(Function &F, FunctionAnalysisManager &FAM,
-                 function_ref<bool(const Loop &, unsigned Trips)> IsWanted);
+                 function_ref<bool(const Loop &, unsigned Trips)> IsWanted,
+                 unsigned MaxTrips = 64);
 
 /// Promotes variables, and folds constants, duplicates and empty blocks.
 void simplify(Function &F, FunctionAnalysisManager &FAM);
@@ -58,7 +60,7 @@ void splitVectors(Function &F, FunctionAnalysisManager &FAM);
 /// Has a loop swap the contents of two local arrays, not pointers to them.
 void unswapBuffers(Function &F, FunctionAnalysisManager &FAM);
 
-/// Splits 128-bit integers into their halves.
+/// Splits 128-bit integers into their halves, and phis of arrays likewise.
 void splitIntegers(Function &F, FunctionAnalysisManager &FAM);
 
 /// Tests a condition once where a round tests it in several places.

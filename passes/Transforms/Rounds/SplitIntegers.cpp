@@ -147,14 +147,46 @@ void Splitter::run(Function &F) {
     I->eraseFromParent();
 }
 
+/// A small struct that is passed by value travels as an array of registers.
+static bool splitArrayPhis(Function &F) {
+  constexpr unsigned MaxElements = 4;
+  SmallVector<PHINode *> Phis;
+  for (BasicBlock &BB : F)
+    for (PHINode &Phi : BB.phis())
+      if (auto *Ty = dyn_cast<ArrayType>(Phi.getType());
+          Ty && Ty->getNumElements() <= MaxElements)
+        Phis.push_back(&Phi);
+  for (PHINode *Phi : Phis) {
+    IRBuilder<> Top(Phi),
+        Below(Phi->getParent(), Phi->getParent()->getFirstInsertionPt());
+    Value *Whole = PoisonValue::get(Phi->getType());
+    for (unsigned N : seq<unsigned>(Phi->getType()->getArrayNumElements())) {
+      PHINode *Part = Top.CreatePHI(Phi->getType()->getArrayElementType(), 2);
+      for (auto [In, From] : zip_equal(Phi->incoming_values(), Phi->blocks()))
+        Part->addIncoming(
+            Part->getBasicBlockIndex(From) >= 0
+                ? Part->getIncomingValueForBlock(From)
+                : IRBuilder<>(From->getTerminator()).CreateExtractValue(In, N),
+            From);
+      Whole = Below.CreateInsertValue(Whole, Part, N);
+    }
+    Phi->replaceAllUsesWith(Whole);
+    Phi->eraseFromParent();
+  }
+  return !Phis.empty();
+}
+
 void xcrypt::splitIntegers(Function &F, FunctionAnalysisManager &FAM) {
-  // The halves of an invoke's result, and of a phi in a funclet, have no place.
-  if (none_of(make_pointer_range(instructions(F)), isWide) ||
-      any_of(F, [](BasicBlock &BB) {
-        return isWide(BB.getTerminator()) ||
-               isa<CatchSwitchInst>(BB.getTerminator());
+  // The parts of an invoke's result, and of a phi in a funclet, have no place.
+  if (any_of(F, [](BasicBlock &BB) {
+        Instruction *Last = BB.getTerminator();
+        return isWide(Last) || Last->getType()->isArrayTy() ||
+               isa<CatchSwitchInst>(Last);
       }))
     return;
-  Splitter(F).run(F);
-  simplify(F, FAM);
+  bool HasWide = any_of(make_pointer_range(instructions(F)), isWide);
+  if (HasWide)
+    Splitter(F).run(F);
+  if (splitArrayPhis(F) || HasWide)
+    simplify(F, FAM);
 }
