@@ -28,6 +28,8 @@ QUICK = {
     ("guard_pages", OPTIONS[0]),
     ("unusual_functions", OPTIONS[0]),
     ("shift_rows", OPTIONS[1]),
+    ("inline_function", OPTIONS[2]),
+    ("swapped_buffers", OPTIONS[0]),
 }
 
 
