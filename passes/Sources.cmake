@@ -71,6 +71,7 @@ set(xcrypt_pass_sources
   Transforms/Rounds/Check.cpp
   Transforms/Rounds/ChipEntry.cpp
   Transforms/Rounds/DeferStores.cpp
+  Transforms/Rounds/Guesses.cpp
   Transforms/Rounds/InlineSteps.cpp
   Transforms/Rounds/Inputs.cpp
   Transforms/Rounds/KeyOrder.cpp
@@ -81,6 +82,7 @@ set(xcrypt_pass_sources
   Transforms/Rounds/Match.cpp
   Transforms/Rounds/Normalize.cpp
   Transforms/Rounds/Outputs.cpp
+  Transforms/Rounds/OverlapTests.cpp
   Transforms/Rounds/Planner.cpp
   Transforms/Rounds/Recipe.cpp
   Transforms/Rounds/SelectRounds.cpp

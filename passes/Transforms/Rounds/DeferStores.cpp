@@ -27,10 +27,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "XCrypt/Analysis/Addresses.h"
 #include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/LoopRanges.h"
 #include "XCrypt/Transforms/Rounds/Normalize.h"
+#include "XCrypt/Transforms/Rounds/OverlapTests.h"
 #include "XCrypt/Transforms/Rounds/Stretch.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
 #include "XCrypt/Transforms/Utils/Forwarding.h"
@@ -40,11 +40,10 @@
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -76,13 +75,6 @@ struct Hazard {
   int64_t Begin, End;
 };
 
-/// Two ranges overlap if the interval from Low to High holds zero.
-struct OverlapTest {
-  const SCEV *Low, *High;
-  Instruction *Before;
-  SmallSetVector<std::pair<const SCEV *, uint64_t>, 2> Limits = {};
-};
-
 class Deferrer {
 public:
   Deferrer(Stretch &S, Function &F, FunctionAnalysisManager &FAM)
@@ -101,9 +93,6 @@ private:
   void copyOut(Instruction *Exit, SmallPtrSetImpl<const Instruction *> &Done);
   void redirect();
   void hoistLoads();
-  Instruction *findEarliest(ArrayRef<const SCEV *> Needed, Instruction *Latest);
-  OverlapTest getTest(const Hazard &H);
-  void emitTests(BasicBlock *Original);
 
   ScalarEvolution &getSE() { return FAM.getResult<ScalarEvolutionAnalysis>(F); }
   DominatorTree &getDT() { return FAM.getResult<DominatorTreeAnalysis>(F); }
@@ -258,159 +247,6 @@ void Deferrer::hoistLoads() {
   FAM.invalidate(F, PreservedAnalyses::none());
 }
 
-/// The first place in the stretch, on every way to \p Latest, at which \p
-/// Needed are known. Null if they are not known even there.
-Instruction *Deferrer::findEarliest(ArrayRef<const SCEV *> Needed,
-                                    Instruction *Latest) {
-  Instruction *At = &S.Blocks.front()->front();
-  auto Follow = [&](Instruction *Place) {
-    if (getDT().dominates(At, Place))
-      At = Place;
-  };
-  for (const SCEV *Part : Needed) {
-    if (!isAvailableAt(Part, Latest, getSE(), getDT()))
-      return nullptr;
-    SCEVExprContains(Part, [&](const SCEV *Leaf) {
-      if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(Leaf))
-        Follow(Walk->getLoop()->getHeader()->getFirstNonPHI());
-      else if (const auto *Unknown = dyn_cast<SCEVUnknown>(Leaf))
-        if (auto *I = dyn_cast<Instruction>(Unknown->getValue());
-            I && S.Blocks.contains(I->getParent()))
-          Follow(&**I->getInsertionPointAfterDef());
-      return false;
-    });
-  }
-  return At;
-}
-
-/// One test serves a whole loop if its range is known beforehand.
-OverlapTest Deferrer::getTest(const Hazard &H) {
-  ScalarEvolution &SE = getSE();
-  Type *Int = IntegerType::get(F.getContext(), M.XLen);
-  auto Plus = [&](const SCEV *Pointer, int64_t N) {
-    return SE.getAddExpr(Pointer, SE.getConstant(Int, N, /*isSigned=*/true));
-  };
-  const SCEV *Base =
-      SE.getPtrToIntExpr(SE.getSCEV(Objects[H.Object].Base), Int);
-  auto Compare = [&](const AddressRange &R, Instruction *Latest) {
-    OverlapTest T{SE.getMinusSCEV(SE.getPtrToIntExpr(R.Begin, Int),
-                                  Plus(Base, H.End - 1)),
-                  SE.getMinusSCEV(SE.getPtrToIntExpr(R.End, Int),
-                                  Plus(Base, H.Begin + 1)),
-                  nullptr, R.Limits};
-    SmallVector<const SCEV *, 4> Needed{T.Low, T.High};
-    append_range(Needed, make_first_range(R.Limits));
-    T.Before = findEarliest(Needed, Latest);
-    return T;
-  };
-
-  Value *Pointer = H.Load->getPointerOperand();
-  Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(H.Load->getParent());
-  SmallVector<AddressRange, 1> Ranges;
-  // In constant-time mode a branch must not depend on a loop's length.
-  if (L && S.Blocks.contains(L->getHeader()) && L->getLoopPreheader() &&
-      (!M.ConstantTime || SE.getSmallConstantTripCount(L)) &&
-      LoopRanges(*L, F, FAM).addRange(*H.Load, Ranges)) {
-    // The last trip does not get past the exit, and a buffer may lie just where
-    // it would have read.
-    AddressRange &R = Ranges.front();
-    const auto *Walk = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Pointer));
-    if (Walk && Walk->getLoop() == L && L->getExitingBlock() &&
-        getDT().properlyDominates(L->getExitingBlock(), H.Load->getParent())) {
-      const SCEV *Step = Walk->getStepRecurrence(SE);
-      const SCEV *&Far = SE.isKnownNegative(Step) ? R.Begin : R.End;
-      Far = SE.getMinusSCEV(Far, Step);
-    }
-    if (OverlapTest T = Compare(R, L->getLoopPreheader()->getTerminator());
-        T.Before)
-      return T;
-  }
-  auto [Rest, Offset] =
-      Address::of(*H.Load, SE, FAM.getResult<LoopAnalysis>(F));
-  const SCEV *Address = Plus(Rest, Offset);
-  if (OverlapTest T =
-          Compare({Address, Plus(Address, getSize(*H.Load))}, H.Load);
-      T.Before)
-    return T;
-  Address = SE.getUnknown(Pointer);
-  Base = SE.getPtrToIntExpr(SE.getUnknown(Objects[H.Object].Base), Int);
-  return Compare({Address, Plus(Address, getSize(*H.Load))}, H.Load);
-}
-
-/// Makes \p Into cover \p Other as well, if that leaves no gap between them.
-static bool merge(OverlapTest &Into, const OverlapTest &Other,
-                  ScalarEvolution &SE) {
-  auto Difference = [&](const SCEV *A,
-                        const SCEV *B) -> std::optional<int64_t> {
-    const auto *C = dyn_cast<SCEVConstant>(SE.getMinusSCEV(A, B));
-    if (C && C->getAPInt().isSignedIntN(16))
-      return C->getAPInt().getSExtValue();
-    return std::nullopt;
-  };
-  if (Into.Before != Other.Before)
-    return false;
-  std::optional<int64_t> Lower = Difference(Other.Low, Into.Low),
-                         Higher = Difference(Other.High, Into.High);
-  if (!Lower || !Higher || Difference(Other.Low, Into.High).value_or(0) > 1 ||
-      Difference(Into.Low, Other.High).value_or(0) > 1)
-    return false;
-  Into.Low = *Lower < 0 ? Other.Low : Into.Low;
-  Into.High = *Higher > 0 ? Other.High : Into.High;
-  Into.Limits.insert(Other.Limits.begin(), Other.Limits.end());
-  return true;
-}
-
-void Deferrer::emitTests(BasicBlock *Original) {
-  ScalarEvolution &SE = getSE();
-  Type *Int = IntegerType::get(F.getContext(), M.XLen);
-  SmallVector<OverlapTest, 4> Tests;
-  auto Add = [&](OverlapTest T) {
-    // Only the latest few are tried, so that time stays linear.
-    constexpr size_t Window = 32;
-    for (size_t N = Tests.size(), Last = N - std::min(N, Window); N-- != Last;)
-      if (merge(T, Tests[N], SE))
-        Tests.erase(Tests.begin() + N);
-    Tests.push_back(std::move(T));
-  };
-  for (auto [First, Second] : Clashes) {
-    const Object &A = Objects[First], &B = Objects[Second];
-    const SCEV *Distance =
-        SE.getMinusSCEV(SE.getPtrToIntExpr(SE.getUnknown(A.Base), Int),
-                        SE.getPtrToIntExpr(SE.getUnknown(B.Base), Int));
-    auto Plus = [&](int64_t N) {
-      return SE.getAddExpr(Distance, SE.getConstant(Int, N, /*isSigned=*/true));
-    };
-    Add({Plus(A.Begin - B.End + 1), Plus(A.End - 1 - B.Begin),
-         &S.Blocks.front()->front()});
-  }
-  for (const Hazard &H : Hazards)
-    Add(getTest(H));
-
-  SmallVector<std::pair<Value *, Instruction *>, 4> Branches;
-  SCEVExpander Expander(SE, F.getDataLayout(), "overlap",
-                        /*PreserveLCSSA=*/false);
-  for (const OverlapTest &T : Tests) {
-    LLVM_DEBUG(dbgs() << "Testing " << *T.Low << " to " << *T.High << '\n');
-    IRBuilder<> B(T.Before);
-    auto Expand = [&](const SCEV *V) {
-      return Expander.expandCodeFor(V, V->getType(), T.Before);
-    };
-    Value *High = Expand(T.High);
-    Value *IsApart =
-        B.CreateICmpUGT(High, Expand(SE.getMinusSCEV(T.High, T.Low)));
-    for (auto [Repeats, Most] : T.Limits)
-      IsApart = B.CreateAnd(
-          IsApart, B.CreateICmpULE(Expand(Repeats),
-                                   ConstantInt::get(Repeats->getType(), Most)));
-    // The range of a load that will not run may be poison.
-    Branches.emplace_back(B.CreateFreeze(IsApart), T.Before);
-  }
-  Expander.clear();
-  for (auto [IsApart, Before] : Branches)
-    branchUnless(IsApart, Before, Original,
-                 MDBuilder(F.getContext()).createLikelyBranchWeights());
-}
-
 void Deferrer::redirect() {
   auto Redirect = [&](Instruction *Access) {
     Emitter B(Access, M);
@@ -484,7 +320,15 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
     copyOut(Exit, Done);
   if (Original) {
     hoistLoads();
-    emitTests(Original);
+    OverlapTester Tester(S.Blocks, F, FAM);
+    auto GetSpan = [&](unsigned N) {
+      return Span{Objects[N].Base, Objects[N].Begin, Objects[N].End};
+    };
+    for (auto [First, Second] : Clashes)
+      Tester.add(GetSpan(First), GetSpan(Second));
+    for (const Hazard &H : Hazards)
+      Tester.add(*H.Load, {Objects[H.Object].Base, H.Begin, H.End});
+    Tester.emit(Original);
   }
   for (auto &[Before, Missing] : CopiesIn)
     for (Stretch::Byte At : Missing)

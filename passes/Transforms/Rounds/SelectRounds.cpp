@@ -1,13 +1,14 @@
-//===- SelectRounds.cpp - Rounds as Zkne, Zknd, Zksed and Zvkned ----------===//
+//===- SelectRounds.cpp - Rounds as instructions --------------------------===//
 //
 // Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Finds the functions that read a table made from an instruction's S-box, and
-// those that call them for a step. Each is copied, normalised and lowered, and
-// the copy takes its place if it is faster than the other passes would make it:
+// Finds the functions that read a table made from an instruction's S-box, or
+// with on-chip tables any S-box of bytes, and those that call them for a step.
+// Each is copied, normalised and lowered, and the copy takes its place if it is
+// faster than the other passes would make it:
 //
 //   t0 = T0[s0 >> 24] ^ T1[s1 >> 16 & 255] ^ ... ^ k[0];  t1 = ...
 //     =>  t = aes64esm(s, s') ^ k
@@ -24,6 +25,7 @@
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Rounds/Candidates.h"
 #include "XCrypt/Transforms/Rounds/ChipEntry.h"
+#include "XCrypt/Transforms/Rounds/Guesses.h"
 #include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
@@ -38,7 +40,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
-#include <bitset>
 
 #define DEBUG_TYPE "xcrypt-rounds"
 
@@ -112,28 +113,8 @@ bool RoundSelector::hasChip(Function &F) {
          !Target.ConstantTime;
 }
 
-static bool isArrayOfBytes(Type *Ty) {
-  while (Ty->isAggregateType() && Ty->getNumContainedTypes())
-    Ty = Ty->getContainedType(0);
-  return Ty->isIntegerTy(8);
-}
-
-/// Whether \p Bytes are as varied as an S-box, unlike a table of letters.
-static bool mayBeByteBox(ArrayRef<uint8_t> Bytes) {
-  constexpr unsigned MaxBoxes = 16, MinValues = 128;
-  std::bitset<256> Values;
-  for (uint8_t Byte : Bytes)
-    Values.set(Byte);
-  return Bytes.size() >= 256 && Bytes.size() <= 256 * MaxBoxes &&
-         Values.count() >= MinValues;
-}
-
 void RoundSelector::findReaders() {
-  struct Contents {
-    std::vector<uint8_t> Bytes;
-    SmallDenseMap<Box, bool, 4> Images;
-  };
-  DenseMap<GlobalVariable *, Contents> Known;
+  TableGuesser Guesses;
   for (Function &F : M) {
     if (!isOpen(F))
       continue;
@@ -141,30 +122,14 @@ void RoundSelector::findReaders() {
     bool HasChip = hasChip(F);
     if (Boxes.empty() && !HasChip)
       continue;
-    for (Instruction &I : instructions(F))
-      for (Value *Operand : I.operand_values()) {
-        auto *GV =
-            isa<Constant>(Operand) && !isa<LoadInst>(I)
-                ? dyn_cast<GlobalVariable>(Operand->stripInBoundsOffsets())
-                : nullptr;
-        if (!GV || !GV->isConstant())
-          continue;
-        auto [It, IsNew] = Known.try_emplace(GV);
-        Contents &Held = It->second;
-        if (IsNew)
-          Held.Bytes = getConstantBytes(*GV);
-        if (any_of(Boxes, [&](Box B) {
-              auto [Image, IsUnknown] = Held.Images.try_emplace(B);
-              return IsUnknown ? Image->second = mayHoldImageOf(B, Held.Bytes)
-                               : Image->second;
-            })) {
-          Tables.insert(GV);
-          Readers.try_emplace(&F, &I);
-        } else if (HasChip && !ChipReaders.contains(&F) &&
-                   isArrayOfBytes(GV->getValueType()) &&
-                   mayBeByteBox(Held.Bytes)) {
-          ChipReaders.insert(&F);
-        }
+    for (auto [Table, Reader] : findNamedConstants(F))
+      if (any_of(Boxes, [&, GV = Table](Box B) {
+            return Guesses.mayHoldImageOf(B, *GV);
+          })) {
+        Tables.insert(Table);
+        Readers.try_emplace(&F, Reader);
+      } else if (HasChip && Guesses.mayBeByteBox(*Table)) {
+        ChipReaders.insert(&F);
       }
     if (!IsEarly && !Boxes.empty() && !Readers.contains(&F))
       explainUnknownTables(F);

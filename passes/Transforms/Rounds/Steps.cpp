@@ -65,25 +65,6 @@ bool xcrypt::isImageOf(Box B, const Entries &Table) {
   });
 }
 
-bool xcrypt::mayHoldImageOf(Box B, ArrayRef<uint8_t> Bytes) {
-  constexpr unsigned MaxStride = 16, NumSamples = 6;
-  // Where the box's outputs xor to zero, so do those of any image of it.
-  ByteTable Input;
-  for (auto [X, Y] : enumerate(getEntries(B)))
-    Input[Y] = X;
-  for (size_t Stride = 1; Stride <= MaxStride; ++Stride)
-    for (size_t Start = 0; Start + 255 * Stride < Bytes.size(); ++Start) {
-      auto At = [&](unsigned Y) { return Bytes[Start + Input[Y] * Stride]; };
-      unsigned Misses = 0;
-      for (unsigned Y = 0; Y != 4 * NumSamples && Misses < 2; Y += 4)
-        Misses += (At(Y) ^ At(Y + 1)) != (At(Y + 2) ^ At(Y + 3)) ||
-                  At(Y) == At(Y + 1);
-      if (Misses < 2)
-        return true;
-    }
-  return false;
-}
-
 /// The products of \p X by the four bytes of \p Factors.
 static uint32_t spread(uint8_t X, uint32_t Factors) {
   uint32_t Column = 0;

@@ -26,10 +26,6 @@ const ByteTable &getEntries(Box B);
 /// Whether \p Table is an affine function of \p B's output, in all its entries.
 bool isImageOf(Box B, const Entries &Table);
 
-/// A quick guess at whether \p Bytes hold such a table, at any offset and
-/// stride. One wrong entry does not change the answer.
-bool mayHoldImageOf(Box B, ArrayRef<uint8_t> Bytes);
-
 /// MixColumns, of one column.
 uint32_t mixColumn(uint32_t Column);
 
