@@ -402,14 +402,15 @@ PreservedAnalyses SelectRoundsPass::run(Module &M, ModuleAnalysisManager &MAM) {
 PreservedAnalyses NormalizeRoundsPass::run(Module &M,
                                            ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  for (Function &F : M) {
-    if (F.isDeclaration())
-      continue;
-    SmallPtrSet<Function *, 8> Inlined;
-    inlineSteps(
-        F, FAM, [&](const Function &Callee) { return &Callee == &F; }, Inlined);
-    Fallbacks Slow;
-    normalize(F, FAM, Slow);
-  }
+  // Each caller sees its steps as they were written.
+  SmallPtrSet<Function *, 8> Inlined;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      inlineSteps(
+          F, FAM, [&](const Function &Callee) { return &Callee == &F; },
+          Inlined);
+  for (Function &F : M)
+    if (Fallbacks Slow; !F.isDeclaration())
+      normalize(F, FAM, Slow);
   return PreservedAnalyses::none();
 }
