@@ -199,3 +199,23 @@ ROUNDS = Ratified(
         *("v_zvkned", "zve64x_zvl128b_zvkned_zvkb", "v_zkn_zks_zvkned_zvkb", "v_zkn_zks"),
     ]
 )
+
+
+def chip_round_flags_for(number: int) -> list[str]:
+    """The on-chip tables with no Zkn, and the options under which rounds may go there."""
+    xlen = XLENS[number % 2]
+    march = "rv32imc" if xlen == 32 else "rv64gc"
+    return [
+        *(["--target=riscv32-unknown-elf", "-mabi=ilp32"] * (xlen == 32)),
+        f"-march={march}{_deal(number, 'bitmanip', ['', '_zbb', '_zba_zbb_zbs'])}",
+        f"-mcrypto-ext={('full', 'pax')[number // 2 % 2]}",
+        f"-mtune={_deal(number, 'core', ['cx-1w', 'cx-1w', 'cx-1w', 'cx-4w'])}",
+        *_general_flags(number, ("-O1", "-O2", "-O2", "-O3")),
+    ]
+
+
+def linear_loop_flags_for(number: int) -> list[str]:
+    """With cx.xbox, or with standard extensions, in turns."""
+    return (flags_for, Ratified(["zbkb", "zbkx", "zkn", "zicond"]).flags_for)[number % 2](
+        number // 2
+    )

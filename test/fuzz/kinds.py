@@ -16,6 +16,7 @@ from .generators import (
     edges,
     events,
     hazards,
+    linear_loops,
     linear_maps,
     linkage,
     mappings,
@@ -30,7 +31,7 @@ from .generators.writer import Writer
 from .inspected import AssemblyProgram, GrowthProgram, OptOutProgram, StackProgram
 from .leaks import SecretProgram
 from .program import Program
-from .rounds import RoundProgram
+from .rounds import ChipRoundProgram, RoundProgram
 
 
 class CarrylessProgram(CProgram):
@@ -43,6 +44,12 @@ class LinearMapProgram(CProgram):
     kind = "linear-maps"
     subject = staticmethod(linear_maps.subject)
     flags_for = staticmethod(configuration.Ratified(["zkn_zks", "zknh_zksh", "zknh"]).flags_for)
+
+
+class LinearLoopProgram(CProgram):
+    kind = "linear-loops"
+    subject = staticmethod(linear_loops.subject)
+    flags_for = staticmethod(configuration.linear_loop_flags_for)
 
 
 class RemainderProgram(CProgram):
@@ -185,6 +192,7 @@ KINDS: dict[str, type[Program]] = {
         HazardProgram,
         CarrylessProgram,
         LinearMapProgram,
+        LinearLoopProgram,
         RemainderProgram,
         CrossbarProgram,
         VectorProgram,
@@ -202,6 +210,7 @@ KINDS: dict[str, type[Program]] = {
         OptOutProgram,
         ConstantTimeProgram,
         RoundProgram,
+        ChipRoundProgram,
         SecretProgram,
         CsmithProgram,
     )

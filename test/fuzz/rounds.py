@@ -70,3 +70,12 @@ class RoundProgram(CProgram):
             findings.counted.update(f"functions with {each[0]}" for each in used)
             unselected += [f"{found[0]}\n"] * (not used)
         (self.folder / "unselected.txt").write_text("".join(unselected))
+
+
+class ChipRoundProgram(CProgram):
+    kind = "chip-rounds"
+    writer = BlockWriter
+    subject = staticmethod(subjects.chip_subject)
+    flags_for = staticmethod(configuration.chip_round_flags_for)
+    # Both word sizes with both profiles.
+    builds = 4

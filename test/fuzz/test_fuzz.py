@@ -58,6 +58,7 @@ SLICES = {
     "hazards": (1, 18, ["cx.sboxa|cx.ptlu"]),
     "carryless": (2, 15, ["selected as clmul", "NumTreesRebuilt"]),
     "linear-maps": (1, 20, ["as sha256", "as sha512"]),
+    "linear-loops": (1, 12, ["loop over bits selected"]),
     "remainders": (1, 12, ["remainder selected as clmul"]),
     "crossbars": (1, 15, ["lookups selected as xperm4", "permutation selected as xperm"]),
     "vector": (1, 12, ["four words to a vector"]),
@@ -75,6 +76,7 @@ SLICES = {
     "opt-out": (2, 5, []),
     "constant-time": (1, 12, ["a scan", "cx.ptlu"]),
     "rounds": (1, 10, ["ordinary: selected", "near miss: left alone"]),
+    "chip-rounds": (1, 4, ["round selected as cx.ptlux", "round selected as cx.ptlu$"]),
     "secrets": (2, 40, ["a scan", "cx.ptlu", "no warning", "warned and leaked"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }

@@ -31,7 +31,7 @@ class Fault:
     # Options under which the fuzzer's programs reach it, and the kind of those programs.
     flags: tuple[str, ...] = WIDE
     kind: str = "c"
-    # For the kind "rounds", words from the comment above each function that reaches it.
+    # For the kinds of rounds, words from the comment above each function that reaches it.
     spelling: str = ""
 
     def __str__(self):
@@ -96,8 +96,10 @@ FOR_THE_FUZZER = [
           "$I.getOpcode() != Instruction::Or$ && !(L.IsExact", "false"),
     Fault("RecoverRotates", "the upper word may be used",
           "$!DB.getDemandedBits(&I).isIntN(32)$", "false", WIDE, "hazards"),
-    Fault("ResidentTables", "a long loop takes the program's tables",
-          "R.IsWorthFill, $B.CreateIsNotNeg(Misses)$", "R.IsWorthFill", ON_CHIP),
+    Fault("ChipState", "a long loop takes the program's tables",
+          "IsWorthFill, $B.CreateIsNotNeg(Misses)$", "IsWorthFill", ON_CHIP),
+    Fault("ResidentTables", "the program's tables are not saved",
+          "$B.CreateIsNeg(Misses)$", "B.getFalse()", CONSTANT_TIME),
     Fault("SBoxCaches", "a written table is cached",
           "$isModSet(AA.getModRefInfo(&I, Where))$", "false", CACHES),
     Fault("SBoxPlan", "part of an entry is its first", "L.EntryByte = $Byte$", "0"),
@@ -239,6 +241,8 @@ FOR_THE_FUZZER += [
           "bit loop"),
     Fault("Outputs", "a wide store starts where its last part does",
           "R.addStore(*At, $Start - Last->first$", "0", SCALAR_64, "rounds"),
+    Fault("OverlapTests", "a key may end in the state's first byte",
+          "Plus(Base, $Written.Begin + 1$)", "Written.Begin + 2", SCALAR_64, "rounds", "in place"),
     Fault("Planner", "every register of a phi gets the first one's value",
           "[N]), $V$, From)", "need(Bytes).front()", SCALAR_64, "rounds"),
     Fault("Recipe", "an offset has the wrong sign",
@@ -255,9 +259,31 @@ FOR_THE_FUZZER += [
     Fault("SplitVectors", "lanes are a bit apart",
           "$Lane * To->getScalarSizeInBits()$", "Lane", SCALAR_64, "rounds", "Vector"),
     Fault("Steps", "every row's constant is the first's",
-          "S.Kind), $8 * Row$)", "0", SCALAR_64, "rounds"),
+          "spread(Outputs[0], Kind) >> $8 * Below$", "0", SCALAR_64, "rounds"),
     Fault("Stretch", "a block forgets what earlier ones wrote",
           "Before[BB] = $*Written$", "Bytes()", SCALAR_64, "rounds"),
+    Fault("SwapBuffers", "the other buffer keeps its contents",
+          "N != $3$; ++N", "2", SCALAR_64, "rounds", "older state"),
+    Fault("SwapBuffers", "an older name may be used after a swap",
+          "if ($Swaps.contains({From, BB})$)", "false", SCALAR_64, "rounds", "first buffer"),
+
+    Fault("ChipEntry", "a call keeps the tables",
+          "return $isPlain(I, M)$", "true", ON_CHIP, "chip-rounds", "call"),
+    Fault("ChipEntry", "an entry's upper half is its lower",
+          "High.begin(), $Hi_32$", "Lo_32", ON_CHIP, "chip-rounds"),
+    Fault("LowerChip", "every byte reads the table of its own number",
+          "HasXor && $Each.Table == Byte$", "true", ON_CHIP, "chip-rounds"),
+    Fault("LowerChip", "a substitution steps backwards",
+          "Substitutes, Offset, $Stride$}", "-Stride % Width", PAX, "chip-rounds"),
+
+    Fault("ReplaceLinearLoops", "a constant is lost",
+          "Matrix{{}, $Sum.getConstant()$}", "0", NARROW, "linear-loops"),
+    Fault("ReplaceLinearLoops", "every matrix is a wiring",
+          "$!(Fed & W.Feeds)$", "true", NARROW, "linear-loops"),
+    Fault("ReplaceLinearLoops", "what is not linear counts as an input",
+          "$Sums.getSource(W.Source).V$",
+          "isa<Argument>(Sums.getSource(W.Source).V) ? Sums.getSource(W.Source).V : Copy.getArg(0)",
+          NARROW, "linear-loops"),
 ]
 
 IN_THE_BIT_FLOW = [

@@ -37,7 +37,7 @@ FUNCTIONS = range(1, 51)
 MAX_PROGRAMS, MAX_FUNCTIONS = 6, 8
 # These report on code, check it, or choose among passes or among rewrites that are all right.
 CHANGE_NO_CODE = {"Candidates", "Check", "ChipRemarks", "KeepBranchless", "Layout", "MarkRegions"}
-CHANGE_NO_CODE |= {"Passes", "RegionMarks"}
+CHANGE_NO_CODE |= {"Guesses", "KeyOrder", "Passes", "RegionMarks"}
 
 
 def test_every_transform_has_a_fault():
@@ -79,8 +79,9 @@ def affected(planted, tmp_path_factory):
 
     def find(fault, seed):
         # Nearly all of these are rewritten.
-        if fault.kind == "rounds":
-            (source,) = generate(seed, FUNCTIONS, KINDS["rounds"].subject, KINDS["rounds"].writer)
+        if fault.kind.endswith("rounds"):
+            kind = KINDS[fault.kind]
+            (source,) = generate(seed, FUNCTIONS, kind.subject, kind.writer)
             return list(map(int, re.findall(rf"^// f(\d+): .*{fault.spelling}", source, re.M)))
         # These programs are about one fault, which may lie in the optimiser's pipeline.
         if issubclass(KINDS[fault.kind], MachineProgram):

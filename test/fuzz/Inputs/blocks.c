@@ -2,12 +2,13 @@
 
 #define REPLACES_DOUBLING
 #include "fuzz-blocks.h"
+#include "fuzz-machine.h"
 
 // The keys are in the middle, with room for both buffers on each side.
 enum { Side = 640, ArenaBytes = Side + 512 + Side, Placements = 4 };
 
 static _Alignas(16) u8 Arena[ArenaBytes];
-static u32 Random;
+static u32 Random, Runs;
 static u8 *Keys, *Out;
 static struct Buffers Current;
 
@@ -47,6 +48,11 @@ static u8 *placeOnPage(unsigned Slot, const u8 *Data, unsigned Size) {
 }
 
 u32 touchBuffers(void) {
+#ifdef __riscv_xcryptptlu
+  // Seldom, or the misses would never add up to a fill.
+  if (Runs % 16 == 0 && !driverOwnsTables())
+    cx_ptlclr();
+#endif
   if (Current.AreApart)
     return 0;
   u32 Hash = hashBytes(0, Out, Current.DataBytes);
@@ -62,6 +68,7 @@ u8 replacedDoubling(u8 X) { return X << 1 ^ (X >> 7) * 0x1d; }
 u64 runBlocks(BlockCipher *Function, struct Buffers Needs, unsigned Rounds,
               unsigned Blocks, u64 Seed) {
   Current = Needs;
+  ++Runs;
   Random = Seed ^ Seed >> 32;
   AlignedWord *Words = (AlignedWord *)Arena;
   for (unsigned I = 0; I != ArenaBytes / 4; ++I)

@@ -39,7 +39,8 @@ u64 runBlocks(BlockCipher *Function, struct Buffers Needs, unsigned Rounds,
               unsigned Blocks, u64 Seed);
 
 // For the middle of a cipher: reads its output, and changes that and its keys,
-// out of the compiler's sight. It does nothing if the pointers are restrict.
+// out of the compiler's sight, unless the pointers are restrict. Now and then
+// it clears the on-chip tables.
 u32 touchBuffers(void);
 
 // That of `Subjects`.

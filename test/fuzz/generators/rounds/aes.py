@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from definitions import aes_sbox
 
+from .buffers import Buffers
 from .spelling import Core, Spelling
 from .states import ByteState, State, WordState
 
@@ -61,7 +62,9 @@ class _Cipher:
         direction = spelling.choose("encrypt", "encrypt", "decrypt", "straight decrypt")
         self.inverse = direction != "encrypt"
         self.round = "SKM" if direction == "straight decrypt" else "SMK"
-        self.state = w.pick(ByteState, WordState)(spelling, inverse=self.inverse)
+        states = [*[ByteState] * (5 if spelling.is_for_chip else 1), WordState]
+        self.state = w.pick(*states)(spelling, inverse=self.inverse)
+        self.buffers = Buffers(spelling, self.state)
         self.keys = _Keys(spelling)
         self.blocks = ["s0", "s1"][: 1 + spelling.has("two blocks")]
         self._read_key = self.state.reader(is_key=True)
@@ -109,7 +112,8 @@ class _Cipher:
             text = f"{self.spelling.function(signature, text)}(s, from, flag);"
         buffer = self.keys.now if name == "K" else "0"
         text = "".join(self._on(block, text, buffer) for block in self.blocks)
-        text += self.keys.advance * (name == "K")
+        if name == "K":
+            text += self.keys.advance + "".join(map(self.buffers.swap, self.blocks))
         return text + self._on(self.blocks[0], self.spelling.interruption(self.state.sample()))
 
     def steps(self, sequence: str) -> str:
@@ -179,7 +183,7 @@ class _Cipher:
         read = state.reader(is_key=False)("=")
         text = "int flag = *key & 1;" if self._reverse else "int flag = 0;"
         for n, block in enumerate(self.blocks):
-            text += state.declare(block, f"out + {16 * n}") + spelling.start(
+            text += self.buffers.declare(block, f"out + {16 * n}") + spelling.start(
                 self._on(block, read, f"in + {16 * n}")
             )
         rounds, counts = self.loop()
@@ -187,6 +191,7 @@ class _Cipher:
         for n, block in enumerate(self.blocks):
             columns = self.w.between(1, 3) if spelling.has("partial output") else 4
             text += self._on(block, state.write(f"out + {16 * n}", columns))
+            text += self.buffers.finish(block)
         name = "AES decryption" if self.inverse else "AES encryption"
         return Core(name, text, counts, self.keys.bytes, 16 * len(self.blocks))
 

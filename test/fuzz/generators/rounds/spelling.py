@@ -43,11 +43,14 @@ class BlockWriter(Writer):
 
 
 class Spelling:
-    def __init__(self, w: Writer) -> None:
-        self.w = w
+    def __init__(self, w: Writer, *, is_for_chip: bool = False) -> None:
+        """The on-chip tables serve states of bytes, with any S-box."""
+        self.w, self.is_for_chip = w, is_for_chip
         # One flaw at most, which leaves all the rest to be recognised.
         self.flaw = w.pick(*NEAR_MISSES, *NEAR_MISSES[:3]) if w.chance(0.25) else ""
         self.oddities = {w.pick(*ODDITIES) for _ in range(w.pick(0, 0, 0, 1, 1, 2))}
+        if is_for_chip and w.chance(0.15):
+            self.oddities.add("call")
         self.key_alignment = self.data_alignment = 1
         # The choices that tell most about the code, for a comment above it.
         self.traits: list[str] = []

@@ -19,17 +19,22 @@ class State(ABC):
 
     # Declares @ as a pointer to the state.
     pointer: str
+    # The type of the state's elements, and how many it has.
+    elements: tuple[str, int]
 
     def __init__(self, spelling: Spelling, *, inverse: bool) -> None:
         self.spelling, self.w, self.inverse = spelling, spelling.w, inverse
         self.is_in_place = self.w.chance(0.3)
         self._storage = "static " * (not self.is_in_place and self.w.chance(0.1))
+        self.is_local = not self.is_in_place and not self._storage
         spelling.traits += ["in place"] * self.is_in_place + ["static"] * bool(self._storage)
         self._is_square = self.w.chance(0.2)
+        is_random = spelling.is_for_chip and self.w.chance(0.5)
+        self._own_box = self.w.shuffled(range(256)) if is_random else None
 
     @property
     def box(self) -> list[int]:
-        return aes_inverse_sbox() if self.inverse else aes_sbox()
+        return self._own_box or (aes_inverse_sbox() if self.inverse else aes_sbox())
 
     def reversed(self) -> "State":
         other = copy(self)
@@ -92,6 +97,7 @@ class ByteState(State):
         self._products = Products(spelling, is_packed=False)
         self._mixes_by_sum = w.chance(0.4)
         self.pointer = f"{self._type} (*@){self._shape[4:] and '[4]'}"
+        self.elements = self._type, 16
         spelling.traits += [f"{self._type}{self._shape}", *["row-major"] * self._is_row_major]
 
     def _at(self, column: str, row: str, name: str = "s") -> str:
@@ -210,6 +216,7 @@ class WordState(State):
         self._last = w.pick("bytes", "bytes", "replicated", "round table")
         self._products = Products(spelling, is_packed=True)
         self.pointer = f"{self._type} *@"
+        self.elements = self._type, 4
         spelling.traits += [f"{'big' if self._is_big else 'little'}-endian {self._type}"]
 
     def _shift(self, row: int) -> int:

@@ -3,7 +3,7 @@
 from ..ciphers import RoundTables
 from ..subjects import Calls
 from ..writer import Writer
-from . import aes, sm4
+from . import aes, networks, sm4
 from .spelling import Core, Spelling
 
 
@@ -53,9 +53,8 @@ def _statements(core: Core) -> str:
     return f"const u8 *first_key = key; {count}\n{core.text}"
 
 
-def subject(w: Writer, _shared: RoundTables) -> Calls:
-    spelling = Spelling(w)
-    core = w.pick(aes.core, aes.core, aes.core, sm4.core)(spelling)
+def _write(spelling: Spelling, core: Core) -> None:
+    w = spelling.w
     mode = spelling.choose(*["one block"] * 6, "ECB", "CBC in place", "CBC", "CBC backwards", "CTR")
     are_apart = w.chance(0.15)
     body = _statements(core) if mode == "one block" else _in_mode(spelling, mode, core)
@@ -76,4 +75,16 @@ def subject(w: Writer, _shared: RoundTables) -> Calls:
             f"{spelling.key_alignment}, {spelling.data_alignment}, {int(are_apart)}}};"
         )
         w.line(f"return runBlocks({name}, needs, rounds, blocks, X + C->Key[N]);")
+
+
+def subject(w: Writer, _shared: RoundTables) -> Calls:
+    spelling = Spelling(w)
+    _write(spelling, w.pick(aes.core, aes.core, aes.core, sm4.core)(spelling))
     return 48, 7
+
+
+def chip_subject(w: Writer, _shared: RoundTables) -> Calls:
+    spelling = Spelling(w, is_for_chip=True)
+    _write(spelling, w.pick(*[aes.core] * 4, *[networks.core] * 4, sm4.core)(spelling))
+    # Enough for a fill, and for the driver to call it in turns with another.
+    return w.pick(100, 101), 3
