@@ -20,13 +20,16 @@ set(xcrypt_pass_sources
   Analysis/Machine.cpp
   Analysis/MulMod.cpp
   Analysis/MulModProver.cpp
+  Analysis/Pressure.cpp
   Analysis/Reach.cpp
   Analysis/Regions.cpp
   Analysis/Remainders.cpp
+  Analysis/Residues.cpp
   Analysis/Round.cpp
   Analysis/TableUse.cpp
   Analysis/Tabulate.cpp
   Analysis/Trips.cpp
+  Analysis/WordMaps.cpp
   Analysis/XorSums.cpp
   Transforms/Arithmetic/EmitProducts.cpp
   Transforms/Arithmetic/GatherRecipes.cpp
@@ -40,6 +43,11 @@ set(xcrypt_pass_sources
   Transforms/Arithmetic/SelectPermutations.cpp
   Transforms/Arithmetic/SelectRemainders.cpp
   Transforms/Arithmetic/SelectSmallTables.cpp
+  Transforms/Arithmetic/SplitXors.cpp
+  Transforms/Blocks/AlignBuffers.cpp
+  Transforms/Blocks/HoistKeys.cpp
+  Transforms/Blocks/KeyMover.cpp
+  Transforms/Blocks/UnrollRounds.cpp
   Transforms/ConstantTime/DeclarePublic.cpp
   Transforms/ConstantTime/ExpandArithmetic.cpp
   Transforms/ConstantTime/FlattenLookups.cpp
@@ -49,27 +57,26 @@ set(xcrypt_pass_sources
   Transforms/DeclareEffects.cpp
   Transforms/KeepOptions.cpp
   Transforms/MarkRegions.cpp
+  Transforms/OnChip/AlwaysResident.cpp
   Transforms/OnChip/ChipLayout.cpp
   Transforms/OnChip/ChipPlan.cpp
   Transforms/OnChip/ChipRegions.cpp
   Transforms/OnChip/ChipRemarks.cpp
   Transforms/OnChip/ChipState.cpp
+  Transforms/OnChip/CountingIndices.cpp
   Transforms/OnChip/EmitChipPlan.cpp
-  Transforms/OnChip/EmitVectorRounds.cpp
   Transforms/OnChip/LoopsOnChip.cpp
-  Transforms/OnChip/PackRounds.cpp
-  Transforms/OnChip/PackWords.cpp
   Transforms/OnChip/PreserveTables.cpp
   Transforms/OnChip/ResidentTables.cpp
   Transforms/OnChip/StreamWords.cpp
   Transforms/OnChip/Sums.cpp
   Transforms/OnChip/TableHold.cpp
-  Transforms/OnChip/VectorRounds.cpp
   Transforms/Passes.cpp
   Transforms/Rounds/Branches.cpp
   Transforms/Rounds/Candidates.cpp
   Transforms/Rounds/Check.cpp
   Transforms/Rounds/ChipEntry.cpp
+  Transforms/Rounds/ChipLowering.cpp
   Transforms/Rounds/DeferStores.cpp
   Transforms/Rounds/Guesses.cpp
   Transforms/Rounds/InlineSteps.cpp
@@ -77,10 +84,14 @@ set(xcrypt_pass_sources
   Transforms/Rounds/KeyOrder.cpp
   Transforms/Rounds/Layout.cpp
   Transforms/Rounds/LowerChip.cpp
+  Transforms/Rounds/LowerChipVector.cpp
   Transforms/Rounds/LowerScalar.cpp
   Transforms/Rounds/LowerVector.cpp
+  Transforms/Rounds/LowerWordMaps.cpp
   Transforms/Rounds/Match.cpp
+  Transforms/Rounds/MoveBits.cpp
   Transforms/Rounds/Normalize.cpp
+  Transforms/Rounds/Outline.cpp
   Transforms/Rounds/Outputs.cpp
   Transforms/Rounds/OverlapTests.cpp
   Transforms/Rounds/Planner.cpp
@@ -97,14 +108,14 @@ set(xcrypt_pass_sources
   Transforms/SBox/PairKeyLoads.cpp
   Transforms/SBox/SBoxCaches.cpp
   Transforms/SBox/SBoxPlan.cpp
-  Transforms/SBox/ScaleIndices.cpp
   Transforms/SBox/SelectLookups.cpp
+  Transforms/SBox/SplitColumns.cpp
   Transforms/SBox/TableLayout.cpp
   Transforms/SplitLongPaths.cpp
   Transforms/Utils/Emit.cpp
   Transforms/Utils/Forwarding.cpp
   Transforms/Utils/IfConversion.cpp
-  Transforms/Utils/LoopGate.cpp
+  Transforms/Utils/LoopChecks.cpp
   Transforms/Utils/RegionMarks.cpp
   Transforms/Utils/ScratchCopy.cpp
   Transforms/Utils/StackStorage.cpp

@@ -144,6 +144,28 @@ BitVector Cone::findCarried(Function &F) {
   return Result;
 }
 
+/// The last words of a line meet no later terms, but are made of earlier words.
+void Cone::keepApart(BitVector Found) {
+  Apart = std::move(Found);
+  // The second sweep is for the phis of loops.
+  for ([[maybe_unused]] unsigned Sweep : seq(2))
+    for (unsigned N : Inside.set_bits())
+      forEachPart(Sums.getSource(N), Sums, [&](unsigned Part) {
+        if (isCarried(Part))
+          Apart.set(N);
+      });
+}
+
+std::optional<unsigned> Cone::findCarriedWord(const XorSum &Sum) const {
+  XorSum Own = getCarried(Sum);
+  if (Own.isConstant())
+    return std::nullopt;
+  unsigned N = Own.wires()[0].Source;
+  if (Own != getCarried(Sums.get(Sums.getSource(N).V)))
+    return std::nullopt;
+  return N;
+}
+
 /// Whether each byte of \p Inside could be a byte of a state. If not, as after
 /// a shift by three or in a checksum of the columns, it is better computed as
 /// before from values that are.
@@ -160,6 +182,23 @@ static bool isLikeState(const XorSum &Inside, const XorSums &Sums) {
   });
 }
 
+bool Cone::isOutput(Instruction &I) {
+  if (!XorSums::isTracked(&I))
+    return false;
+  if (!hasCarried())
+    return isLikeState(getInside(getOwnSum(I)), Sums);
+  // A permutation at the end is computed as before, from the words.
+  std::optional<unsigned> Word = findCarriedWord(Sums.get(&I));
+  if (!Word)
+    return false;
+  const Source &S = Sums.getSource(*Word);
+  return S.Kind != Source::Choice ||
+         all_of(XorSums::getChoices(S), [&](Value *V) {
+           return findCarriedWord(Sums.get(V)) ||
+                  getInside(Sums.get(V)).isConstant();
+         });
+}
+
 void Cone::findOutputs(Function &F) {
   DenseMap<Value *, unsigned> Numbers;
   SmallPtrSet<Instruction *, 32> Live;
@@ -171,8 +210,7 @@ void Cone::findOutputs(Function &F) {
     if (!I || Live.contains(I))
       return;
     if (!Numbers.contains(I)) {
-      if (!XorSums::isTracked(I) ||
-          !isLikeState(getInside(getOwnSum(*I)), Sums)) {
+      if (!isOutput(*I)) {
         Live.insert(I);
         Kept.push_back(I);
         return;
@@ -192,7 +230,7 @@ void Cone::findOutputs(Function &F) {
       Need(S.V, dyn_cast<Instruction>(S.V));
     } else if (S.Kind == Source::Term) {
       if (!SeenIndex[S.Index])
-        Replaced.push_back(&Sums.getIndex(S.Index).Bits);
+        Replaced.push_back(&Sums.getIndex(S.Index).Byte);
       SeenIndex.set(S.Index);
     } else if (S.Kind == Source::Named) {
       Replaced.push_back(&S.Definition);
@@ -263,11 +301,17 @@ Cone::Cone(Function &F, XorSums &Sums, FunctionAnalysisManager &FAM,
     : Sums(Sums), Terms(Sums.getNumSources()) {
   for (unsigned N : seq<unsigned>(Terms.size()))
     if (const Source &S = Sums.getSource(N); S.Kind == Source::Term)
-      Terms[N] =
-          Sums.getIndex(S.Index).Width == XorSums::MaxIndexBits && IsWanted(S);
+      Terms[N] = (Where == Carried::Apart ||
+                  Sums.getIndex(S.Index).Width == XorSums::MaxIndexBits) &&
+                 IsWanted(S);
   findInside(BitVector(Terms.size()));
   if (Where == Carried::Outside)
     findInside(findCarried(F));
+  if (Where == Carried::Apart) {
+    keepApart(findCarried(F));
+    if (!hasCarried())
+      return;
+  }
   findOutputs(F);
   findRuns(FAM.getResult<ScalarEvolutionAnalysis>(F),
            FAM.getResult<LoopAnalysis>(F));

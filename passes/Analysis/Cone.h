@@ -34,7 +34,13 @@ public:
 
   /// A value is carried if it also goes round the next lookups, as a half of a
   /// Feistel network does, or a key that is expanded on the fly.
-  enum class Carried { Inside, Outside };
+  enum class Carried {
+    Inside,
+    Outside,
+    /// Inside, but each is a value of its own and is not expanded. The outputs
+    /// are then such words.
+    Apart
+  };
 
   struct Output {
     Instruction *V;
@@ -55,13 +61,26 @@ public:
   bool contains(unsigned Source) const {
     return Source < Inside.size() && Inside[Source];
   }
+  /// Only in a cone that keeps carried values apart.
+  bool isCarried(unsigned Source) const {
+    return Source < Apart.size() && Apart[Source];
+  }
+  bool hasCarried() const { return Apart.any(); }
+  XorSum getCarried(const XorSum &Sum) const {
+    return Sum.only([&](unsigned N) { return isCarried(N); });
+  }
   XorSum getInside(const XorSum &Sum) const {
     return Sum.only([&](unsigned N) { return contains(N); });
   }
-  /// \p Sum in the terms and choices of the cone, and in what is outside it.
+  /// \p Sum in the terms, choices and carried values of the cone, and in what
+  /// is outside it.
   std::optional<XorSum> expand(const XorSum &Sum) const {
-    return Sums.expand(Sum, [&](unsigned N) { return contains(N); });
+    return Sums.expand(
+        Sum, [&](unsigned N) { return contains(N) && !isCarried(N); });
   }
+
+  /// The source that \p Sum has in it unmoved, if that is its only carried one.
+  std::optional<unsigned> findCarriedWord(const XorSum &Sum) const;
 
   ArrayRef<Output> outputs() const { return Outputs; }
   XorSum getSum(Byte B) const {
@@ -78,12 +97,14 @@ public:
 private:
   void findInside(const BitVector &Excluded);
   BitVector findCarried(Function &F);
+  void keepApart(BitVector Found);
   const XorSum &getOwnSum(Instruction &I);
+  bool isOutput(Instruction &I);
   void findOutputs(Function &F);
   void findRuns(ScalarEvolution &SE, const LoopInfo &LI);
 
   XorSums &Sums;
-  BitVector Terms, Inside;
+  BitVector Terms, Inside, Apart;
   std::vector<Output> Outputs;
   std::vector<SmallVector<Byte, 16>> Runs;
   std::vector<unsigned> Indices;

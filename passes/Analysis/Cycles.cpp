@@ -11,6 +11,7 @@
 
 #include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Analysis/DataSources.h"
+#include "XCrypt/Analysis/Pressure.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -30,7 +31,8 @@ static constexpr unsigned AssumedTrips = 8;
 bool xcrypt::isTableRead(const Instruction &I) {
   const auto *II = dyn_cast<IntrinsicInst>(&I);
   return II && is_contained({Intrinsic::xcrypt_ptlu, Intrinsic::xcrypt_ptlus,
-                             Intrinsic::xcrypt_ptlux},
+                             Intrinsic::xcrypt_ptlux, Intrinsic::xcrypt_vptlu,
+                             Intrinsic::xcrypt_vptlux},
                             II->getIntrinsicID());
 }
 
@@ -152,9 +154,13 @@ static Price getPrice(const Instruction &I, const Machine &M) {
     return M.HasPTLU ? Price{Op::Table, 1} : Price{Op::ALU, 256};
   if (M.HasSBox && (IsLookup || isPartOfSBox(I)))
     return {Op::SBox, double(IsLookup)};
-  if (std::optional<Price> Merged =
-          M.HasMisalignedAccess ? getMergedPrice(I) : std::nullopt)
+  if (std::optional<Price> Merged = M.HasMisalignedAccess || !M.OptForSize
+                                        ? getMergedPrice(I)
+                                        : std::nullopt)
     return *Merged;
+  // Its map is loaded.
+  if (M.classify(I) == Op::XBox && isa<Constant>(I.getOperand(1)))
+    return {Op::XBox, 2};
   if (M.HasRotateXor && M.classify(I) == Op::Rotate && I.hasOneUse() &&
       I.user_back()->getOpcode() == Instruction::Xor)
     return {Op::RotateXor, 0};
@@ -163,7 +169,7 @@ static Price getPrice(const Instruction &I, const Machine &M) {
     return {Op::ALU, 3};
   if (isa<LoadInst, StoreInst>(I) &&
       getLoadStoreType(const_cast<Instruction *>(&I))->isVectorTy())
-    return {Op::Load, 3};
+    return {Op::Load, M.HasZvkned ? 3.0 : 2.0};
   return {M.classify(I), double(M.getCost(I))};
 }
 
@@ -174,9 +180,11 @@ double CycleEstimator::estimate(ArrayRef<Instruction *> Dropped) const {
     DenseMap<const Value *, unsigned> Ready;
     SmallDenseMap<unsigned, double> Busy;
     double Issued = 0, Cycles = 0;
+    SmallVector<const Instruction *> Code;
     for (const Instruction &I : BB) {
       if (!Live.contains(&I) || isa<PHINode>(I))
         continue;
+      Code.push_back(&I);
       auto [Kind, Count] = getPrice(I, M);
       unsigned Time = 0;
       for (const Value *V : I.operand_values())
@@ -192,6 +200,17 @@ double CycleEstimator::estimate(ArrayRef<Instruction *> Dropped) const {
       }
       Ready[&I] = Time;
       Cycles = std::max<double>(Cycles, Time);
+    }
+    // Each value too many is stored and loaded once, at the least.
+    if (Code.size() > NumScalarRegisters) {
+      unsigned Pressure =
+          getPressure(Code, /*Repeats=*/false, /*OfVectors=*/false, M,
+                      [](const Value *) { return false; });
+      double Spills =
+          2.0 * (std::max(Pressure, NumScalarRegisters) - NumScalarRegisters);
+      const Timing &Port = M.Timings[Op::Load];
+      Issued += Spills;
+      Cycles = std::max(Cycles, Busy[Port.Unit] + Spills / Port.PerCycle);
     }
     Total += Frequencies.lookup(&BB) * std::max(Cycles, Issued / M.IssueWidth);
   }

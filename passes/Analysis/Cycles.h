@@ -7,7 +7,8 @@
 //
 // One estimate for every version of a function, so that they can be compared.
 // A block takes as long as the largest of three bounds allows: the issue width,
-// its busiest unit, and its longest chain of results.
+// its busiest unit, and its longest chain of results. Spills count towards the
+// first two.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +20,7 @@
 
 namespace llvm::xcrypt {
 
-/// Whether \p I is a scalar lookup in the on-chip tables.
+/// Whether \p I is a lookup in the on-chip tables.
 bool isTableRead(const Instruction &I);
 
 /// The instructions that the effects of \p F need, leaving out \p Dropped.

@@ -1,64 +1,65 @@
-//===- LoopKeys.cpp - Keys that a loop can load once ----------------------===//
+//===- LoopKeys.cpp - What a loop loads again and again -------------------===//
 //
 // Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Takes the loads from one base, so that one range covers them.
+// Loads from constant memory are left to the code generator, which moves them
+// out of a loop if it has registers to spare.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/LoopKeys.h"
-#include "XCrypt/Analysis/Accesses.h"
-#include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/LoopInfo.h"
+#include "XCrypt/Analysis/DataSources.h"
+#include "llvm/Analysis/LoopIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-/// Fewer keys do not repay a check; more would only be spilt.
-static constexpr unsigned MinKeys = 4, MaxKeys = 14;
-
-LoopKeys xcrypt::findLoopKeys(Loop &L, Function &F,
-                              FunctionAnalysisManager &FAM) {
+LoopKeys::LoopKeys(const Loop &L, Function &F, FunctionAnalysisManager &FAM) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
-  const DataLayout &DL = F.getDataLayout();
-  AAResults &AA = FAM.getResult<AAManager>(F);
   LoopRanges Ranges(L, F, FAM);
-
-  LoopKeys Keys;
-  Value *Base = nullptr;
-  int64_t Begin = INT64_MAX, End = INT64_MIN;
-  for (BasicBlock *BB : L.blocks()) {
-    if (!Ranges.runsEveryIteration(BB))
-      continue;
+  LoopBlocksRPO Blocks(const_cast<Loop *>(&L));
+  Blocks.perform(&FAM.getResult<LoopAnalysis>(F));
+  SmallVector<Instruction *> Loaded;
+  SmallPtrSet<const Value *, 32> IsLoaded;
+  for (BasicBlock *BB : Blocks)
     for (Instruction &I : *BB) {
+      Code.push_back(&I);
       auto *Load = dyn_cast<LoadInst>(&I);
-      if (!Load || !Load->isSimple() || !M.isNative(Load->getType()) ||
-          Load->getPointerAddressSpace() != 0 ||
-          !L.hasLoopInvariantOperands(Load) || Keys.Loads.size() == MaxKeys)
+      bool MayMove = Load ? Load->isSimple() &&
+                                !Load->getPointerAddressSpace() &&
+                                !isa<ScalableVectorType>(Load->getType()) &&
+                                !pointsToConstant(Load->getPointerOperand()) &&
+                                Ranges.runsEveryIteration(BB)
+                          : !isa<PHINode>(I) && !I.getType()->isVoidTy() &&
+                                !I.mayReadOrWriteMemory() &&
+                                isSafeToSpeculativelyExecute(&I);
+      if (!MayMove || !all_of(I.operand_values(), [&](Value *V) {
+            return L.isLoopInvariant(V) || contains(V);
+          }))
         continue;
-      auto [From, Offset] = getBaseAndOffset(*Load);
-      if (Base && Base != From)
-        continue;
-      Base = From;
-      Begin = std::min(Begin, Offset);
-      End =
-          std::max<int64_t>(End, Offset + DL.getTypeStoreSize(Load->getType()));
-      Keys.Loads.push_back(Load);
+      double Share = M.getCost(I);
+      for (Value *V : I.operand_values())
+        if (contains(V) && !Load)
+          Share += Shares[V] / V->getNumUses();
+      Shares[&I] = Share;
+      if (Load || any_of(I.operand_values(),
+                         [&](Value *V) { return IsLoaded.contains(V); })) {
+        IsLoaded.insert(&I);
+        Loaded.push_back(&I);
+      }
     }
-  }
-  if (Keys.Loads.size() < MinKeys)
-    return {};
 
-  Keys.Span = Ranges.getRange(Base, Begin, End);
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I : *BB)
-      if (isa<StoreInst>(I) &&
-          !AA.isNoAlias(MemoryLocation::get(&I),
-                        MemoryLocation::getBeforeOrAfter(Base)) &&
-          !Ranges.addRange(I, Keys.Others))
-        return {};
-  return Keys;
+  copy_if(Loaded, std::back_inserter(Roots), [&](Instruction *I) {
+    return !isa<CmpInst>(I) && any_of(I->users(), [&](User *U) {
+      return L.contains(cast<Instruction>(U)) &&
+             (!contains(U) || isa<CmpInst>(U));
+    });
+  });
+  stable_sort(Roots, [&](Instruction *A, Instruction *B) {
+    return getSaving(A) > getSaving(B);
+  });
 }

@@ -45,12 +45,12 @@ const SCEV *LoopRanges::getBound(const SCEV *Address, bool IsUpper) const {
   if (!Walk || !L.contains(Walk->getLoop()))
     return canExpandBefore(Address, L, SE) ? Address : nullptr;
   const auto *Step = dyn_cast<SCEVConstant>(Walk->getStepRecurrence(SE));
-  const SCEV *Repeats = SE.getBackedgeTakenCount(Walk->getLoop());
-  if (!Step || !canExpandBefore(Repeats, L, SE))
+  const SCEV *BackedgeTakenCount = SE.getBackedgeTakenCount(Walk->getLoop());
+  if (!Step || !canExpandBefore(BackedgeTakenCount, L, SE))
     return nullptr;
   return getBound(Step->getAPInt().isNegative() == IsUpper
                       ? Walk->getStart()
-                      : Walk->evaluateAtIteration(Repeats, SE),
+                      : Walk->evaluateAtIteration(BackedgeTakenCount, SE),
                   IsUpper);
 }
 
@@ -66,11 +66,11 @@ void LoopRanges::addWrapChecks(const SCEV *Address, const BasicBlock *BB,
     if (runsEveryIteration(BB, *Walk->getLoop()))
       continue;
     R.MayWrap = true;
-    const SCEV *Repeats = SE.getBackedgeTakenCount(Walk->getLoop());
+    const SCEV *BackedgeTakenCount = SE.getBackedgeTakenCount(Walk->getLoop());
     APInt Step = cast<SCEVConstant>(Walk->getStepRecurrence(SE))->getAPInt();
     uint64_t Limit = (Distance /= 2) / Step.abs().getZExtValue();
-    if (SE.getUnsignedRangeMax(Repeats).ugt(Limit))
-      R.Limits.insert({Repeats, Limit});
+    if (SE.getUnsignedRangeMax(BackedgeTakenCount).ugt(Limit))
+      R.Limits.insert({BackedgeTakenCount, Limit});
   }
 }
 

@@ -34,7 +34,7 @@ struct AddressRange {
   const SCEV *Begin, *End;
   /// An access that the loop can skip need not be valid in every iteration, so
   /// its address may wrap around. The range then holds only if Begin <= End,
-  /// and no count of repeats in Limits is above the number beside it.
+  /// and no backedge-taken count in Limits is above the number beside it.
   bool MayWrap = false;
   SmallSetVector<std::pair<const SCEV *, uint64_t>, 2> Limits = {};
 };

@@ -87,8 +87,8 @@ xcrypt::analyzeLoopTables(Loop &L, const TableAccesses &Accesses, Function &F,
     if (BB->hasAddressTaken() ||
         any_of(*BB, [&](Instruction &I) { return isBarrier(I, M); }))
       return "the loop contains a call, an atomic or inline assembly";
-  LoopTables Found{&L, getRepeats(L, SE), {}, {}, {}, {}};
-  if (!Found.Repeats)
+  LoopTables Found{&L, getBackedgeTakenCount(L, SE), {}, {}, {}, {}};
+  if (!Found.BackedgeTakenCount)
     return "the loop's trip count is not known on entry";
 
   ExistingTables Existing(*L.getLoopPredecessor()->getTerminator(), M, DT);

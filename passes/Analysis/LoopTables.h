@@ -23,8 +23,7 @@ namespace llvm::xcrypt {
 
 struct LoopTables {
   Loop *L;
-  /// How often the loop goes round again.
-  const SCEV *Repeats;
+  const SCEV *BackedgeTakenCount;
   /// The accesses to writable tables, all of which have the same base.
   std::vector<Lookup> Lookups;
   std::vector<TableStore> Stores;

@@ -42,6 +42,7 @@ static bool isReduced(Instruction &Product, unsigned Depth = 0) {
     if (isa<CastInst>(U) || match(U, m_Add(m_Value(), m_Value())))
       return Depth < MaxDepth && isReduced(*cast<Instruction>(U), Depth + 1);
     return match(U, m_Shr(m_Value(), m_SpecificInt(16))) ||
+           match(U, m_FShl(m_Value(), m_Value(), m_SpecificInt(16))) ||
            match(U, m_IRem(m_Value(), m_SpecificInt(65537))) ||
            match(U, m_IDiv(m_Value(), m_SpecificInt(65537)));
   });
@@ -53,7 +54,8 @@ static SmallSetVector<Instruction *, 32> guessResults(Instruction &Multiply) {
   Results.insert(&Multiply);
   for (unsigned Next = 0; Next != Results.size(); ++Next)
     for (User *U : Results[Next]->users())
-      if (isa<BinaryOperator, CastInst, ICmpInst, SelectInst, PHINode>(U) &&
+      if ((isa<BinaryOperator, CastInst, ICmpInst, SelectInst, PHINode>(U) ||
+           match(U, m_FShl(m_Value(), m_Value(), m_Value()))) &&
           Results.size() < MaxResults)
         Results.insert(cast<Instruction>(U));
   return Results;

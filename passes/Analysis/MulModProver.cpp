@@ -16,8 +16,10 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
 
 static constexpr unsigned MaxBlocks = 8;
@@ -180,6 +182,19 @@ std::optional<Form> MulModProver::Execution::evaluateBinary(BinaryOperator &I) {
              : D->Quotient;
 }
 
+std::optional<Form> MulModProver::Execution::evaluateFunnel(Instruction &I,
+                                                            unsigned Left) {
+  std::optional<Form> High = evaluate(I.getOperand(0)),
+                      Low = getExact(I.getOperand(1));
+  if (!High || !Low)
+    return std::nullopt;
+  std::optional<Cell::Division> D =
+      C.divide(*Low, getPowerOfTwo(getWidth(&I) - Left));
+  if (!D)
+    return std::nullopt;
+  return *High * getPowerOfTwo(Left) + D->Quotient;
+}
+
 /// Follows the branches from the phi's dominator to find the edge taken.
 std::optional<Form> MulModProver::Execution::evaluatePhi(PHINode &Phi) {
   BasicBlock *Join = Phi.getParent();
@@ -211,6 +226,9 @@ std::optional<Form>
 MulModProver::Execution::evaluateInstruction(Instruction &I) {
   if (auto *Binary = dyn_cast<BinaryOperator>(&I))
     return evaluateBinary(*Binary);
+  if (const APInt * Left;
+      match(&I, m_FShl(m_Value(), m_Value(), m_APInt(Left))))
+    return evaluateFunnel(I, Left->urem(getWidth(&I)));
   switch (I.getOpcode()) {
   case Instruction::Trunc:
     return evaluate(I.getOperand(0));

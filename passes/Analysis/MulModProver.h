@@ -61,6 +61,7 @@ private:
     std::optional<Form> evaluateBinary(BinaryOperator &I);
     std::optional<Form> evaluateBitwise(BinaryOperator &I, Form X, Form Y);
     std::optional<Form> evaluateCompare(ICmpInst &I);
+    std::optional<Form> evaluateFunnel(Instruction &I, unsigned Left);
     std::optional<Form> evaluatePhi(PHINode &Phi);
     std::optional<Form> getLowBits(const Form &F, unsigned Bits) const;
     std::optional<Form> getExact(Value *V, bool IsSigned = false);

@@ -10,10 +10,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Regions.h"
+#include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Analysis/DataSources.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsRISCV.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 
 using namespace llvm;
@@ -29,10 +31,13 @@ static bool staysInline(const IntrinsicInst &I) {
   case Intrinsic::fshl:
   case Intrinsic::fshr:
   case Intrinsic::ptrmask:
+  case Intrinsic::riscv_vrgather_vv:
   case Intrinsic::smax:
   case Intrinsic::smin:
   case Intrinsic::umax:
   case Intrinsic::umin:
+  case Intrinsic::vector_extract:
+  case Intrinsic::vector_insert:
   case Intrinsic::xcrypt_mulmod:
   case Intrinsic::xcrypt_rolx:
   case Intrinsic::xcrypt_rolxw:
@@ -80,6 +85,14 @@ bool xcrypt::isBarrier(const Instruction &I, const Machine &M) {
     return !M.HasMultiply || Width > 2 * M.XLen;
   return I.isShift() && Width > M.XLen && !isa<Constant>(I.getOperand(1)) &&
          M.OptForSize;
+}
+
+bool xcrypt::isCipherInstruction(const Instruction &I, const Machine &M) {
+  return isTableRead(I) ||
+         is_contained({Op::RotateXor, Op::XBox, Op::SBox, Op::SBoxA, Op::MulMod,
+                       Op::CarrylessMul, Op::Cipher, Op::Hash,
+                       Op::VectorCipher},
+                      M.classify(I));
 }
 
 std::optional<BlockSet>

@@ -24,6 +24,10 @@ namespace llvm::xcrypt {
 /// atomic, a fence or a use of the tables.
 bool isBarrier(const Instruction &I, const Machine &M);
 
+/// Whether \p I is one of XCrypt's instructions that work on data, or of the
+/// ratified ones for ciphers and hashes.
+bool isCipherInstruction(const Instruction &I, const Machine &M);
+
 /// Blocks that are entered only through the first.
 using BlockSet = SmallSetVector<BasicBlock *, 8>;
 

@@ -32,9 +32,21 @@ ByteTable xcrypt::toByteTable(const Entries &Table) {
   return Bytes;
 }
 
+/// Expands \p Sum, and the latest carried word in it if it has no terms.
+std::optional<XorSum> Rounds::expand(const XorSum &Sum) const {
+  std::optional<XorSum> Whole = C.expand(Sum);
+  XorSum Carried = C.getCarried(Whole.value_or(XorSum()));
+  if (Carried.isConstant() || Carried != C.getInside(*Whole))
+    return Whole;
+  unsigned Latest = Carried.wires().back().Source;
+  return Sums.expand(*Whole, [&](unsigned N) {
+    return N == Latest || (C.contains(N) && !C.isCarried(N));
+  });
+}
+
 void Rounds::findEquations(Round::Equation Partial, const XorSum &Sum,
                            unsigned Path, unsigned &Budget) {
-  std::optional<XorSum> Whole = C.expand(Sum);
+  std::optional<XorSum> Whole = expand(Sum);
   if (!Whole || !Budget || Partial.Rest.size() > MaxChoices)
     return;
   --Budget;
@@ -70,7 +82,7 @@ void Rounds::findEquations(Round::Equation Partial, const XorSum &Sum,
     return;
   }
 
-  for (auto &[Index, Entries] : Sums.getTables(Inside)) {
+  for (auto &[Index, Entries] : Sums.getTablesByByte(Inside)) {
     ByteTable Table = toByteTable(Entries);
     Partial.Constant ^= Entries[0];
     if (Table == ByteTable{})
@@ -80,8 +92,9 @@ void Rounds::findEquations(Round::Equation Partial, const XorSum &Sum,
       return;
     Partial.Terms.push_back({It->second, &*Tables.insert(Table).first});
   }
-  if (Chooser)
-    Partial.Rest.back() ^= Choices;
+  Partial.Rest.back() ^= Inside.only([&](unsigned N) {
+    return Sums.getSource(N).Kind != XorSums::Source::Term;
+  });
   if (!Partial.Terms.empty())
     Equations.push_back({std::move(Partial), Path});
 }
@@ -156,7 +169,8 @@ Rounds::Rounds(const Cone &C, XorSums &Sums) : C(C), Sums(Sums) {
     Bytes.push_back({Index});
   }
   std::map<XorSum, unsigned> ByteOfSum;
-  for (ArrayRef<Cone::Byte> Run : C.runs())
+  // Where words are carried, so are the outputs, and no round ends in them.
+  for (ArrayRef<Cone::Byte> Run : C.runs().take_front(C.hasCarried() ? 0 : -1))
     for (Cone::Byte B : Run)
       if (std::optional<XorSum> Sum = C.expand(C.getSum(B))) {
         auto [It, IsNew] =
@@ -169,7 +183,7 @@ Rounds::Rounds(const Cone &C, XorSums &Sums) : C(C), Sums(Sums) {
   for (auto [N, B] : enumerate(Bytes)) {
     unsigned Budget = MaxWays;
     findEquations({unsigned(N), {}, {}, 0},
-                  B.Index ? Sums.getIndex(*B.Index).Bits
+                  B.Index ? Sums.getIndex(*B.Index).Byte
                           : C.getSum(B.Outputs[0]),
                   /*Path=*/0, Budget);
   }
@@ -241,7 +255,7 @@ PreservedAnalyses RoundPrinterPass::run(Function &F,
       [](const XorSums::Source &S) {
         return !isa<BinaryOperator, CmpInst>(S.V);
       },
-      Cone::Carried::Outside);
+      Where);
   Rounds(C, Sums).print(OS);
   return PreservedAnalyses::all();
 }

@@ -52,7 +52,7 @@ struct Round {
   SmallVector<Equation, 0> Equations = {};
 };
 
-/// The rounds of a cone whose carried values are outside.
+/// The rounds of a cone whose carried values are outside or apart.
 class Rounds {
 public:
   /// An index, or else output bytes that differ only in what is outside.
@@ -79,6 +79,7 @@ private:
     unsigned Path;
   };
 
+  std::optional<XorSum> expand(const XorSum &Sum) const;
   void findEquations(Round::Equation Partial, const XorSum &Sum, unsigned Path,
                      unsigned &Budget);
   void findStates();
@@ -98,9 +99,11 @@ private:
 
 class RoundPrinterPass : public PassInfoMixin<RoundPrinterPass> {
   raw_ostream &OS;
+  Cone::Carried Where;
 
 public:
-  explicit RoundPrinterPass(raw_ostream &OS) : OS(OS) {}
+  RoundPrinterPass(raw_ostream &OS, Cone::Carried Where)
+      : OS(OS), Where(Where) {}
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
   static bool isRequired() { return true; }
 };

@@ -16,6 +16,7 @@
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -258,7 +259,8 @@ std::optional<XorSum> XorSums::tabulate(Instruction &I, const Inputs &In,
   if (!Number) {
     auto [It, IsNew] = IndexNumbers.try_emplace(Own->first, Indices.size());
     if (IsNew)
-      Indices.push_back({Own->first, Own->second, getDepth(Own->first) + 1});
+      Indices.push_back(
+          {Own->first, Own->second, getDepth(Own->first) + 1, Own->first});
     Number = It->second;
     Origin = Sources.size();
   }
@@ -271,6 +273,35 @@ std::optional<XorSum> XorSums::tabulate(Instruction &I, const Inputs &In,
               Origin};
   Term.Depths.fill(Of.Depth);
   return addSource(std::move(Term), Variable, Table->front());
+}
+
+/// Looks for \p Of in the word from which \p Subscript is shifted and masked.
+void XorSums::findByte(Index &Of, Value *Subscript) {
+  using namespace PatternMatch;
+  constexpr unsigned MaxSteps = 6;
+  SmallVector<Value *, MaxSteps> Words;
+  for (Value *V = Subscript;
+       Words.size() != MaxSteps &&
+       (match(V, m_ZExtOrSExt(m_Value())) || isa<TruncInst>(V) ||
+        match(V, m_And(m_Value(), m_ConstantInt())) ||
+        match(V, m_Shift(m_Value(), m_ConstantInt()))) &&
+       isTracked(V = cast<User>(V)->getOperand(0));)
+    Words.push_back(V);
+
+  for (Value *Word : reverse(Words)) {
+    unsigned Width = Word->getType()->getIntegerBitWidth();
+    auto GetField = [&](unsigned Start, unsigned Size) {
+      return get(Word).map([=](uint64_t V) {
+        return APInt(Width, V).rotr(Start).extractBitsAsZExtValue(Size, 0);
+      });
+    };
+    for (unsigned Start = 0; Width >= 8 && Start != Width; ++Start)
+      if (GetField(Start, Of.Width) == Of.Bits) {
+        Of.Shift = Start % 8 + Of.Width <= 8 ? Start % 8 : 0;
+        Of.Byte = GetField(Start - Of.Shift, 8);
+        return;
+      }
+  }
 }
 
 std::optional<XorSum> XorSums::describeLoad(LoadInst &Load) {
@@ -311,7 +342,8 @@ std::optional<XorSum> XorSums::describeLoad(LoadInst &Load) {
       return SignExtend64(V, From) & Needed;
     });
   }
-  return tabulate(
+  size_t NumIndices = Indices.size();
+  std::optional<XorSum> Sum = tabulate(
       Load, In, [&](uint64_t A, uint64_t B) -> std::optional<uint64_t> {
         uint64_t At =
             (Offset.getZExtValue() + A * Scales[0] + B * Scales[1]) & Mask;
@@ -322,6 +354,10 @@ std::optional<XorSum> XorSums::describeLoad(LoadInst &Load) {
           Entry = Entry << 8 | Byte;
         return Entry;
       });
+  if (Indices.size() != NumIndices && Indices.back().Width != MaxIndexBits &&
+      Ordered.size() == 1)
+    findByte(Indices.back(), Ordered[0].first);
+  return Sum;
 }
 
 /// Ignores the flags that make poison, which any value refines.

@@ -25,13 +25,15 @@ bool xcrypt::canExpandBefore(const SCEV *S, const Loop &L,
              .isSafeToExpandAt(S, Before->getTerminator());
 }
 
-const SCEV *xcrypt::getRepeats(const Loop &L, ScalarEvolution &SE) {
-  const SCEV *Repeats = SE.getBackedgeTakenCount(&L);
-  return canExpandBefore(Repeats, L, SE) ? Repeats : nullptr;
+const SCEV *xcrypt::getBackedgeTakenCount(const Loop &L, ScalarEvolution &SE) {
+  const SCEV *BackedgeTakenCount = SE.getBackedgeTakenCount(&L);
+  return canExpandBefore(BackedgeTakenCount, L, SE) ? BackedgeTakenCount
+                                                    : nullptr;
 }
 
-bool xcrypt::canRunFor(const SCEV *Repeats, double Trips, ScalarEvolution &SE) {
-  return SE.getUnsignedRangeMax(Repeats).uge(uint64_t(Trips));
+bool xcrypt::canRunFor(const SCEV *BackedgeTakenCount, double Trips,
+                       ScalarEvolution &SE) {
+  return SE.getUnsignedRangeMax(BackedgeTakenCount).uge(uint64_t(Trips));
 }
 
 double xcrypt::getFrequency(const BasicBlock *BB, const BasicBlock *Top,

@@ -27,11 +27,12 @@ namespace llvm::xcrypt {
 /// Whether \p S can be computed on the way into \p L.
 bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE);
 
-/// \p L's count of repeats, if that can be computed before it.
-const SCEV *getRepeats(const Loop &L, ScalarEvolution &SE);
+/// \p L's backedge-taken count, if that can be computed before it.
+const SCEV *getBackedgeTakenCount(const Loop &L, ScalarEvolution &SE);
 
-/// Whether a loop with that count of repeats might make \p Trips trips.
-bool canRunFor(const SCEV *Repeats, double Trips, ScalarEvolution &SE);
+/// Whether a loop with that count might make \p Trips trips.
+bool canRunFor(const SCEV *BackedgeTakenCount, double Trips,
+               ScalarEvolution &SE);
 
 /// How often \p BB runs each time that \p Top, its dominator, does. A loop of
 /// unknown length counts once, so that a gain is not overstated.

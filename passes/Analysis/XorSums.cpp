@@ -304,6 +304,17 @@ std::map<unsigned, Entries> XorSums::getTables(const XorSum &Sum) const {
   return Result;
 }
 
+std::map<unsigned, Entries> XorSums::getTablesByByte(const XorSum &Sum) const {
+  std::map<unsigned, Entries> Result = getTables(Sum);
+  for (auto &[Number, Table] : Result)
+    if (const Index &Of = Indices[Number]; Of.Width != MaxIndexBits) {
+      Entries Short = Table;
+      for (auto [Byte, Entry] : enumerate(Table))
+        Entry = Short[Byte >> Of.Shift & maskTrailingOnes<size_t>(Of.Width)];
+    }
+  return Result;
+}
+
 void XorSums::print(const XorSum &Sum, raw_ostream &OS) const {
   ListSeparator Xor(" ^ ");
   Sum.forEachSource([&](unsigned N, ArrayRef<XorSum::Wire> From) {

@@ -59,6 +59,10 @@ public:
     /// The length of the longest chain of indices that ends here, not counting
     /// back edges.
     unsigned Depth;
+    /// Bits is the field of this that starts at bit Shift. The rest of it is
+    /// what the code masked off, so that a register of bytes needs no mask.
+    XorSum Byte;
+    unsigned Shift = 0;
   };
 
   /// A value whose bits are atoms.
@@ -109,6 +113,8 @@ public:
 
   /// The terms of \p Sum, as one table for each index.
   std::map<unsigned, Entries> getTables(const XorSum &Sum) const;
+  /// The same, for the whole Byte of each index.
+  std::map<unsigned, Entries> getTablesByByte(const XorSum &Sum) const;
 
   /// "%x[0:01 1:02] ^ 0x63": each bit of a source with the bits that it feeds.
   void print(const XorSum &Sum, raw_ostream &OS) const;
@@ -123,6 +129,7 @@ private:
   XorSum describeChoice(Instruction &I);
   std::optional<XorSum> describeLinear(Instruction &I);
   std::optional<XorSum> describeLoad(LoadInst &Load);
+  void findByte(Index &Of, Value *Subscript);
   std::optional<XorSum> describeSmall(Instruction &I);
   std::optional<XorSum> tabulate(Instruction &I, const Inputs &In,
                                  Evaluator Evaluate, bool MayBeTerm = true);

@@ -28,21 +28,23 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Early.addPass(MergeBytesPass());
   Early.addPass(SelectSmallTablesPass());
   Early.addPass(SelectPermutationsPass());
-  Early.addPass(ScaleIndicesPass());
   Early.addPass(RemoveBranchesPass());
   Early.addPass(FlattenLookupsPass());
   Early.addPass(LoopsOnChipPass());
   Early.addPass(ResidentTablesPass());
-  Early.addPass(PackWordsPass());
   Early.addPass(ScanLookupsPass());
   Early.addPass(CopyTablesPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Early)));
   MPM.addPass(DropFlatTablesPass());
+  MPM.addPass(SplitColumnsPass());
   MPM.addPass(SelectLookupsPass());
   // These need to know when each operand will be ready.
   FunctionPassManager Late;
   Late.addPass(CarryKeysPass());
+  Late.addPass(HoistKeysPass());
+  Late.addPass(SplitXorsPass());
   Late.addPass(RebuildXorTreesPass());
+  Late.addPass(AlignBuffersPass());
   Late.addPass(PairKeyLoadsPass());
   Late.addPass(ExpandArithmeticPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));

@@ -63,6 +63,10 @@ struct SelectCarrylessMultiplyPass
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+struct SplitXorsPass : PassInfoMixin<SplitXorsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 struct RecoverRotatesPass : PassInfoMixin<RecoverRotatesPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
@@ -80,10 +84,6 @@ struct LoopsOnChipPass : PassInfoMixin<LoopsOnChipPass> {
 };
 
 struct ResidentTablesPass : PassInfoMixin<ResidentTablesPass> {
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
-};
-
-struct PackWordsPass : PassInfoMixin<PackWordsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
@@ -119,12 +119,20 @@ struct SplitLongPathsPass : PassInfoMixin<SplitLongPathsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 };
 
+struct SplitColumnsPass : PassInfoMixin<SplitColumnsPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
+};
+
 /// A module pass, since it aligns and replaces tables.
 struct SelectLookupsPass : PassInfoMixin<SelectLookupsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 };
 
-struct ScaleIndicesPass : PassInfoMixin<ScaleIndicesPass> {
+struct HoistKeysPass : PassInfoMixin<HoistKeysPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
+struct AlignBuffersPass : PassInfoMixin<AlignBuffersPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The version of a loop that runs on private tables needs registers and stack,
+// The version of a loop that keeps tables or keys needs registers and stack,
 // and a function pays for those on entry even when a short call takes the other
 // version. So the long path moves to a copy of the function:
 //
@@ -17,14 +17,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "XCrypt/Analysis/Regions.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/Forwarding.h"
-#include "XCrypt/Transforms/Utils/LoopGate.h"
-#include "llvm/ADT/Statistic.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "XCrypt/Transforms/Utils/LoopChecks.h"
+#include "XCrypt/Transforms/Utils/Remarks.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -34,28 +31,15 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-ALWAYS_ENABLED_STATISTIC(NumLongPathsSplit,
-                         "Long paths moved to a function of their own");
-
-/// Instructions that a long call may execute twice.
-static constexpr unsigned MaxRepeated = 256;
-
-static bool canStartAgain(BasicBlock *Test) {
-  std::optional<BlockSet> Before =
-      getBlocksBetween(&Test->getParent()->getEntryBlock(), {Test});
-  if (!Before)
-    return false;
-  unsigned Count = 0;
-  for (BasicBlock *BB : *Before)
-    for (Instruction &I : BB->instructionsWithoutDebug())
-      if (++Count > MaxRepeated ||
-          (I.mayHaveSideEffects() && !isAssumeLikeIntrinsic(&I)))
-        return false;
-  return true;
-}
+/// Instructions that a long call may execute twice. The loop that fills eight
+/// tables is about 150 of them.
+static constexpr unsigned MaxRepeated = 400;
 
 static void moveLongPath(Function &F, BranchInst *Test) {
-  ++NumLongPathsSplit;
+  OptimizationRemarkEmitter(&F).emit([&] {
+    return remarkRewritten(DEBUG_TYPE, "LongPathSplit", Test, "long loop",
+                           "moved to " + F.getName() + ".long");
+  });
   BasicBlock *Forward =
       addForwardingCall(F, cloneForForwarding(F, ".long"), "long")->getParent();
   Test->getSuccessor(0)->removePredecessor(Test->getParent());
@@ -70,10 +54,12 @@ static void moveLongPath(Function &F, BranchInst *Test) {
 
 PreservedAnalyses SplitLongPathsPass::run(Module &M, ModuleAnalysisManager &) {
   SmallVector<BranchInst *> Tests;
-  unsigned Kind = M.getMDKindID(LoopGate::LongPathMetadata);
+  unsigned Kind = M.getMDKindID(LongPathMetadata);
   for (Function &F : M) {
     auto It = find_if(F, [=](BasicBlock &BB) {
-      return BB.getTerminator()->hasMetadata(Kind) && canStartAgain(&BB);
+      return BB.getTerminator()->hasMetadata(Kind) &&
+             countRepeated(*BB.getTerminator()).value_or(MaxRepeated) <
+                 MaxRepeated;
     });
     if (It != F.end() && canForwardCalls(F))
       Tests.push_back(cast<BranchInst>(It->getTerminator()));

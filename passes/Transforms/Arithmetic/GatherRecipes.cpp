@@ -13,6 +13,7 @@
 #include "XCrypt/Transforms/Arithmetic/GatherRecipes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallSet.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsRISCV.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/Module.h"
@@ -22,9 +23,9 @@ using namespace llvm::xcrypt;
 
 namespace {
 
-class Cookbook {
+class RecipeBuilder {
 public:
-  Cookbook(const Gather &G, const Machine &M, BitFlow &Flows, bool InLoop)
+  RecipeBuilder(const Gather &G, const Machine &M, BitFlow &Flows, bool InLoop)
       : G(G), M(M), Flows(Flows), InLoop(InLoop), Width(G.Bits.size()),
         Variable(G.getVariableBits()) {}
 
@@ -58,7 +59,7 @@ private:
 
 static uint64_t lowBits(unsigned N) { return maskTrailingOnes<uint64_t>(N); }
 
-uint64_t Cookbook::getUsedBits(int Index) const {
+uint64_t RecipeBuilder::getUsedBits(int Index) const {
   uint64_t Used = 0;
   for (Gather::Origin From : G.Bits)
     if (From.Source == Index)
@@ -66,7 +67,7 @@ uint64_t Cookbook::getUsedBits(int Index) const {
   return Used;
 }
 
-GatherRecipe Cookbook::finish(GatherRecipe R, uint64_t Constant) const {
+GatherRecipe RecipeBuilder::finish(GatherRecipe R, uint64_t Constant) const {
   if (Constant) {
     R.Cost += getMaskCost(Constant, Width);
     ++R.Latency;
@@ -78,8 +79,8 @@ GatherRecipe Cookbook::finish(GatherRecipe R, uint64_t Constant) const {
   return R;
 }
 
-std::optional<unsigned> Cookbook::getRotation(unsigned W,
-                                              bool SwapBytes) const {
+std::optional<unsigned> RecipeBuilder::getRotation(unsigned W,
+                                                   bool SwapBytes) const {
   if (!isUIntN(W, Variable | getUsedBits(0)))
     return std::nullopt;
   std::optional<unsigned> Amount;
@@ -95,8 +96,8 @@ std::optional<unsigned> Cookbook::getRotation(unsigned W,
 }
 
 /// A byte swap, a rotate and a mask, as far as each is needed.
-std::optional<GatherRecipe> Cookbook::byRotate(unsigned W,
-                                               bool SwapBytes) const {
+std::optional<GatherRecipe> RecipeBuilder::byRotate(unsigned W,
+                                                    bool SwapBytes) const {
   std::optional<unsigned> Left = getRotation(W, SwapBytes);
   if (!Left || !M.HasRotate)
     return std::nullopt;
@@ -137,7 +138,7 @@ std::optional<GatherRecipe> Cookbook::byRotate(unsigned W,
 }
 
 /// A 16-bit rotate is a shift of two copies, which one pack makes.
-std::optional<GatherRecipe> Cookbook::byNarrowRotate() const {
+std::optional<GatherRecipe> RecipeBuilder::byNarrowRotate() const {
   std::optional<unsigned> Left = getRotation(16, /*SwapBytes=*/false);
   if (!Left || !*Left || !M.HasPack || Variable != 0xffff)
     return std::nullopt;
@@ -151,7 +152,7 @@ std::optional<GatherRecipe> Cookbook::byNarrowRotate() const {
 }
 
 /// One shift and mask for each distance that bits travel.
-std::optional<GatherRecipe> Cookbook::byShifts() const {
+std::optional<GatherRecipe> RecipeBuilder::byShifts() const {
   constexpr unsigned MaxMoves = 4;
   unsigned W = Width;
   for (Value *Source : G.Sources)
@@ -182,6 +183,11 @@ std::optional<GatherRecipe> Cookbook::byShifts() const {
   }
   R.Cost *= divideCeil(W, M.XLen);
   R.Latency = std::min<unsigned>(R.Cost, Moves.size() + 1);
+  // CodeGenPrepare would make a bit reversal of these again, if ors joined
+  // them.
+  bool IsMirror = all_of(enumerate(G.Bits), [&](auto Bit) {
+    return !Bit.value() || Bit.index() + Bit.value().Bit == W - 1;
+  });
   R.Emit = [=](Emitter &B) {
     Value *Result = nullptr;
     for (auto [Move, Mask] : Moves) {
@@ -191,7 +197,9 @@ std::optional<GatherRecipe> Cookbook::byShifts() const {
         V = Left > 0 ? B.CreateShl(V, Left) : B.CreateLShr(V, -Left);
       if (Mask != lowBits(W))
         V = B.CreateAnd(V, Mask);
-      Result = Result ? B.CreateOr(Result, V) : V;
+      Result = !Result    ? V
+               : IsMirror ? B.CreateXor(Result, V)
+                          : B.CreateOr(Result, V);
     }
     return Result;
   };
@@ -212,10 +220,7 @@ struct XBoxInput {
 } // namespace
 
 /// Maps have up to 48 bits; one load is the cheapest way to each.
-static SmallVector<Value *, 8> loadMaps(Emitter &B, const XBoxInput &Input) {
-  SmallVector<Constant *, 8> Maps;
-  for (uint64_t Map : make_second_range(Input.Maps))
-    Maps.push_back(ConstantInt::get(B.XLenTy, Map));
+static GlobalVariable *createMaps(Emitter &B, ArrayRef<Constant *> Maps) {
   auto *Ty = ArrayType::get(B.XLenTy, Maps.size());
   auto *GV =
       new GlobalVariable(*B.GetInsertBlock()->getModule(), Ty,
@@ -223,10 +228,39 @@ static SmallVector<Value *, 8> loadMaps(Emitter &B, const XBoxInput &Input) {
                          ConstantArray::get(Ty, Maps), "xbox.maps");
   GV->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
   GV->setAlignment(Align(B.XLenTy->getBitWidth() / 8));
+  return GV;
+}
+
+static Value *loadMap(Emitter &B, GlobalVariable *Maps, unsigned N) {
+  return B.CreateLoad(B.XLenTy, B.CreateConstGEP1_32(B.XLenTy, Maps, N));
+}
+
+void xcrypt::loadXBoxMaps(Function &F, const Machine &M) {
+  SmallVector<Instruction *> Calls;
+  SmallMapVector<Constant *, unsigned, 16> Numbers;
+  for (Instruction &I : instructions(F))
+    if (M.classify(I) == Op::XBox && isa<ConstantInt>(I.getOperand(1))) {
+      Calls.push_back(&I);
+      Numbers.insert({cast<Constant>(I.getOperand(1)), Numbers.size()});
+    }
+  GlobalVariable *Maps = nullptr;
+  for (Instruction *Call : Calls) {
+    Emitter B(Call, M);
+    if (!Maps)
+      Maps = createMaps(B, to_vector(make_first_range(Numbers)));
+    Call->setOperand(
+        1, loadMap(B, Maps, Numbers[cast<Constant>(Call->getOperand(1))]));
+  }
+}
+
+static SmallVector<Value *, 8> loadMaps(Emitter &B, const XBoxInput &Input) {
+  SmallVector<Constant *, 8> Maps;
+  for (uint64_t Map : make_second_range(Input.Maps))
+    Maps.push_back(ConstantInt::get(B.XLenTy, Map));
+  GlobalVariable *GV = createMaps(B, Maps);
   SmallVector<Value *, 8> Loads;
-  for (unsigned I = 0; I != Maps.size(); ++I)
-    Loads.push_back(
-        B.CreateLoad(B.XLenTy, B.CreateConstGEP1_32(B.XLenTy, GV, I)));
+  for (unsigned N : seq<unsigned>(Maps.size()))
+    Loads.push_back(loadMap(B, GV, N));
   return Loads;
 }
 
@@ -249,7 +283,7 @@ static Value *emitXBoxes(Emitter &B, const XBoxInput &Input) {
 }
 
 /// One xbox for each byte of the result (each nibble on RV32).
-std::optional<GatherRecipe> Cookbook::byXBox() const {
+std::optional<GatherRecipe> RecipeBuilder::byXBox() const {
   if (!M.HasXBox || Width > M.XLen || any_of(G.Sources, [&](Value *V) {
         return V->getType()->getIntegerBitWidth() > M.XLen;
       }))
@@ -331,7 +365,7 @@ struct Crossing {
 } // namespace
 
 /// One xperm8 or xperm4 for each pair of registers between which lanes move.
-std::optional<GatherRecipe> Cookbook::byCrossbar(unsigned LaneBits) const {
+std::optional<GatherRecipe> RecipeBuilder::byCrossbar(unsigned LaneBits) const {
   if (!M.HasZbkx)
     return std::nullopt;
   // By the source, its register's first bit, and that of the result's.
@@ -395,21 +429,21 @@ std::optional<GatherRecipe> Cookbook::byCrossbar(unsigned LaneBits) const {
 SmallVector<GatherRecipe, 4> xcrypt::findRecipes(const Gather &G,
                                                  const Machine &M,
                                                  BitFlow &Flows, bool InLoop) {
-  Cookbook Book(G, M, Flows, InLoop);
+  RecipeBuilder Ways(G, M, Flows, InLoop);
   SmallVector<GatherRecipe, 4> Recipes;
   auto Add = [&](std::optional<GatherRecipe> R) {
     if (R)
       Recipes.push_back(std::move(*R));
   };
-  Add(Book.byShifts());
+  Add(Ways.byShifts());
   if (G.Sources.size() == 1) {
     for (unsigned W = 32; W <= M.XLen; W *= 2)
       for (bool SwapBytes : {false, true})
-        Add(Book.byRotate(W, SwapBytes));
-    Add(Book.byNarrowRotate());
+        Add(Ways.byRotate(W, SwapBytes));
+    Add(Ways.byNarrowRotate());
   }
-  Add(Book.byXBox());
+  Add(Ways.byXBox());
   for (unsigned LaneBits : {8, 4})
-    Add(Book.byCrossbar(LaneBits));
+    Add(Ways.byCrossbar(LaneBits));
   return Recipes;
 }

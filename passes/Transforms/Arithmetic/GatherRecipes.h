@@ -32,6 +32,9 @@ struct GatherRecipe {
 SmallVector<GatherRecipe, 4> findRecipes(const Gather &G, const Machine &M,
                                          BitFlow &Flows, bool InLoop);
 
+/// Has each cx.xbox of \p F whose map is a constant load it from a table.
+void loadXBoxMaps(Function &F, const Machine &M);
+
 } // namespace llvm::xcrypt
 
 #endif // XCRYPT_TRANSFORMS_ARITHMETIC_GATHERRECIPES_H

@@ -22,6 +22,7 @@
 #include "XCrypt/Transforms/Utils/Remarks.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -57,6 +58,7 @@ private:
   bool canMergeAt(ArrayRef<Instruction *> Accesses, Instruction *Last);
   Value *loadWide(Emitter &B, Instruction *Lowest, unsigned Bytes) const;
 
+  PreservedAnalyses joinByOr();
   SmallVector<Piece, 8> findPieces(Instruction &Root, BitFlow &Flows) const;
   Value *mergeLoads(Instruction &Root, SmallVector<Piece, 8> Pieces);
   bool mergeStores(ArrayRef<Instruction *> Stores);
@@ -269,7 +271,29 @@ bool Merger::mergeStores(BasicBlock &BB) {
   return Changed;
 }
 
+/// Beyond six pieces LLVM no longer sees that a sum of them has no carries.
+PreservedAnalyses Merger::joinByOr() {
+  std::optional<BitFlow> Flows;
+  Replacements Changes;
+  for (Instruction &I : instructions(F)) {
+    if (!isJoin(&I) || match(&I, m_DisjointOr(m_Value(), m_Value())) ||
+        !BitFlow::isTracked(&I) ||
+        !match(&I, m_c_BinOp(m_Shl(m_ZExt(m_Load(m_Value())), m_Constant()),
+                             m_Value())))
+      continue;
+    if (!Flows)
+      Flows.emplace(F);
+    Value *L = I.getOperand(0), *R = I.getOperand(1);
+    if (~(Flows->getKnown(L).Zero | Flows->getKnown(R).Zero))
+      continue;
+    Changes.add(&I, Emitter(&I, M).Insert(
+                        BinaryOperator::CreateDisjoint(Instruction::Or, L, R)));
+  }
+  return Changes.apply();
+}
+
 PreservedAnalyses Merger::run() {
+  PreservedAnalyses PA = joinByOr();
   // A word is whole where something other than its own assembly uses it.
   auto IsAssembly = [](const Value *V) {
     return match(V, m_DisjointOr(m_Value(), m_Value())) ||
@@ -298,7 +322,7 @@ PreservedAnalyses Merger::run() {
     Changes.add(Root, Emitter(Root, M).CreateZExt(Word, Root->getType()));
   }
 
-  PreservedAnalyses PA = Changes.apply();
+  PA.intersect(Changes.apply());
   for (BasicBlock &BB : F)
     if (mergeStores(BB))
       PA = PreservedAnalyses::allInSet<CFGAnalyses>();

@@ -46,7 +46,7 @@ bool ChipLayout::canHold(unsigned Index, Contents Wanted) const {
 
 void ChipLayout::hold(unsigned Index, Contents Wanted) {
   assert(canHold(Index, Wanted) && "the table holds something else");
-  // Any is the least.
+  // Any is -1, so the maximum keeps the half that is already assigned.
   Tables[Index] = {std::max(Tables[Index].Low, Wanted.Low),
                    std::max(Tables[Index].High, Wanted.High)};
 }

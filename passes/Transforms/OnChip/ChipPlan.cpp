@@ -31,14 +31,12 @@ struct Work {
   SmallVector<const SumTerm *, 8> Open;
 };
 
-enum class Packing { None, Pairs, Vectors };
-
 class ChipPlanner {
 public:
   ChipPlanner(const ChipProblem &Problem, SumShape Shape)
       : Problem(Problem), M(Problem.M), Shape(Shape) {}
 
-  ChipPlan run(Packing Pack);
+  ChipPlan run();
 
 private:
   using Group = SmallVector<const SumTerm *, 8>;
@@ -78,7 +76,7 @@ ChipPlanner::groupByWord(const Work &W) const {
 
 /// A word can be rotated, or moved to the upper half, to meet its tables.
 void ChipPlanner::coverWithXor(Work &W, ArrayRef<const SumTerm *> Terms) {
-  const Sum &S = *W.Target.Low;
+  const Sum &S = *W.Target.Of;
   if (S.Terms.size() + S.Others.size() == 1)
     return;
 
@@ -102,7 +100,8 @@ void ChipPlanner::coverWithXor(Work &W, ArrayRef<const SumTerm *> Terms) {
         O.Mask |= 1 << Table;
         O.Covered.push_back(T);
       }
-      // Instructions saved over a lookup and an xor each; then tables spared.
+      // Instructions saved over a lookup and an xor each. One of those counts
+      // for more than all eight tables, which break a tie.
       int Saved = 2 * int(O.Covered.size()) - 1 - (Base != 0) - (Left != 0);
       O.Score = Saved <= 0 ? 0 : 16 * Saved - int(O.Layout.getNumUsed());
       if (O.Score > Best.Score)
@@ -112,10 +111,8 @@ void ChipPlanner::coverWithXor(Work &W, ArrayRef<const SumTerm *> Terms) {
   if (!Best.Mask)
     return;
   Plan.Layout = Best.Layout;
-  W.Target.Steps.push_back({Intrinsic::xcrypt_ptlux,
-                            Best.Indices,
-                            {Best.Mask},
-                            unsigned(Best.Covered.size())});
+  W.Target.Steps.push_back(
+      {Intrinsic::xcrypt_ptlux, Best.Indices, {Best.Mask}});
   erase_if(W.Open, [&](auto *T) { return is_contained(Best.Covered, T); });
 }
 
@@ -129,13 +126,12 @@ void ChipPlanner::mergeHalves(ChipTarget &Target) const {
     return;
   Lower->Indices.High = Upper->Indices.High;
   Lower->Imms[0] |= Upper->Imms[0];
-  Lower->NumTerms += Upper->NumTerms;
   Steps.erase(Upper);
 }
 
 /// Four bytes substituted in place: S[x & 255] | S[x >> 8 & 255] << 8 | ...
 void ChipPlanner::coverWithByteLanes(Work &W, Group Terms) {
-  if (Terms.size() != 4 || !W.Target.Low->Root->getType()->isIntegerTy(32))
+  if (Terms.size() != 4 || !W.Target.Of->Root->getType()->isIntegerTy(32))
     return;
   SmallVector<Contents, 4> Bytes;
   for (unsigned Lane = 0; Lane != 4; ++Lane) {
@@ -160,15 +156,14 @@ void ChipPlanner::coverWithByteLanes(Work &W, Group Terms) {
   unsigned First = Terms[0]->Byte;
   W.Target.Steps.push_back(
       IsOneTable
-          ? ChipStep{Intrinsic::xcrypt_ptlus, Indices, {1, *Table, First, 1}, 4}
-          : ChipStep{
-                Intrinsic::xcrypt_ptlu, Indices, {4, 1, First, *Table}, 4});
+          ? ChipStep{Intrinsic::xcrypt_ptlus, Indices, {1, *Table, First, 1}}
+          : ChipStep{Intrinsic::xcrypt_ptlu, Indices, {4, 1, First, *Table}});
   erase_if(W.Open, [&](auto *T) { return is_contained(Terms, T); });
 }
 
 /// Two lookups at a time, with the lanes of their xor folded together last.
 void ChipPlanner::coverWithWordLanes(Work &W) {
-  if (M.XLen != 64 || !W.Target.Low->Root->getType()->isIntegerTy(32))
+  if (M.XLen != 64 || !W.Target.Of->Root->getType()->isIntegerTy(32))
     return;
   ChipLayout Layout = Plan.Layout;
   SmallVector<ChipStep, 4> Steps;
@@ -182,7 +177,6 @@ void ChipPlanner::coverWithWordLanes(Work &W) {
       Steps.push_back({Intrinsic::xcrypt_ptlu,
                        {{G[I]->Word}, {}},
                        {2, 4, G[I]->Byte, *Table},
-                       2,
                        /*IsFolded=*/true});
       Covered.append({G[I], G[I + 1]});
       ++I;
@@ -217,7 +211,8 @@ void ChipPlanner::coverSingly(Work &W) {
   }
 }
 
-double xcrypt::getCostInMemory(const SumTerm &T, const Machine &M) {
+/// About how many instructions \p T and its xor take if it stays in memory.
+static double getCostInMemory(const SumTerm &T, const Machine &M) {
   return (M.HasSBox ? 1 : M.HasShiftAdd ? 3.5 : 4) + T.NumFolded + 1;
 }
 
@@ -226,29 +221,24 @@ double ChipPlanner::estimateGain(const ChipTarget &Target) const {
     return 0;
   // Count an xor with every operand, before and after.
   double Old = 0, New = 0, Moved = 0;
-  for (const Sum *S : {Target.Low, Target.High})
-    for (const SumTerm &T : S ? ArrayRef(S->Terms) : std::nullopt)
-      if (!is_contained(Target.InMemory, &T)) {
-        Old += getCostInMemory(T, M);
-        ++Moved;
-      }
+  for (const SumTerm &T : Target.Of->Terms)
+    if (!is_contained(Target.InMemory, &T)) {
+      Old += getCostInMemory(T, M);
+      ++Moved;
+    }
   for (const ChipStep &S : Target.Steps) {
     New += S.ID == Intrinsic::xcrypt_ptlux ? 1 : 2;
-    if (!Target.High)
-      New += (S.Indices.Low.Left != 0) + (S.Indices.High.Left != 0) +
-             (S.Indices.High.Word.first != nullptr);
+    New += (S.Indices.Low.Left != 0) + (S.Indices.High.Left != 0) +
+           (S.Indices.High.Word.first != nullptr);
     if (S.Adjust)
       New +=
           S.Adjust->FromHigh + (S.Adjust->Left != 0) + (S.Adjust->Mask != ~0u);
   }
   New += 2 * any_of(Target.Steps, [](const ChipStep &S) { return S.IsFolded; });
   // Without other operands there was one xor fewer, which ptlux does not save.
-  if (Target.Low->Others.empty() &&
+  if (Target.Of->Others.empty() &&
       Target.Steps[0].ID == Intrinsic::xcrypt_ptlux)
     ++New;
-  if (Target.High)
-    for (auto [L, H] : zip(Target.Low->Others, Target.High->Others))
-      Old += isLoadPair(L, H, M) ? 2 : 0;
   if (M.IssueWidth == 1)
     return Old - New;
 
@@ -264,35 +254,22 @@ double ChipPlanner::estimateGain(const ChipTarget &Target) const {
   if (M.HasSBox && Moved == Steps)
     Latency = std::min(Latency, 0.0);
   return (Throughput +
-          Latency / FanOut.lookup(Target.Low->Terms[0].Word.first)) /
+          Latency / FanOut.lookup(Target.Of->Terms[0].Word.first)) /
          2;
 }
 
-ChipPlan ChipPlanner::run(Packing Pack) {
+ChipPlan ChipPlanner::run() {
   Plan.Sums = findSums(Problem.Lookups, Shape, Problem.Images, M);
   for (const Sum &S : Plan.Sums) {
     SmallPtrSet<Value *, 4> Seen;
     for (const SumTerm &T : S.Terms)
       FanOut[T.Word.first] += Seen.insert(T.Word.first).second;
   }
-  if (Pack == Packing::Pairs)
-    packRounds(Plan, M);
-  else if (Pack == Packing::Vectors)
-    packVectors(Plan, M);
-
-  SmallPtrSet<const Sum *, 32> Packed;
-  for (const ChipTarget &Target : Plan.Targets)
-    Packed.insert({Target.Low, Target.High});
-  for (const VectorTarget &Target : Plan.Vectors) {
-    Packed.insert(Target.Sums.begin(), Target.Sums.end());
-    Plan.Gain += Target.Gain * getFrequency(Target.Sums[0]);
-  }
   SmallVector<Work, 0> Rest;
   for (const Sum &S : Plan.Sums)
-    if (!Packed.contains(&S))
-      Rest.push_back({{&S}, to_vector<8>(make_pointer_range(S.Terms))});
+    Rest.push_back({{&S}, to_vector<8>(make_pointer_range(S.Terms))});
   stable_sort(Rest, [&](const Work &A, const Work &B) {
-    return getFrequency(A.Target.Low) > getFrequency(B.Target.Low);
+    return getFrequency(A.Target.Of) > getFrequency(B.Target.Of);
   });
 
   for (Work &W : Rest) {
@@ -315,33 +292,25 @@ ChipPlan ChipPlanner::run(Packing Pack) {
       continue;
     }
     Plan.Layout = Before;
-    Plan.NumInMemory += W.Target.Low->Terms.size();
+    Plan.NumInMemory += W.Target.Of->Terms.size();
   }
 
   for (const ChipTarget &Target : Plan.Targets)
-    Plan.Gain += estimateGain(Target) * getFrequency(Target.Low);
+    Plan.Gain += estimateGain(Target) * getFrequency(Target.Of);
   return std::move(Plan);
 }
 
 ChipPlan xcrypt::planChip(const ChipProblem &Problem) {
   const Machine &M = Problem.M;
   if (Problem.IsWritten)
-    return ChipPlanner(Problem, SumShape::Bare).run(Packing::None);
+    return ChipPlanner(Problem, SumShape::Bare).run();
 
-  ChipPlan Best = ChipPlanner(Problem, SumShape::Fused).run(Packing::None);
-  auto Consider = [&](ChipPlan Other) {
-    bool IsBetter = M.ConstantTime && Other.NumInMemory != Best.NumInMemory
-                        ? Other.NumInMemory < Best.NumInMemory
-                        : Other.Gain > Best.Gain;
-    if (IsBetter)
-      Best = std::move(Other);
-  };
-  if (M.XLen == 64)
-    Consider(ChipPlanner(Problem, SumShape::Fused).run(Packing::Pairs));
-  // No wider core has a model of vectors.
-  if (M.HasVectorPTLU && M.IssueWidth == 1)
-    Consider(ChipPlanner(Problem, SumShape::Fused).run(Packing::Vectors));
-  if (Best.NumInMemory)
-    Consider(ChipPlanner(Problem, SumShape::Bare).run(Packing::None));
-  return Best;
+  ChipPlan Best = ChipPlanner(Problem, SumShape::Fused).run();
+  if (!Best.NumInMemory)
+    return Best;
+  ChipPlan Bare = ChipPlanner(Problem, SumShape::Bare).run();
+  bool IsBetter = M.ConstantTime && Bare.NumInMemory != Best.NumInMemory
+                      ? Bare.NumInMemory < Best.NumInMemory
+                      : Bare.Gain > Best.Gain;
+  return std::move(IsBetter ? Bare : Best);
 }

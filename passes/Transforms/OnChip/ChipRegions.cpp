@@ -140,7 +140,8 @@ RegionFinder::findShape(ArrayRef<BasicBlock *> Targets) {
         (Taken.contains(Above) || !isa<BranchInst>(Above->getTerminator()) ||
          !all_of(L->blocks(), [&](BasicBlock *BB) { return isClear(BB); }) ||
          (!M.ConstantTime &&
-          !getRepeats(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))))
+          !getBackedgeTakenCount(*L,
+                                 FAM.getResult<ScalarEvolutionAnalysis>(F)))))
       break;
     Outer = HoldsAll ? L : nullptr;
     Head = Above;
@@ -169,17 +170,17 @@ bool RegionFinder::tablesExist(const ChipRegion &R) {
 }
 
 bool RegionFinder::tryRegion(const Shape &S, std::vector<Lookup> Lookups) {
-  ChipRegion R{S.Blocks, std::move(Lookups), nullptr, nullptr, {}};
+  ChipRegion R{S.Blocks, std::move(Lookups), nullptr, {}};
   if (!tablesExist(R))
     return false;
 
   const BasicBlock *Top = S.Blocks.front();
   if (S.Outer && !M.ConstantTime) {
-    const SCEV *Repeats =
-        getRepeats(*S.Outer, FAM.getResult<ScalarEvolutionAnalysis>(F));
-    if (!isa<SCEVConstant>(Repeats) && S.Outer->getLoopPredecessor() == Top) {
-      R.Repeats = Repeats;
-      R.Outer = S.Outer;
+    const SCEV *BackedgeTakenCount = getBackedgeTakenCount(
+        *S.Outer, FAM.getResult<ScalarEvolutionAnalysis>(F));
+    if (!isa<SCEVConstant>(BackedgeTakenCount) &&
+        S.Outer->getLoopPredecessor() == Top) {
+      R.BackedgeTakenCount = BackedgeTakenCount;
       Top = S.Outer->getHeader();
     }
   }

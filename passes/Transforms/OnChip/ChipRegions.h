@@ -31,10 +31,9 @@ struct ChipRegion {
   /// at its terminator.
   BlockSet Blocks;
   std::vector<Lookup> Lookups;
-  /// If the region is a loop of variable length, how often it repeats. The
+  /// Set if the region is a loop of variable length. The
   /// plan's gain is then that of one iteration.
-  const SCEV *Repeats = nullptr;
-  Loop *Outer = nullptr;
+  const SCEV *BackedgeTakenCount = nullptr;
   ChipPlan Plan;
 
   Instruction *getStart() const {

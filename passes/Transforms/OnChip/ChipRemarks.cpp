@@ -12,6 +12,8 @@
 #include "XCrypt/Transforms/OnChip/ChipRemarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/Operator.h"
 
 #define DEBUG_TYPE "xcrypt-on-chip"
 
@@ -27,32 +29,41 @@ static std::string getMnemonics(const ChipTarget &Target) {
 
 void xcrypt::reportOnChip(OptimizationRemarkEmitter &ORE, const ChipPlan &Plan,
                           const Twine &When) {
-  auto Report = [&](const SumTerm &T, auto GetMnemonics, StringRef Packing) {
-    ORE.emit([&] {
-      return OptimizationRemark(DEBUG_TYPE, "LookupOnChip", T.From.Load)
-             << ore::NV("Idiom", "lookup") << " in "
-             << ore::NV("Table", T.From.From.getName()) << " selected as "
-             << ore::NV("Instruction", GetMnemonics()) << Packing << When.str();
-    });
-  };
   for (const ChipTarget &Target : Plan.Targets)
-    for (const Sum *S : {Target.Low, Target.High})
-      for (const SumTerm &T : S ? ArrayRef(S->Terms) : std::nullopt)
-        if (!is_contained(Target.InMemory, &T))
-          Report(
-              T, [&] { return getMnemonics(Target); },
-              Target.High ? ", two words to a register, " : ", ");
-  for (const VectorTarget &Target : Plan.Vectors)
-    for (auto [Word, Step] : zip_equal(Target.Words, Target.Steps))
-      for (const Sum *S : Target.Sums)
-        for (const SumTerm &T : S->Terms)
-          if (T.Word.first == Word)
-            Report(
-                T,
-                [IsFused = Step.IsFused] {
-                  return IsFused ? "cx.vptlux" : "cx.vptlu";
-                },
-                ", four words to a vector, ");
+    for (const SumTerm &T : Target.Of->Terms)
+      if (!is_contained(Target.InMemory, &T))
+        ORE.emit([&] {
+          return OptimizationRemark(DEBUG_TYPE, "LookupOnChip", T.From.Load)
+                 << ore::NV("Idiom", "lookup") << " in "
+                 << ore::NV("Table", T.From.From.getName()) << " selected as "
+                 << ore::NV("Instruction", getMnemonics(Target)) << ", "
+                 << When.str();
+        });
+}
+
+/// Whether this module only ever loads through \p Pointer.
+static bool isOnlyRead(const Value *Pointer) {
+  return all_of(Pointer->users(), [](const User *U) {
+    return isa<LoadInst>(U) || (isa<GEPOperator>(U) && isOnlyRead(U));
+  });
+}
+
+void xcrypt::reportUnknownTables(OptimizationRemarkEmitter &ORE,
+                                 ArrayRef<Lookup> Lookups) {
+  // With fewer than a word's worth, the chip would gain nothing.
+  constexpr unsigned MinLookups = 4;
+  SmallDenseMap<const GlobalVariable *, unsigned> Counts;
+  for (const Lookup &L : Lookups) {
+    const GlobalVariable *GV = L.From.getGlobal();
+    if (!GV || L.Index.Bits > 8 || ++Counts[GV] != MinLookups)
+      continue;
+    if (GV->isConstant() && !GV->hasDefinitiveInitializer())
+      reportNotOnChip(ORE, L, "its entries are not known in this file",
+                      "define it here, or use -flto");
+    else if (!GV->isConstant() && GV->hasInitializer() &&
+             !GV->getInitializer()->isNullValue() && isOnlyRead(GV))
+      reportNotOnChip(ORE, L, "another file may write it", "make it const");
+  }
 }
 
 void xcrypt::reportNotOnChip(OptimizationRemarkEmitter &ORE, const Lookup &L,

@@ -23,6 +23,10 @@ namespace xcrypt {
 void reportOnChip(OptimizationRemarkEmitter &ORE, const ChipPlan &Plan,
                   const Twine &When);
 
+/// Says what would make the entries of a global table known at compile time.
+void reportUnknownTables(OptimizationRemarkEmitter &ORE,
+                         ArrayRef<Lookup> Lookups);
+
 void reportNotOnChip(OptimizationRemarkEmitter &ORE, const Lookup &L,
                      StringRef Reason, StringRef Advice);
 

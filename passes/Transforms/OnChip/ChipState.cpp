@@ -120,17 +120,24 @@ void ChipState::emitConstantFill(Instruction *Before) const {
 
   Type *EntryTy = Data->getType()->getArrayElementType();
   Type *RowTy = ArrayType::get(EntryTy, Constants.size());
-  forEachEntry(Before, NumEntries, nullptr, M,
-               [&](Emitter &B, Value *Row, Value *Indices, unsigned Lane) {
-                 Value *Entries = getEntry(B, RowTy, GV, Row, Lane);
-                 SmallVector<Value *, 8> Values;
-                 for (unsigned Column = 0; Column != Constants.size(); ++Column)
-                   Values.push_back(
-                       B.CreateLoad(EntryTy, B.offset(Entries, Column * Size)));
-                 for (auto [T, V] : zip_equal(Constants, Values))
-                   B.call(Intrinsic::xcrypt_ptlw, {Indices, V},
-                          {T, Size, Lane});
-               });
+  forEachEntry(
+      Before, NumEntries, nullptr, M,
+      [&](Emitter &B, Value *Row, Value *Indices, unsigned Lane) {
+        Value *Entries = getEntry(B, RowTy, GV, Row, Lane);
+        // Two at a time hide a load's latency, and take no register that
+        // every call would have to save.
+        for (unsigned Column = 0; Column < Constants.size(); Column += 2) {
+          SmallVector<Value *, 2> Values;
+          ArrayRef<unsigned> Tables =
+              ArrayRef(Constants).drop_front(Column).take_front(2);
+          for (unsigned N : seq<unsigned>(Tables.size()))
+            Values.push_back(
+                B.CreateLoad(EntryTy, B.offset(Entries, (Column + N) * Size)));
+          for (auto [T, V] : zip_equal(Tables, Values))
+            markAsRegion(
+                B.call(Intrinsic::xcrypt_ptlw, {Indices, V}, {T, Size, Lane}));
+        }
+      });
 }
 
 /// Fills the tables of 2^Bits entries, repeating each to make 256.
@@ -174,7 +181,7 @@ void ChipState::emitFill(Instruction *Before) const {
       emitTableFill(Before, Bits);
   B.SetInsertPoint(Before);
   if (!isSecret())
-    B.call(Intrinsic::xcrypt_ptltag, getTagOperands(B, Tag));
+    markAsRegion(B.call(Intrinsic::xcrypt_ptltag, getTagOperands(B, Tag)));
 }
 
 void ChipState::emitCheckOrFill(Instruction *Before, uint64_t Threshold,

@@ -19,8 +19,8 @@
 
 namespace llvm::xcrypt {
 
-/// Marks the code that runs when its caller's tables are not in place. Its own
-/// would keep those from ever being.
+/// Marks a function whose rounds have the tables, and the code that runs until
+/// they do. Its other lookups would keep those from ever staying in place.
 constexpr char OffChipAttribute[] = "xcrypt-off-chip";
 
 class ChipState {

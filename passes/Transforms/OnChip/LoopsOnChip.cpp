@@ -20,9 +20,10 @@
 #include "XCrypt/Analysis/Trips.h"
 #include "XCrypt/Transforms/OnChip/ChipRemarks.h"
 #include "XCrypt/Transforms/OnChip/ChipState.h"
+#include "XCrypt/Transforms/OnChip/CountingIndices.h"
 #include "XCrypt/Transforms/OnChip/StreamWords.h"
 #include "XCrypt/Transforms/Passes.h"
-#include "XCrypt/Transforms/Utils/LoopGate.h"
+#include "XCrypt/Transforms/Utils/LoopChecks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -43,8 +44,9 @@ struct Candidate {
   LoopTables Found;
   ChipPlan Plan;
   uint64_t MinTrips;
-  std::optional<LoopGate> Gate = std::nullopt;
+  std::optional<LoopRuntimeChecks> Checks = std::nullopt;
   StreamWords Stream = {};
+  CountingIndices Counts = {};
 };
 
 } // namespace
@@ -60,7 +62,7 @@ static bool looksLikeRounds(const LoopTables &Found) {
     return isa<StoreInst>(I) &&
            !Found.L->isLoopInvariant(getLoadStorePointerOperand(&I));
   };
-  return SCEVExprContains(Found.Repeats, IsLoaded) &&
+  return SCEVExprContains(Found.BackedgeTakenCount, IsLoaded) &&
          none_of(Found.L->blocks(),
                  [&](BasicBlock *BB) { return any_of(*BB, IsOutput); });
 }
@@ -138,7 +140,7 @@ static std::optional<Candidate> consider(Loop &L, const TableAccesses &Accesses,
   if (M.ConstantTime)
     return Candidate{*Found, std::move(Plan), 1};
   if (Gain < MinGainPerTrip || looksLikeRounds(*Found) ||
-      !canRunFor(Found->Repeats, Margin * Cost / Gain,
+      !canRunFor(Found->BackedgeTakenCount, Margin * Cost / Gain,
                  FAM.getResult<ScalarEvolutionAnalysis>(F)))
     return Refuse("the loop would not repay filling and wiping it",
                   "process many blocks in one loop");
@@ -171,24 +173,20 @@ static void moveStores(const Candidate &C, const ImageSet &Images,
   }
 }
 
-static void rewrite(Candidate &C, const ImageSet &Images, const Machine &M) {
+static void rewrite(Candidate &C, const ImageSet &Images, const Machine &M,
+                    OptimizationRemarkEmitter &ORE) {
   ChipState State(C.Plan.Layout, Images, M);
-  Region &Body = C.Gate->Body;
+  VersionedRegion &Body = C.Checks->Body;
   SmallVector<Instruction *, 4> Exits = Body.isolateExits();
-  auto [Enter, Other] = C.Gate->version();
+  auto [Enter, Other] = C.Checks->version();
 
   Replacements Changes;
   SmallVector<WeakTrackingVH> Dead;
-  emitChipPlan(
-      C.Plan, [&](BasicBlock *BB) { return Body.Blocks.contains(BB); }, M,
-      Changes);
+  emitChipPlan(C.Plan, M, Changes);
   if (!C.Found.Stores.empty())
     moveStores(C, Images, M, Dead);
-
-  if (Value *CanMerge = C.Stream.getCondition()) {
-    branchUnless(CanMerge, Enter, Other);
-    C.Stream.merge(M, Dead);
-  }
+  BasicBlock *Header = C.Found.L->getHeader();
+  C.Counts.apply(*Header, M, Changes);
 
   Emitter B(Enter, M);
   branchUnless(B.CreateIsNotNeg(State.emitCheck(B)), Enter, Other);
@@ -200,6 +198,18 @@ static void rewrite(Candidate &C, const ImageSet &Images, const Machine &M) {
   }
   Changes.apply();
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+
+  // Buffers that overlap, or are not aligned, still have the table on chip.
+  if (Value *CanMerge = C.Stream.getCondition()) {
+    VersionedRegion Stream{Body.getEntry(), {}};
+    Stream.Blocks.insert(
+        SplitBlock(Stream.Guard, Stream.Guard->getTerminator()));
+    Stream.Blocks.insert(Header);
+    Stream.versionOn(CanMerge);
+    Dead.clear();
+    C.Stream.merge(M, ORE, Dead);
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+  }
 }
 
 PreservedAnalyses LoopsOnChipPass::run(Function &F,
@@ -220,21 +230,32 @@ PreservedAnalyses LoopsOnChipPass::run(Function &F,
   if (Candidates.empty())
     return PreservedAnalyses::all();
 
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
   for (Candidate &C : Candidates)
-    reportOnChip(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F), C.Plan,
+    reportOnChip(ORE, C.Plan,
                  "when the loop runs " +
                      Twine(std::max<uint64_t>(C.MinTrips, C.Found.MinTrips)) +
                      " times or more");
+  SmallVector<BasicBlock *, 1> Streams;
   for (Candidate &C : Candidates) {
-    C.Gate.emplace(C.Found, C.MinTrips, F, FAM);
-    if (!C.Found.Stores.empty() && !M.ConstantTime)
-      C.Stream = StreamWords(C.Found, C.Gate->Body.Guard->getTerminator(), M,
-                             FAM.getResult<ScalarEvolutionAnalysis>(F));
+    C.Checks.emplace(C.Found, C.MinTrips, F, FAM);
+    if (C.Found.Stores.empty() || M.ConstantTime)
+      continue;
+    auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+    C.Stream =
+        StreamWords(C.Found, C.Checks->Body.Guard->getTerminator(), M, SE);
+    if (C.Stream.getCondition())
+      Streams.push_back(C.Found.L->getHeader());
+    C.Counts = CountingIndices(C.Found, C.Plan.Layout, Images, M);
   }
   // Later loops first: versioning an earlier one then sees all uses of its
   // values.
   for (Candidate &C : reverse(Candidates))
-    rewrite(C, Images, M);
+    rewrite(C, Images, M, ORE);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  for (BasicBlock *Header : Streams)
+    countByPointer(*FAM.getResult<LoopAnalysis>(F).getLoopFor(Header),
+                   FAM.getResult<ScalarEvolutionAnalysis>(F));
   assertWellFormed(F);
   return PreservedAnalyses::none();
 }

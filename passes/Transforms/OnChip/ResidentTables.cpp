@@ -12,29 +12,22 @@
 //   if (misses > 0 && (misses or trips have cost as much as a fill)) fill, tag;
 //   if the tables are there, the region with on-chip lookups; else as it was.
 //
-// In constant-time mode there is no second version. A miss always fills, tables
-// that the program owns or still needs are saved and restored, and writable
-// ones are read on every entry and wiped on every exit.
+// AlwaysResident.h has what happens in constant-time mode.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/TableUse.h"
+#include "XCrypt/Transforms/OnChip/AlwaysResident.h"
 #include "XCrypt/Transforms/OnChip/ChipRegions.h"
 #include "XCrypt/Transforms/OnChip/ChipRemarks.h"
-#include "XCrypt/Transforms/OnChip/ChipState.h"
-#include "XCrypt/Transforms/OnChip/TableHold.h"
 #include "XCrypt/Transforms/Passes.h"
-#include "XCrypt/Transforms/Utils/LoopGate.h"
-#include "XCrypt/Transforms/Utils/StackStorage.h"
+#include "XCrypt/Transforms/Utils/LoopChecks.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/IntrinsicsXCrypt.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -48,12 +41,11 @@ namespace {
 
 struct Resident {
   const ChipPlan *Plan;
-  Region Body;
+  VersionedRegion Body;
   /// So many misses, or trips, cost as much as a fill.
-  uint64_t Patience = 0;
+  uint64_t FillThreshold = 0;
   /// For a loop: whether it is worth a check, and worth a fill by itself.
   Value *IsWorthCheck = nullptr, *IsWorthFill = nullptr;
-  KeyHoist Keys = {};
   /// Set if the tables have to be kept even though they may not be owned.
   std::optional<SmallVector<TagOperands, 2>> TagsToKeep = std::nullopt;
 };
@@ -65,53 +57,8 @@ static void enterOrFallBack(Resident &R, const ChipState &State) {
     Instruction *Enter = R.Body.Guard->getTerminator();
     if (R.IsWorthCheck)
       branchUnless(R.IsWorthCheck, Enter, Other);
-    State.emitCheckOrFill(Enter, R.Patience, R.IsWorthFill, Other);
-    R.Keys.apply(Enter, Other, R.Body);
+    State.emitCheckOrFill(Enter, R.FillThreshold, R.IsWorthFill, Other);
   });
-}
-
-static void enterAlways(Resident &R, const ChipState &State,
-                        StackStorage &Stack, const Machine &M) {
-  SmallVector<Instruction *, 4> Exits = R.Body.isolateExits();
-  Instruction *Enter = R.Body.Guard->getTerminator(), *Fill = Enter;
-  std::optional<TableHold> Hold;
-  if (R.TagsToKeep)
-    Hold.emplace(Enter, *R.TagsToKeep, M);
-
-  Emitter B(Enter, M);
-  Value *Misses = State.emitCheck(B);
-  SSAUpdater Saved;
-  Saved.Initialize(B.getPtrTy(), "saved");
-  MDNode *Rarely = MDBuilder(B.getContext()).createUnlikelyBranchWeights();
-  if (!State.isSecret()) {
-    // This is null on a hit, and takes no instruction.
-    Saved.AddAvailableValue(Enter->getParent(),
-                            B.CreateIntToPtr(Misses, B.getPtrTy()));
-    Fill = SplitBlockAndInsertIfThen(B.CreateIsNotNull(Misses), Fill, false,
-                                     Rarely);
-  }
-  Saved.AddAvailableValue(Fill->getParent(),
-                          ConstantPointerNull::get(B.getPtrTy()));
-  B.SetInsertPoint(Fill);
-  Instruction *Save =
-      SplitBlockAndInsertIfThen(B.CreateIsNeg(Misses), Fill, false, Rarely);
-  Value *Storage = Stack.reserve(Save);
-  Saved.AddAvailableValue(Save->getParent(), Storage);
-  emitSaveChip(Save, Storage, M);
-  State.emitFill(Fill);
-  Storage = Saved.GetValueAtEndOfBlock(Enter->getParent());
-
-  for (Instruction *Exit : Exits) {
-    B.SetInsertPoint(Exit);
-    if (State.isSecret())
-      B.call(Intrinsic::xcrypt_ptlclr, {});
-    Instruction *Restore = SplitBlockAndInsertIfThen(B.CreateIsNotNull(Storage),
-                                                     Exit, false, Rarely);
-    emitRestoreChip(Restore, Storage, M);
-    Stack.release(Restore, Storage);
-    if (Hold)
-      Hold->release(Exit);
-  }
 }
 
 /// The tags that the program may have left on the tables by \p At.
@@ -149,7 +96,8 @@ static std::optional<Resident> prepare(ChipRegion &Found,
                     TableUse::Advice);
     return std::nullopt;
   }
-  if (!M.ConstantTime && Gain < (Found.Repeats ? MinGainPerTrip : MinGain)) {
+  if (!M.ConstantTime &&
+      Gain < (Found.BackedgeTakenCount ? MinGainPerTrip : MinGain)) {
     reportNotOnChip(
         ORE, Found.Lookups.front(),
         "it would save too little to pay for a tag check",
@@ -160,10 +108,10 @@ static std::optional<Resident> prepare(ChipRegion &Found,
   if (M.ConstantTime) {
     reportOnChip(ORE, Found.Plan, "always");
   } else {
-    R.Patience =
+    R.FillThreshold =
         ChipState(Found.Plan.Layout, Images, M).getFillCost() / Gain + 1;
     reportOnChip(ORE, Found.Plan,
-                 "once it has been used " + Twine(R.Patience) +
+                 "once it has been used " + Twine(R.FillThreshold) +
                      " times running");
   }
 
@@ -172,14 +120,14 @@ static std::optional<Resident> prepare(ChipRegion &Found,
                                   &FAM.getResult<DominatorTreeAnalysis>(F),
                                   &FAM.getResult<LoopAnalysis>(F)));
   R.Body.Blocks.insert(std::next(Found.Blocks.begin()), Found.Blocks.end());
-  if (Found.Repeats) {
+  if (Found.BackedgeTakenCount) {
     auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
     Instruction *At = Head->getTerminator();
     if (Gain < MinGain)
-      R.IsWorthCheck = emitIsLong(Found.Repeats, MinGain / Gain + 1, At, SE);
-    R.IsWorthFill = emitIsLong(Found.Repeats, R.Patience, At, SE);
-    if (R.Body.getEntry()->getSingleSuccessor())
-      R.Keys = KeyHoist(*Found.Outer, At, F, FAM);
+      R.IsWorthCheck =
+          emitIsLong(Found.BackedgeTakenCount, MinGain / Gain + 1, At, SE);
+    R.IsWorthFill =
+        emitIsLong(Found.BackedgeTakenCount, R.FillThreshold, At, SE);
   }
   return R;
 }
@@ -191,6 +139,9 @@ PreservedAnalyses ResidentTablesPass::run(Function &F,
       F.hasFnAttribute(OffChipAttribute))
     return PreservedAnalyses::all();
 
+  if (auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+      !M.ConstantTime && ORE.enabled())
+    reportUnknownTables(ORE, FAM.getResult<LookupAnalysis>(F).Lookups);
   ImageSet Images;
   size_t NumBlocks = F.size();
   std::deque<ChipRegion> Regions = findChipRegions(F, FAM, Images);
@@ -218,12 +169,10 @@ PreservedAnalyses ResidentTablesPass::run(Function &F,
   for (Resident &R : reverse(Residents)) {
     ChipState State(R.Plan->Layout, Images, M);
     if (M.ConstantTime)
-      enterAlways(R, State, Stack, M);
+      keepAlwaysResident(R.Body, State, Stack, R.TagsToKeep, M);
     else
       enterOrFallBack(R, State);
-    emitChipPlan(
-        *R.Plan, [&](BasicBlock *BB) { return R.Body.Blocks.contains(BB); }, M,
-        Changes);
+    emitChipPlan(*R.Plan, M, Changes);
   }
   Changes.apply();
 

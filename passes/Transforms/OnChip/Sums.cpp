@@ -133,7 +133,7 @@ public:
 private:
   /// \p V's only user, if \p V will not be needed once that is replaced.
   Instruction *getOnlyUser(Instruction *V) const;
-  bool isJoin(const Value *V) const;
+  bool isXorLike(const Value *V) const;
   SumTerm makeTerm(const Lookup &L);
   void foldIntoImage(SumTerm &T);
 
@@ -155,7 +155,7 @@ Instruction *SumFinder::getOnlyUser(Instruction *V) const {
   return V->user_back();
 }
 
-bool SumFinder::isJoin(const Value *V) const {
+bool SumFinder::isXorLike(const Value *V) const {
   Value *A, *B;
   return M.isNative(V->getType()) &&
          (match(V, m_Xor(m_Value(A), m_Value(B))) ||
@@ -174,7 +174,7 @@ void SumFinder::foldIntoImage(SumTerm &T) {
     Values.emplace_back(L.Load->getType()->getIntegerBitWidth(), Entry);
 
   while (Instruction *User = getOnlyUser(T.Result)) {
-    if (T.NumFolded == MaxFolded || !User->getType()->isIntegerTy() ||
+    if (T.NumFolded >= MaxFolded || !User->getType()->isIntegerTy() ||
         User->getType()->getIntegerBitWidth() > M.XLen ||
         User->getOperand(0) != T.Result || !fold(*User, Values[0]))
       break;
@@ -221,7 +221,7 @@ std::vector<Sum> SumFinder::run(ArrayRef<Lookup> Lookups) {
     Instruction *Root = T.Result;
     SmallVector<Instruction *, 8> Path;
     for (Instruction *User; Path.size() != MaxSumSize &&
-                            (User = getOnlyUser(Root)) && isJoin(User);)
+                            (User = getOnlyUser(Root)) && isXorLike(User);)
       Path.push_back(Root = User);
     // In so long a chain the terms would not all find the same root.
     if (Path.size() == MaxSumSize) {
@@ -256,44 +256,4 @@ std::vector<Sum> SumFinder::run(ArrayRef<Lookup> Lookups) {
 std::vector<Sum> xcrypt::findSums(ArrayRef<Lookup> Lookups, SumShape Shape,
                                   ImageSet &Images, const Machine &M) {
   return SumFinder(Shape, Images, M).run(Lookups);
-}
-
-std::vector<SumGroup> xcrypt::findSumGroups(ArrayRef<Sum> Sums) {
-  std::vector<SumGroup> Rounds;
-  std::map<std::pair<BasicBlock *, SmallVector<Value *, 4>>, unsigned>
-      Positions;
-  for (const Sum &S : Sums) {
-    SmallSetVector<Value *, 4> Words;
-    for (const SumTerm &T : S.Terms)
-      Words.insert(T.Word.first);
-    if (!S.Root->getType()->isIntegerTy(32) ||
-        (Words.size() != 2 && Words.size() != 4) ||
-        !all_of(S.Terms, [&](const SumTerm &T) {
-          return !T.Word.second && T.Word.first->getType()->isIntegerTy(32) &&
-                 T.HasConstantImage;
-        }))
-      continue;
-    SmallVector<Value *, 4> Sorted(Words.begin(), Words.end());
-    sort(Sorted);
-    auto [It, IsNew] =
-        Positions.try_emplace({S.Root->getParent(), Sorted}, Rounds.size());
-    if (IsNew)
-      Rounds.push_back({Words.takeVector(), {}});
-    Rounds[It->second].Sums.push_back(&S);
-  }
-  erase_if(Rounds, [](const SumGroup &R) {
-    return R.Sums.size() != 2 && R.Sums.size() != 4;
-  });
-  return Rounds;
-}
-
-bool xcrypt::canComputeTogether(const Sum &First, const Sum &Second) {
-  Instruction *A = First.Root, *B = Second.Root;
-  if (B->comesBefore(A))
-    std::swap(A, B);
-  return all_of(A->users(), [=](User *U) {
-    auto *I = cast<Instruction>(U);
-    return I->getParent() != B->getParent() || isa<PHINode>(I) ||
-           B->comesBefore(I);
-  });
 }

@@ -63,19 +63,6 @@ bool hasConstantImage(const Lookup &L, const Machine &M);
 std::vector<Sum> findSums(ArrayRef<Lookup> Lookups, SumShape Shape,
                           ImageSet &Images, const Machine &M);
 
-/// Two or four 32-bit sums in one block, each of which indexes constant images
-/// with the same two or four words.
-struct SumGroup {
-  SmallVector<Value *, 4> Words;
-  SmallVector<const Sum *, 4> Sums;
-};
-
-std::vector<SumGroup> findSumGroups(ArrayRef<Sum> Sums);
-
-/// Whether two sums of one block can both be computed at the place of the
-/// later.
-bool canComputeTogether(const Sum &First, const Sum &Second);
-
 } // namespace llvm::xcrypt
 
 #endif // XCRYPT_TRANSFORMS_ONCHIP_SUMS_H

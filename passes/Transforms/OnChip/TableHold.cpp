@@ -26,14 +26,17 @@ TagOperands xcrypt::getTagOperands(Emitter &B, uint64_t Tag) {
   return {B.getInt32(Lo_32(Tag)), B.getInt32(Hi_32(Tag))};
 }
 
+Value *xcrypt::markAsRegion(CallInst *Call) {
+  Call->setMetadata(RegionCheckMetadata, MDNode::get(Call->getContext(), {}));
+  return Call;
+}
+
 Value *xcrypt::emitRegionCheck(Emitter &B, const TagOperands &Tag) {
-  CallInst *Check = B.call(Intrinsic::xcrypt_ptlchk, Tag);
-  Check->setMetadata(RegionCheckMetadata, MDNode::get(B.getContext(), {}));
-  return Check;
+  return markAsRegion(B.call(Intrinsic::xcrypt_ptlchk, Tag));
 }
 
 void xcrypt::emitScratchTag(Emitter &B) {
-  B.call(Intrinsic::xcrypt_ptltag, getTagOperands(B, ScratchTag));
+  markAsRegion(B.call(Intrinsic::xcrypt_ptltag, getTagOperands(B, ScratchTag)));
 }
 
 TableHold::TableHold(Instruction *Before, ArrayRef<TagOperands> Likely,

@@ -28,6 +28,9 @@ namespace llvm::xcrypt {
 using TagOperands = std::array<Value *, 2>;
 TagOperands getTagOperands(Emitter &B, uint64_t Tag);
 
+/// Gives \p Call the RegionCheckMetadata.
+Value *markAsRegion(CallInst *Call);
+
 /// Emits a cx.ptlchk that is not the program's.
 Value *emitRegionCheck(Emitter &B, const TagOperands &Tag);
 

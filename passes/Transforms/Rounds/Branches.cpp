@@ -111,7 +111,7 @@ static bool testOnce(Value *Condition, ArrayRef<BasicBlock *> Branches,
     return false;
 
   LLVM_DEBUG(dbgs() << "Testing once" << *Condition << '\n');
-  Region R{Head, {}};
+  VersionedRegion R{Head, {}};
   R.Blocks.insert(SplitBlock(Head, Head->getTerminator()));
   R.Blocks.insert(std::next(Between->begin()), Between->end());
   R.version([&](BasicBlock *Other) {

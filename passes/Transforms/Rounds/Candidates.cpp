@@ -13,6 +13,7 @@
 #include "XCrypt/Transforms/Rounds/Candidates.h"
 #include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Transforms/OnChip/ChipPlan.h"
+#include "XCrypt/Transforms/Rounds/LowerWordMaps.h"
 #include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "XCrypt/Transforms/Rounds/Outputs.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
@@ -59,7 +60,7 @@ namespace {
 struct Family {
   /// If there are none, the on-chip tables are meant.
   SmallVector<const Lowering *, 2> Targets;
-  bool IsWide;
+  Cone::Carried Where;
 };
 
 struct Candidate {
@@ -86,6 +87,7 @@ public:
   bool keep(const Candidate &Best, Selection &Result);
 
 private:
+  void addOnChip(const Machine &M);
   template <typename Fn> void plan(const Candidate &Each, Fn Inspect);
 
   Function &F;
@@ -94,7 +96,7 @@ private:
   Cone C;
   std::optional<Rounds> Found;
   std::deque<Layout> Layouts;
-  std::unique_ptr<Lowering> OnChip;
+  Lowerings OnChip;
   std::vector<Candidate> Candidates;
 };
 
@@ -102,12 +104,10 @@ private:
 
 Attempt::Attempt(Function &F, FunctionAnalysisManager &FAM, XorSums &Sums,
                  const Family &Of, Cone::TermFilter IsWanted)
-    : F(F), FAM(FAM), Sums(Sums),
-      C(F, Sums, FAM, IsWanted,
-        Of.IsWide ? Cone::Carried::Outside : Cone::Carried::Inside) {
+    : F(F), FAM(FAM), Sums(Sums), C(F, Sums, FAM, IsWanted, Of.Where) {
   if (C.indices().empty())
     return;
-  if (!Of.IsWide) {
+  if (Of.Where == Cone::Carried::Inside) {
     for (const Lowering *Target : Of.Targets)
       for (bool IsReversed : {false, true})
         Candidates.push_back(
@@ -117,27 +117,41 @@ Attempt::Attempt(Function &F, FunctionAnalysisManager &FAM, XorSums &Sums,
 
   Found.emplace(C, Sums);
   LLVM_DEBUG(Found->print(dbgs()));
-  auto AddLatest = [&](const Lowering *Target) {
-    Candidates.push_back(
-        {Target, &Layouts.back(), getOutputStates(Layouts.back())});
-  };
   for (const Lowering *Target : Of.Targets)
-    for (Layout &Places : Layout::derive(*Found, Target->getSteps())) {
-      Layouts.push_back(std::move(Places));
-      AddLatest(Target);
+    for (Layout &Each : Layout::derive(*Found, Target->getSteps())) {
+      const Layout &Places = Layouts.emplace_back(std::move(Each));
+      Candidates.push_back({Target, &Places, getOutputStates(Places)});
     }
   // A lone step would take the tables from the cipher that calls it.
   if (Of.Targets.empty() && any_of(Found->rounds(), [&](const Round &Each) {
         return Found->bytes()[Each.Equations[0].Byte].Index.has_value();
-      })) {
-    Layouts.push_back(Layout::followKeys(
-        *Found, Sums, FAM.getResult<ScalarEvolutionAnalysis>(F),
-        FAM.getResult<LoopAnalysis>(F)));
-    OnChip =
-        createChipLowering(FAM.getResult<MachineAnalysis>(F), Layouts.back());
-    if (!OnChip->getSteps().empty())
-      AddLatest(OnChip.get());
+      }))
+    addOnChip(FAM.getResult<MachineAnalysis>(F));
+}
+
+void Attempt::addOnChip(const Machine &M) {
+  auto Add = [&](std::unique_ptr<Lowering> Target, const Layout &Places) {
+    if (!Target->getSteps().empty())
+      Candidates.push_back({Target.get(), &Places, getOutputStates(Places)});
+    OnChip.push_back(std::move(Target));
+  };
+  const Layout &Places = Layouts.emplace_back(Layout::followKeys(
+      *Found, Sums, FAM.getResult<ScalarEvolutionAnalysis>(F),
+      FAM.getResult<LoopAnalysis>(F)));
+  if (C.hasCarried())
+    return Add(createChipLowering(M, Places.getSteps(M.XLen / 8), M.XLen / 8),
+               Places);
+  std::vector<Step> Steps = Places.getSteps(Round::MaxBytes);
+  Add(createChipLowering(M, Steps, Round::MaxBytes), Places);
+  // cx.ptlus takes both its indices from one register.
+  if (M.XLen == 64 && !M.HasPTLUX) {
+    const Layout &Other = Layouts.emplace_back(Places.interleaveColumns());
+    Add(createChipLowering(M, Other.getSteps(Round::MaxBytes), Round::MaxBytes),
+        Other);
   }
+  // No wider core has a model of vectors.
+  if (M.HasVectorPTLU && M.IssueWidth == 1)
+    Add(createVectorChipLowering(M, Steps), Places);
 }
 
 template <typename Fn> void Attempt::plan(const Candidate &Each, Fn Inspect) {
@@ -161,7 +175,8 @@ Attempt::Outcome Attempt::findBest(Selection &Result) {
       double Cycles = INFINITY;
       if (!P.getUsage().empty() && R.apply()) {
         Result.reach(Selection::NoGain);
-        Cycles = Estimator.estimate(R.getDropped());
+        Cycles = Estimator.estimate(R.getDropped()) +
+                 (Each.Target->getTables() ? ChipOverhead : 0);
         LLVM_DEBUG(
             dbgs() << "With "
                    << Each.Target->getMnemonic(*P.getUsage().front().first)
@@ -191,15 +206,19 @@ bool Attempt::keep(const Candidate &Best, Selection &Result) {
   return IsKept;
 }
 
-static void lowerWith(const Family &Of, Function &F,
-                      FunctionAnalysisManager &FAM,
-                      const SmallPtrSetImpl<const Value *> &Ignored,
-                      Selection &Result) {
-  if (none_of(instructions(F), [&](const Instruction &I) {
-        return readsConstantTable(I) && !Ignored.contains(&I);
-      }))
-    return;
-  XorSums Sums(F);
+namespace {
+
+struct Contender {
+  std::unique_ptr<Attempt> Of;
+  Attempt::Outcome Best;
+};
+
+} // namespace
+
+static Contender tryFamily(const Family &Of, Function &F,
+                           FunctionAnalysisManager &FAM, XorSums &Sums,
+                           const SmallPtrSetImpl<const Value *> &Ignored,
+                           Selection &Result) {
   DenseMap<const Entries *, bool> Images;
   SmallPtrSet<const Value *, 32> Excluded(Ignored.begin(), Ignored.end());
   auto IsWanted = [&](const XorSums::Source &Term) {
@@ -218,28 +237,43 @@ static void lowerWith(const Family &Of, Function &F,
   // Terms that stay keep all the old rounds before them alive, unless they are
   // outside the cone, whose outputs are then their indices.
   constexpr unsigned MaxAttempts = 3;
-  std::unique_ptr<Attempt> Winner;
-  Attempt::Outcome Best;
+  Contender Winner;
   for (unsigned N = 0; N != MaxAttempts; ++N) {
     auto Next = std::make_unique<Attempt>(F, FAM, Sums, Of, IsWanted);
     Attempt::Outcome Own = Next->findBest(Result);
     bool IsComplete = Own.Left.empty();
     Excluded.insert(Own.Left.begin(), Own.Left.end());
-    if (Own.Cycles < Best.Cycles) {
-      Winner = std::move(Next);
-      Best = std::move(Own);
-    }
+    if (Own.Cycles < Winner.Best.Cycles)
+      Winner = {std::move(Next), std::move(Own)};
     if (IsComplete)
       break;
   }
-  if (!Winner)
+  return Winner;
+}
+
+static void lowerWithBest(ArrayRef<Family> Rivals, Function &F,
+                          FunctionAnalysisManager &FAM,
+                          const SmallPtrSetImpl<const Value *> &Ignored,
+                          Selection &Result) {
+  if (Rivals.empty() || none_of(instructions(F), [&](const Instruction &I) {
+        return readsConstantTable(I) && !Ignored.contains(&I);
+      }))
+    return;
+  XorSums Sums(F);
+  Contender Winner;
+  for (const Family &Of : Rivals)
+    if (Contender Own = tryFamily(Of, F, FAM, Sums, Ignored, Result);
+        Own.Best.Cycles < Winner.Best.Cycles)
+      Winner = std::move(Own);
+  if (!Winner.Of)
     return;
   double Unchanged = CycleEstimator(F, FAM).estimate();
   LLVM_DEBUG(dbgs() << "As it is: " << format("%.1f", Unchanged)
                     << " cycles\n");
-  if (Best.Cycles >= Unchanged || !Winner->keep(*Best.Of, Result))
+  if (Winner.Best.Cycles >= Unchanged ||
+      !Winner.Of->keep(*Winner.Best.Of, Result))
     return;
-  Result.Remaining *= Best.Cycles / Unchanged;
+  Result.Remaining *= Winner.Best.Cycles / Unchanged;
   FAM.invalidate(F, PreservedAnalyses::none());
   assertWellFormed(F);
 }
@@ -247,21 +281,30 @@ static void lowerWith(const Family &Of, Function &F,
 Selection xcrypt::lowerRounds(Function &F, FunctionAnalysisManager &FAM,
                               const SmallPtrSetImpl<const Value *> &Ignored,
                               bool MayUseChip) {
-  Lowerings All = getLowerings(FAM.getResult<MachineAnalysis>(F));
-  Family Wide{{}, true}, Narrow{{}, false};
-  for (const std::unique_ptr<Lowering> &Target : All)
-    if (!Target->getSteps().empty())
-      (Target->getStateBytes() == Round::MaxBytes ? Wide : Narrow)
-          .Targets.push_back(Target.get());
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  Lowerings All = getLowerings(M);
+  SmallVector<Family, 3> Wide, Narrow;
+  for (const std::unique_ptr<Lowering> &Target : All) {
+    if (Target->getSteps().empty())
+      continue;
+    bool IsWide = Target->getStateBytes() == Round::MaxBytes;
+    SmallVectorImpl<Family> &Rivals = IsWide ? Wide : Narrow;
+    if (Rivals.empty())
+      Rivals.push_back(
+          {{}, IsWide ? Cone::Carried::Outside : Cone::Carried::Inside});
+    Rivals.front().Targets.push_back(Target.get());
+  }
+  if (MayUseChip)
+    Wide.push_back({{}, Cone::Carried::Outside});
+  // A half of a Feistel network must have all its indices in one register.
+  if (MayUseChip && M.XLen == 64)
+    Wide.push_back({{}, Cone::Carried::Apart});
 
   Selection Result;
-  if (!Wide.Targets.empty())
-    lowerWith(Wide, F, FAM, Ignored, Result);
-  // For a whole state the tables take as many instructions, and need a fill.
+  lowerWithBest(Wide, F, FAM, Ignored, Result);
+  lowerWithBest(Narrow, F, FAM, Ignored, Result);
   if (MayUseChip && Result.Progress != Selection::Selected)
-    lowerWith({{}, true}, F, FAM, Ignored, Result);
-  if (!Narrow.Targets.empty())
-    lowerWith(Narrow, F, FAM, Ignored, Result);
+    lowerWordMaps(F, FAM, Ignored, Result);
   return Result;
 }
 
@@ -271,8 +314,6 @@ double xcrypt::estimateWithTables(Function &F, FunctionAnalysisManager &FAM) {
   if (!M.HasPTLU)
     return InMemory;
 
-  // A call also compares the tag, and marks the tables as in use.
-  constexpr double EntryCycles = 4;
   ScratchCopy Scratch(F, FAM);
   Function &Copy = Scratch.get();
   std::vector<Lookup> Lookups;
@@ -288,8 +329,8 @@ double xcrypt::estimateWithTables(Function &F, FunctionAnalysisManager &FAM) {
   };
   Replacements Changes;
   emitChipPlan(
-      planChip({Lookups, /*IsWritten=*/false, GetFrequency, Images, M}),
-      [](BasicBlock *) { return true; }, M, Changes);
+      planChip({Lookups, /*IsWritten=*/false, GetFrequency, Images, M}), M,
+      Changes);
   Changes.apply();
-  return std::min(InMemory, Estimator.estimate() + EntryCycles);
+  return std::min(InMemory, Estimator.estimate() + ChipOverhead);
 }

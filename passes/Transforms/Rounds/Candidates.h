@@ -37,6 +37,7 @@ struct Selection {
   struct Choice {
     StringRef Mnemonic;
     DebugLoc Location;
+    StringRef Idiom = "round";
   };
   SmallVector<Choice, 2> Choices;
   /// What the on-chip tables must hold, if they are read.
@@ -48,8 +49,11 @@ Selection lowerRounds(Function &F, FunctionAnalysisManager &FAM,
                       const SmallPtrSetImpl<const Value *> &Ignored,
                       bool MayUseChip);
 
-/// About how many cycles \p F takes if its lookups are left to the other
-/// passes.
+/// What a call pays for using the on-chip tables at all: the check of the tag,
+/// and its share of a fill now and then.
+constexpr double ChipOverhead = 16;
+
+/// About how many cycles \p F takes if ResidentTables has its lookups.
 double estimateWithTables(Function &F, FunctionAnalysisManager &FAM);
 
 } // namespace llvm::xcrypt

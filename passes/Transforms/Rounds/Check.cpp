@@ -113,6 +113,21 @@ static std::optional<APInt> execute(Intrinsic::ID ID, ArrayRef<APInt> In) {
         Result.insertBits(In[0].extractBits(8, From), At);
     return Result;
   }
+  case Intrinsic::riscv_vrgather_vv: {
+    APInt Result(128, 0);
+    for (unsigned At = 0; At != 128; At += 8)
+      Result.insertBits(
+          In[1].extractBits(8, 8 * In[2].extractBitsAsZExtValue(8, At)), At);
+    return Result;
+  }
+  case Intrinsic::xcrypt_xbox: {
+    unsigned Width = In[0].getBitWidth(), Field = Log2_32(Width);
+    APInt Result(Width, 0);
+    for (unsigned N : seq(Width / 8))
+      Result.setBitVal(In[2].getZExtValue() * Width / 8 + N,
+                       In[0][In[1].extractBitsAsZExtValue(Field, N * Field)]);
+    return Result;
+  }
   // A scalable vector stands for its first 128 bits.
   case Intrinsic::vector_insert:
     return In[1];
@@ -139,7 +154,16 @@ static std::optional<APInt> readTables(Intrinsic::ID ID, ArrayRef<APInt> In,
         Sum ^= Read(Byte, Byte, Width / 8);
     return Sum;
   }
-  if (ID != Intrinsic::xcrypt_ptlu && ID != Intrinsic::xcrypt_ptlus)
+  if (ID == Intrinsic::xcrypt_vptlux) {
+    APInt Sum = In[1];
+    for (unsigned N : seq(4))
+      Sum ^= Read(Operand(3) + N, 4 * Operand(2) + N, 4).zext(Width)
+             << 32 * ((Operand(4) + N * Operand(5)) % 4);
+    return Sum;
+  }
+  if (!is_contained({Intrinsic::xcrypt_ptlu, Intrinsic::xcrypt_ptlus,
+                     Intrinsic::xcrypt_vptlu},
+                    ID))
     return std::nullopt;
   bool IsStrided = ID == Intrinsic::xcrypt_ptlus;
   unsigned Size = Operand(IsStrided ? 1 : 2);

@@ -1,4 +1,4 @@
-//===- ChipEntry.cpp - Having the tables in place for a round -------------===//
+//===- ChipEntry.cpp - The check of the tag -------------------------------===//
 //
 // Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -7,48 +7,163 @@
 //
 // Legality: by the contract in TableUse.h, the call of this function may
 // replace tables that the program does not own, and then only another call in
-// the source can. So none may lie on the way to a read.
+// the source can. So none may lie on the way from the check to a read. A miss
+// starts the call again, so nothing before the check may have had an effect.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Rounds/ChipEntry.h"
 #include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Analysis/TableUse.h"
-#include "XCrypt/Transforms/OnChip/ChipState.h"
+#include "XCrypt/Transforms/OnChip/AlwaysResident.h"
 #include "XCrypt/Transforms/Utils/Forwarding.h"
+#include "XCrypt/Transforms/Utils/LoopChecks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-bool xcrypt::mayFillOnEntry(Function &F) {
-  return canForwardCalls(F) && none_of(instructions(F), usesTables) &&
+using Filter = function_ref<bool(const Instruction &)>;
+
+bool xcrypt::mayFillTables(Function &F) {
+  return none_of(instructions(F), usesTables) &&
          !TableUse(F).getReasonToKeep(F.front().front());
 }
 
-bool xcrypt::holdsTables(const Function &F, const Machine &M) {
-  auto Keeps = [&](const Instruction &I) { return isPlain(I, M); };
-  df_iterator_default_set<const BasicBlock *> Seen;
-  for (const BasicBlock &BB : F) {
-    auto Last = find_if(reverse(BB), isTableRead);
-    if (Last == BB.rend())
-      continue;
-    if (!all_of(make_range(Last, BB.rend()), Keeps))
+static SmallVector<BasicBlock *> findBlocksWith(Function &F, Filter IsRead) {
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *BB : depth_first(&F))
+    if (any_of(*BB, IsRead))
+      Blocks.push_back(BB);
+  return Blocks;
+}
+
+/// The loops that go on after \p At and hold one of \p Blocks, outermost only.
+static SmallSetVector<Loop *, 2> findLoops(ArrayRef<BasicBlock *> Blocks,
+                                           const Instruction &At,
+                                           const LoopInfo &LI) {
+  SmallSetVector<Loop *, 2> Loops;
+  for (BasicBlock *BB : Blocks) {
+    Loop *Outer = nullptr;
+    for (Loop *L = LI.getLoopFor(BB); L && !L->contains(&At);
+         L = L->getParentLoop())
+      Outer = L;
+    if (Outer)
+      Loops.insert(Outer);
+  }
+  return Loops;
+}
+
+static const SCEV *getCountAt(const Loop &L, Instruction &At,
+                              ScalarEvolution &SE) {
+  const SCEV *Count = SE.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Count) &&
+                 SCEVExpander(SE, SE.getDataLayout(), "")
+                     .isSafeToExpandAt(Count, &At)
+             ? Count
+             : nullptr;
+}
+
+/// Whether nothing can replace the tables between \p At and a read.
+static bool holdsTables(Instruction &At, ArrayRef<BasicBlock *> Blocks,
+                        Filter IsRead, const Machine &M) {
+  auto IsClearUpTo = [&](BasicBlock *BB, BasicBlock::iterator End) {
+    return std::all_of(BB == At.getParent() ? At.getIterator() : BB->begin(),
+                       End,
+                       [&](const Instruction &I) { return isPlain(I, M); });
+  };
+  df_iterator_default_set<BasicBlock *> Seen;
+  Seen.insert(At.getParent());
+  for (BasicBlock *BB : Blocks) {
+    if (!IsClearUpTo(BB, find_if(reverse(*BB), IsRead)->getIterator()))
       return false;
-    for (const BasicBlock *From : predecessors(&BB))
-      for (const BasicBlock *Before : inverse_depth_first_ext(From, Seen))
-        if (!all_of(*Before, Keeps))
+    if (BB == At.getParent())
+      continue;
+    if (!IsClearUpTo(At.getParent(), At.getParent()->end()))
+      return false;
+    for (BasicBlock *From : predecessors(BB))
+      for (BasicBlock *Before : inverse_depth_first_ext(From, Seen))
+        if (Before->hasAddressTaken() || !IsClearUpTo(Before, Before->end()))
           return false;
   }
   return true;
 }
 
-void xcrypt::checkTablesOnEntry(Function &F, const ChipTables &Tables,
-                                double Gain, const Machine &M,
+Instruction *xcrypt::findPlaceForCheck(Function &F,
+                                       FunctionAnalysisManager &FAM,
+                                       Filter IsRead) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  SmallVector<BasicBlock *> Blocks = findBlocksWith(F, IsRead);
+  if (Blocks.empty())
+    return nullptr;
+  BasicBlock *Head = Blocks.front();
+  for (BasicBlock *BB : Blocks)
+    Head = DT.findNearestCommonDominator(Head, BB);
+  for (Loop *L; (L = LI.getLoopFor(Head)) && isPlain(*L, M);)
+    Head = DT.getNode(L->getHeader())->getIDom()->getBlock();
+
+  // As early in its block as may be, so that a miss repeats little.
+  auto First = find_if(*Head, IsRead);
+  Instruction *At = First == Head->end() ? Head->getTerminator() : &*First;
+  for (Instruction *Before;
+       First != Head->end() && (Before = At->getPrevNode()) &&
+       isPlain(*Before, M) && !isa<PHINode, AllocaInst>(Before);)
+    At = Before;
+  if (!M.ConstantTime && !countRepeated(*At))
+    At = &*F.front().getFirstNonPHIOrDbgOrAlloca();
+  if (!holdsTables(*At, Blocks, IsRead, M))
+    return nullptr;
+  if (M.ConstantTime)
+    return At;
+
+  // One long call is one miss, so its length has to be known.
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  return all_of(findLoops(Blocks, *At, LI),
+                [&](Loop *L) {
+                  return !isOverBlocks(*L) || getCountAt(*L, *At, SE);
+                })
+             ? At
+             : nullptr;
+}
+
+/// All the static allocas must stay in the entry block.
+static void hoistAllocas(Instruction *At) {
+  if (At->getParent()->isEntryBlock())
+    for (Instruction &I : make_early_inc_range(
+             make_range(At->getIterator(), At->getParent()->end())))
+      if (auto *Array = dyn_cast<AllocaInst>(&I);
+          Array && Array->isStaticAlloca())
+        Array->moveBefore(At);
+}
+
+static void checkAlways(Instruction *At, const ChipState &State,
+                        const Machine &M) {
+  VersionedRegion Body;
+  Body.Guard = At->getParent();
+  Body.Blocks.insert(SplitBlock(Body.Guard, At));
+  for (BasicBlock *BB : findBlocksWith(*At->getFunction(), isTableRead)) {
+    // What follows the last read may be a call.
+    SplitBlock(BB, find_if(reverse(*BB), isTableRead)->getNextNode());
+    Body.Blocks.insert(BB);
+  }
+  for (unsigned Next = 1; Next != Body.Blocks.size(); ++Next)
+    Body.Blocks.insert(pred_begin(Body.Blocks[Next]),
+                       pred_end(Body.Blocks[Next]));
+  StackStorage Stack(getChipSize(M), Align(M.XLen / 8), M);
+  keepAlwaysResident(Body, State, Stack, /*TagsToKeep=*/std::nullopt, M);
+}
+
+std::string xcrypt::checkTables(Function &F, FunctionAnalysisManager &FAM,
+                                const ChipTables &Tables, double Gain,
                                 Fallbacks &Slow) {
+  const Machine M = FAM.getResult<MachineAnalysis>(F);
   ImageSet Images;
   ChipLayout Layout;
   for (auto [N, Table] : enumerate(Tables)) {
@@ -59,20 +174,35 @@ void xcrypt::checkTablesOnEntry(Function &F, const ChipTables &Tables,
     transform(*Table, High.begin(), Hi_32);
     Layout.hold(N, {Images.add(Low), Images.add(High)});
   }
+  ChipState State(Layout, Images, M);
+  Instruction *At = findPlaceForCheck(F, FAM, isTableRead);
+  hoistAllocas(At);
+  allowTableWrites(F);
+  if (M.ConstantTime) {
+    checkAlways(At, State, M);
+    return "always";
+  }
 
-  // All the static allocas must stay in the entry block.
-  BasicBlock &Entry = F.getEntryBlock();
-  Instruction *Enter = &*find_if_not(Entry, IsaPred<AllocaInst>);
-  for (Instruction &I :
-       make_early_inc_range(make_range(Enter->getIterator(), Entry.end())))
-    if (auto *Array = dyn_cast<AllocaInst>(&I);
-        Array && Array->isStaticAlloca())
-      Array->moveBefore(Enter);
+  // A loop of unknown length counts once, so that the gain is not overstated.
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  CycleEstimator Estimator(F, FAM);
+  auto Loops = findLoops(findBlocksWith(F, isTableRead), *At,
+                         FAM.getResult<LoopAnalysis>(F));
+  Loops.remove_if([&](Loop *L) { return SE.getSmallConstantTripCount(L); });
+  double Trips = 0;
+  for (Loop *L : Loops)
+    Trips += Estimator.getFrequency(L->getHeader());
+  uint64_t Threshold = State.getFillCost() * std::max(Trips, 1.0) / Gain + 1;
+  Value *IsWorthFill = nullptr;
+  for (Loop *L : Loops)
+    if (const SCEV *Count = getCountAt(*L, *At, SE)) {
+      Value *IsLong = emitIsLong(Count, Threshold, At, SE);
+      IsWorthFill =
+          IsWorthFill ? IRBuilder<>(At).CreateOr(IsWorthFill, IsLong) : IsLong;
+    }
 
   CallInst *Call = addForwardingCall(F, *Slow.Original, "miss");
   Slow.Calls.emplace_back(Call);
-  ChipState State(Layout, Images, M);
-  State.emitCheckOrFill(Enter, State.getFillCost() / Gain + 1, nullptr,
-                        Call->getParent());
-  allowTableWrites(F);
+  State.emitCheckOrFill(At, Threshold, IsWorthFill, Call->getParent());
+  return ("once it has been used " + Twine(Threshold) + " times running").str();
 }

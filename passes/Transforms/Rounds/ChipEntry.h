@@ -1,13 +1,14 @@
-//===- ChipEntry.h - Having the tables in place for a round -----*- C++ -*-===//
+//===- ChipEntry.h - The check of the tag -----------------------*- C++ -*-===//
 //
 // Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// A function whose rounds read new on-chip tables tests their tag on entry, as
-// a region of ResidentTables does. Until misses have paid for a fill, the call
-// starts again in the old code; the new tables are never indexed in memory.
+// A function whose rounds read the on-chip tables tests their tag once, before
+// all the reads and outside their loops. Until misses have paid for a fill, the
+// call starts again in the old code; the new tables are never indexed in
+// memory.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,15 +20,17 @@
 
 namespace llvm::xcrypt {
 
-/// Whether \p F may replace the tables on entry.
-bool mayFillOnEntry(Function &F);
+/// Whether \p F may replace the tables wherever it is not using them itself.
+bool mayFillTables(Function &F);
 
-/// Whether nothing can replace them between there and a read.
-bool holdsTables(const Function &F, const Machine &M);
+/// Where one check would serve all that \p IsRead accepts. Null if nowhere.
+Instruction *findPlaceForCheck(Function &F, FunctionAnalysisManager &FAM,
+                               function_ref<bool(const Instruction &)> IsRead);
 
-/// \p Gain is the number of cycles that the tables save in a call.
-void checkTablesOnEntry(Function &F, const ChipTables &Tables, double Gain,
-                        const Machine &M, Fallbacks &Slow);
+/// \p Gain is the number of cycles that the tables save in a call, by the
+/// CycleEstimator. Returns when they are used, for a remark.
+std::string checkTables(Function &F, FunctionAnalysisManager &FAM,
+                        const ChipTables &Tables, double Gain, Fallbacks &Slow);
 
 } // namespace llvm::xcrypt
 

@@ -262,18 +262,6 @@ void Deferrer::redirect() {
   for_each(Forwarded, Redirect);
 }
 
-/// Whether a call that has come to the end of \p Last has had no effect yet.
-static bool canStartAgain(BasicBlock &Last) {
-  auto HasEffect = [](const Instruction &I) {
-    if (const auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
-      return !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
-    const auto *II = dyn_cast<IntrinsicInst>(&I);
-    return I.mayHaveSideEffects() && !(II && II->isAssumeLikeIntrinsic());
-  };
-  return all_of(inverse_depth_first(&Last),
-                [&](BasicBlock *BB) { return none_of(*BB, HasEffect); });
-}
-
 void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
                    Fallbacks &Slow) {
   findObjects();
@@ -294,12 +282,12 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
   append_range(CopiesIn, S.CopiesIn);
 
   bool IsInLoop = FAM.getResult<LoopAnalysis>(F).getLoopFor(S.Guard);
-  Region R{S.Guard, S.Blocks};
+  VersionedRegion R{S.Guard, S.Blocks};
   SmallVector<Instruction *, 4> Exits = R.isolateExits();
   BasicBlock *Original = nullptr;
   SmallVector<BasicBlock *, 8> Copied;
   bool NeedsTests = !Hazards.empty() || !Clashes.empty();
-  if (NeedsTests && Slow.Original && canStartAgain(*S.Guard)) {
+  if (NeedsTests && Slow.Original && countRepeated(*S.Guard->getTerminator())) {
     CallInst *Call = addForwardingCall(F, *Slow.Original, "overlap");
     Slow.Calls.emplace_back(Call);
     Original = Call->getParent();

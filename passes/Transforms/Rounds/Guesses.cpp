@@ -5,11 +5,12 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The guesses look at a table's entries alone.
+// The guesses look only at a table's entries, or count its lookups.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Rounds/Guesses.h"
+#include "XCrypt/Transforms/Rounds/Normalize.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -29,6 +30,14 @@ xcrypt::findNamedConstants(Function &F) {
             GV && GV->isConstant())
           Found.insert({GV, &I});
   return Found;
+}
+
+bool xcrypt::readsWordTables(const Function &F) {
+  // With fewer indices than a register has bytes, ResidentTables does as well.
+  constexpr int MinLookups = 8;
+  return count_if(instructions(F), [](const Instruction &I) {
+           return readsConstantTable(I) && !I.getType()->isIntegerTy(8);
+         }) >= MinLookups;
 }
 
 static bool passesSamples(Box B, ArrayRef<uint8_t> Bytes) {
@@ -64,15 +73,17 @@ static bool isArrayOfBytes(Type *Ty) {
 }
 
 static bool isVaried(ArrayRef<uint8_t> Bytes) {
-  constexpr unsigned MaxBoxes = 16, MinValues = 128;
+  constexpr unsigned MaxBoxes = 16;
   std::bitset<256> Values;
   for (uint8_t Byte : Bytes)
     Values.set(Byte);
-  return Bytes.size() >= 256 && Bytes.size() <= 256 * MaxBoxes &&
-         Values.count() >= MinValues;
+  // A random box takes 63% of the values, and a permutation all.
+  size_t Size = (Values >> 16).none() ? 16 : 256;
+  return Bytes.size() >= Size && Bytes.size() <= Size * MaxBoxes &&
+         Values.count() >= Size / 2;
 }
 
-bool TableGuesser::mayBeByteBox(const GlobalVariable &GV) {
+bool TableGuesser::mayBeSmallBox(const GlobalVariable &GV) {
   auto [It, IsNew] = ByteBoxes.try_emplace(&GV);
   if (IsNew)
     It->second =

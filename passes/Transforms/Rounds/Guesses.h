@@ -23,14 +23,18 @@ namespace llvm::xcrypt {
 SmallMapVector<GlobalVariable *, Instruction *, 8>
 findNamedConstants(Function &F);
 
+/// Whether \p F has a round's worth of lookups in constant tables of words.
+bool readsWordTables(const Function &F);
+
 class TableGuesser {
 public:
   /// Whether \p GV may hold an affine image of \p B, at any offset and stride.
   /// One wrong entry does not change the answer.
   bool mayHoldImageOf(Box B, const GlobalVariable &GV);
 
-  /// Whether its bytes are as varied as an S-box's, unlike a table of letters.
-  bool mayBeByteBox(const GlobalVariable &GV);
+  /// Whether its bytes or nibbles are as varied as an S-box's, unlike a table
+  /// of letters.
+  bool mayBeSmallBox(const GlobalVariable &GV);
 
 private:
   DenseMap<std::pair<const GlobalVariable *, Box>, bool> Images;

@@ -14,6 +14,7 @@
 
 #include "XCrypt/Transforms/Rounds/Inputs.h"
 #include "XCrypt/Analysis/Addresses.h"
+#include "XCrypt/Transforms/Rounds/MoveBits.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -49,7 +50,8 @@ unsigned xcrypt::getNeeded(ArrayRef<std::optional<XorSum>> Bytes) {
 
 bool xcrypt::isCheapAccess(unsigned Bytes, Align Alignment, const Machine &M) {
   return Bytes == 16 ||
-         (8 * Bytes <= M.XLen && (M.HasMisalignedAccess || Alignment >= Bytes));
+         (8 * Bytes <= M.XLen &&
+          (M.HasMisalignedAccess || !M.OptForSize || Alignment >= Bytes));
 }
 
 namespace {
@@ -136,27 +138,45 @@ static Value *freeze(Recipe &R, Value *V) {
              : R.add(new FreezeInst(V));
 }
 
-/// Any map at all, with a shift and a mask for each distance that a bit moves.
+/// How far to the left the low word of \p Sum is rotated in its high word.
+static std::optional<unsigned> findRotatedCopy(const XorSum &Sum) {
+  for (unsigned Left : seq(32u))
+    if (!Sum.isConstant() && all_of(Sum.wires(), [=](const XorSum::Wire &W) {
+          return rotl(Lo_32(W.Feeds), Left) == Hi_32(W.Feeds);
+        }))
+      return Left;
+  return std::nullopt;
+}
+
+/// Any affine map at all.
 static Value *gatherBits(Recipe &R, const XorSum &Sum, unsigned Bytes,
                          XorSums &Sums) {
   Value *Result = R.getInt(Bytes, Sum.getConstant());
-  Sum.forEachSource([&](unsigned N, ArrayRef<XorSum::Wire> From) {
-    std::map<int, uint64_t> Masks;
-    for (const XorSum::Wire &W : From)
-      for (uint64_t To = W.Feeds; To; To &= To - 1)
-        Masks[countr_zero(To) - int(W.Bit)] |= To & -To;
-    Value *V = freeze(R, Sums.getSource(N).V);
-    if (V->getType()->getIntegerBitWidth() < 8 * Bytes)
-      V = R.resize(V, R.getType(Bytes));
-    for (auto [Distance, Mask] : Masks) {
-      Value *Moved =
-          R.binary(Distance < 0 ? Instruction::LShr : Instruction::Shl, V,
-                   std::abs(Distance));
-      Result = R.exclusiveOr(
-          Result,
-          R.binary(Instruction::And, R.resize(Moved, R.getType(Bytes)), Mask));
-    }
-  });
+  if (std::optional<unsigned> Left = findRotatedCopy(Sum)) {
+    Value *Low =
+        gatherBits(R, (Sum ^ XorSum(Sum.getConstant())) & UINT32_MAX, 4, Sums);
+    Value *High =
+        R.call(Intrinsic::fshl, Low->getType(), {Low, Low, R.getInt(4, *Left)});
+    High = R.binary(Instruction::Shl, R.resize(High, Result->getType()), 32);
+    return R.exclusiveOr(
+        R.binary(Instruction::Or, R.resize(Low, Result->getType()), High),
+        Result);
+  }
+
+  SmallVector<Move, 64> Origins;
+  for (const XorSum::Wire &W : Sum.wires())
+    Origins.push_back({freeze(R, Sums.getSource(W.Source).V), W.Bit / 8, 0});
+  // A cx.xbox reads one register, so the fewer of those the better.
+  std::set<std::pair<unsigned, int>> Shifts;
+  for (const XorSum::Wire &W : Sum.wires())
+    Shifts.insert({W.Source, countr_zero(W.Feeds) - int(W.Bit)});
+  if (R.M.HasXBox && Shifts.size() > 8)
+    widenLoads(R, Origins, R.M.XLen / 8, Sums);
+  SmallMapVector<Value *, SmallVector<BitMove, 0>, 4> Moves;
+  for (auto [Origin, W] : zip_equal(Origins, Sum.wires()))
+    Moves[Origin.From].push_back({8 * Origin.FromByte + W.Bit % 8, W.Feeds});
+  for (auto &[From, Own] : Moves)
+    Result = R.exclusiveOr(Result, moveBits(R, From, Own, Bytes));
   return Result;
 }
 

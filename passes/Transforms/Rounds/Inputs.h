@@ -27,7 +27,8 @@ bool movesWhole(const Bundle &Bytes, unsigned Source, XorSums &Sums);
 /// The mask of the bytes of \p Bytes that are needed.
 unsigned getNeeded(ArrayRef<std::optional<XorSum>> Bytes);
 
-/// Whether an access of \p Bytes bytes is one instruction.
+/// Whether an access of \p Bytes bytes is one instruction, or will be once
+/// AlignBuffers has tested its address.
 bool isCheapAccess(unsigned Bytes, Align Alignment, const Machine &M);
 
 /// \p Bytes from the values of their sources, \p Width bytes to a register.

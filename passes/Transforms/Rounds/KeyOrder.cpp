@@ -12,42 +12,113 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Addresses.h"
-#include "XCrypt/Transforms/Rounds/Inputs.h"
 #include "XCrypt/Transforms/Rounds/Layout.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-/// The order of \p State in the first array that gives a byte to each of its
-/// own.
+/// The bit of \p Load that is in the middle of a byte, if it is there beside
+/// its neighbour. \p From are the load's wires to that byte.
+static std::optional<unsigned> findMiddleBit(ArrayRef<XorSum::Wire> From,
+                                             const LoadInst &Load) {
+  auto Find = [&](uint64_t Feeds) {
+    return find_if(From, [=](XorSum::Wire W) { return W.Feeds == Feeds; });
+  };
+  const XorSum::Wire *Low = Find(0x08), *High = Find(0x10);
+  if (Low == From.end() || High == From.end() ||
+      (Low->Bit + 1) % Load.getType()->getIntegerBitWidth() != High->Bit)
+    return std::nullopt;
+  return Low->Bit;
+}
+
+/// The order of \p State in the first array that gives a field to each of its
+/// bytes.
 static std::optional<Layout::Places>
 findOrder(ArrayRef<unsigned> State, ArrayRef<SmallVector<XorSum, 2>> Inputs,
           XorSums &Sums, ScalarEvolution &SE, const LoopInfo &LI) {
-  // For each base, the offsets that each byte takes from it.
+  // For each base, the offset in bits of what each byte takes from it.
   MapVector<const SCEV *, SmallMapVector<unsigned, int64_t, 16>> Arrays;
   for (unsigned Byte : State)
     for (const XorSum &Sum : Inputs[Byte])
-      Sum.forEachSource([&](unsigned N, auto) {
+      Sum.forEachSource([&](unsigned N, ArrayRef<XorSum::Wire> From) {
         const XorSums::Source &S = Sums.getSource(N);
-        std::optional<unsigned> Number = findWholeByte(Sum, N, Sums);
-        if (!Number || S.Kind != XorSums::Source::Opaque || !isa<LoadInst>(S.V))
+        auto *Load = dyn_cast<LoadInst>(S.V);
+        if (!Load || S.Kind != XorSums::Source::Opaque)
           return;
-        auto [Base, Offset] = Address::of(*cast<LoadInst>(S.V), SE, LI);
-        Arrays[Base].insert({Byte, Offset + *Number});
+        if (std::optional<unsigned> Bit = findMiddleBit(From, *Load)) {
+          auto [Base, Offset] = Address::of(*Load, SE, LI);
+          Arrays[Base].insert({Byte, 8 * Offset + *Bit});
+        }
       });
 
-  for (const auto &Offsets : make_second_range(Arrays)) {
-    int64_t Lowest = *min_element(make_second_range(Offsets));
+  for (auto &Offsets : make_second_range(Arrays)) {
+    if (Offsets.size() != State.size())
+      continue;
+    auto Sorted = Offsets.takeVector();
+    stable_sort(Sorted, less_second());
+    // A state that lacks some bytes keeps room for them.
+    int64_t Lowest = Sorted.front().second;
     Layout::Places Order;
-    if (Offsets.size() == State.size() && all_of(Offsets, [&](auto Entry) {
-          uint64_t Place = Entry.second - Lowest;
-          return Place < Order.size() &&
+    if (all_of(Sorted, [&](auto Entry) {
+          uint64_t Place = (Entry.second - Lowest) / 8;
+          return (Entry.second - Lowest) % 8 == 0 && Place < Order.size() &&
                  !std::exchange(Order[Place], Entry.first);
         }))
       return Order;
+    Order = {};
+    copy(make_first_range(Sorted), Order.begin());
+    return Order;
   }
   return std::nullopt;
+}
+
+/// Without keys, the order of the bits in the words that hold the state.
+static Layout::Places findNaturalOrder(SmallVector<unsigned, 16> State,
+                                       const Rounds &R, const XorSums &Sums) {
+  auto GetRank = [&](unsigned Byte) {
+    std::optional<unsigned> Index = R.bytes()[Byte].Index;
+    return Index ? Sums.getIndex(*Index).Bits.wires().back().atom()
+                 : std::pair(0u, 0u);
+  };
+  stable_sort(State,
+              [&](unsigned A, unsigned B) { return GetRank(A) < GetRank(B); });
+  Layout::Places Order;
+  copy(State, Order.begin());
+  return Order;
+}
+
+std::vector<Step> Layout::getSteps(unsigned StateBytes) const {
+  auto Describe = [&](const Round &Of) -> std::optional<Step> {
+    auto From = getPlaces(Of.From).take_front(StateBytes),
+         To = getPlaces(Of.To).take_front(StateBytes);
+    Step S(StateBytes);
+    for (const Round::Equation &E : Of.Equations)
+      for (Round::Term T : E.Terms) {
+        const auto *Row = find(To, E.Byte), *Column = find(From, T.Byte);
+        if (Row == To.end() || Column == From.end())
+          return std::nullopt;
+        S.setTable(Row - To.begin(), Column - From.begin(), T.Table);
+        S.AtZero[Row - To.begin()] = E.Constant;
+      }
+    return S;
+  };
+  std::vector<Step> Steps;
+  for (const Round &Each : R->rounds())
+    if (std::optional<Step> S = Describe(Each))
+      Steps.push_back(std::move(*S));
+  return Steps;
+}
+
+Layout Layout::interleaveColumns() const {
+  Layout Result;
+  Result.R = R;
+  for (auto [State, Order] : States) {
+    std::swap_ranges(&Order[4], &Order[8], &Order[8]);
+    Result.add(State, Order);
+  }
+  return Result;
 }
 
 Layout Layout::followKeys(const Rounds &R, XorSums &Sums, ScalarEvolution &SE,
@@ -58,7 +129,7 @@ Layout Layout::followKeys(const Rounds &R, XorSums &Sums, ScalarEvolution &SE,
       append_range(Inputs[E.Byte], E.Rest);
   for (auto [Byte, Own] : zip_equal(R.bytes(), Inputs))
     if (Byte.Index)
-      Own.push_back(Sums.getIndex(*Byte.Index).Bits);
+      Own.push_back(Sums.getIndex(*Byte.Index).Byte);
 
   Layout Result;
   Result.R = &R;
@@ -66,9 +137,8 @@ Layout Layout::followKeys(const Rounds &R, XorSums &Sums, ScalarEvolution &SE,
     // One column at a time gains nothing over the lookups as they are.
     if (State.size() <= 4)
       continue;
-    Places Natural;
-    copy(State, Natural.begin());
-    Result.add(N, findOrder(State, Inputs, Sums, SE, LI).value_or(Natural));
+    std::optional<Places> Order = findOrder(State, Inputs, Sums, SE, LI);
+    Result.add(N, Order ? *Order : findNaturalOrder(State, R, Sums));
   }
   return Result;
 }

@@ -29,6 +29,12 @@ public:
   static Layout followKeys(const Rounds &R, XorSums &Sums, ScalarEvolution &SE,
                            const LoopInfo &LI);
 
+  /// With columns 0 and 2 in one half of each state, and 1 and 3 in the other.
+  Layout interleaveColumns() const;
+
+  /// The rounds whose states have places among the first \p StateBytes.
+  std::vector<Step> getSteps(unsigned StateBytes) const;
+
   /// For each place in a state, the number of its byte in the Rounds.
   using Places = std::array<std::optional<unsigned>, Round::MaxBytes>;
 

@@ -1,22 +1,19 @@
-//===- LowerChip.cpp - Steps by the on-chip tables ------------------------===//
+//===- LowerChip.cpp - Rounds by cx.ptlux, cx.ptlus and cx.ptlu -----------===//
 //
 // Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// The tables hold whatever they are filled with, so the steps are the
-// function's own rounds. What a byte gives to a register is one table, and
-// cx.ptlux reads a register's worth of those at once. A last round that only
-// substitutes is read from a low byte of those tables, if one of them has its
-// S-box there.
+// What a byte gives to a register is one table, and cx.ptlux reads a register's
+// worth of those at once. Without it, cx.ptlus reads one table for both words
+// of a register. A round that only substitutes may instead be read from the low
+// byte of a table that has its S-box there.
 //
 //===----------------------------------------------------------------------===//
 
-#include "XCrypt/Transforms/Rounds/Layout.h"
-#include "XCrypt/Transforms/Rounds/Lowering.h"
+#include "XCrypt/Transforms/Rounds/ChipLowering.h"
 #include "XCrypt/Transforms/Rounds/Shuffle.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 
 using namespace llvm;
@@ -24,187 +21,133 @@ using namespace llvm::xcrypt;
 
 namespace {
 
-/// Table[byte From of the state] goes to register To.
-struct Read {
-  unsigned From, To, Table;
-};
-
-/// A step, and how the tables make it.
-struct Cover {
-  Step S;
-  const Round *Of;
-  SmallVector<Read, 16> Reads = {};
-  /// If set, each byte is the low byte of an entry of this table instead.
-  std::optional<unsigned> Substitutes = std::nullopt;
-};
-
-class ChipLowering : public Lowering {
+class ScalarChipLowering : public ChipLowering {
 public:
-  ChipLowering(const Machine &M, const Layout &Places);
+  ScalarChipLowering(const Machine &M, ArrayRef<Step> Wanted,
+                     unsigned StateBytes);
 
-  unsigned getStateBytes() const override { return Round::MaxBytes; }
   unsigned getRegisterBytes() const override { return Width; }
-  SmallVector<const Step *, 6> getSteps() const override {
-    return map_to_vector<6>(reverse(Covers),
-                            [](const Cover &C) { return &C.S; });
-  }
-  StringRef getMnemonic(const Step &S) const override {
-    return getCover(S).Substitutes ? "cx.ptlus"
-           : HasXor                ? "cx.ptlux"
-                                   : "cx.ptlu";
-  }
   Registers lower(Recipe &R, const Step &S, const Registers &State,
                   const Registers &Key,
                   const Registers &InnerKey) const override;
-  const ChipTables *getTables() const override { return &Tables; }
 
 private:
-  const Cover &getCover(const Step &S) const {
-    return *find_if(Covers, [&](const Cover &C) { return &C.S == &S; });
-  }
-  bool coverBySubstitution(Cover &C);
-  bool coverByReads(Cover &C);
-  void foldConstant(const Layout &Places);
-  Value *substitute(Recipe &R, const Cover &C, const Registers &State,
-                    unsigned To) const;
+  bool coverInPlace(Cover &C);
+  bool coverByBytes(Cover &C, bool MayCross);
+  bool coverByWords(Cover &C);
+  bool coverByRegisters(Cover &C);
+  Value *substitute(Recipe &R, ArrayRef<Read> Reads,
+                    const Registers &State) const;
+  Value *addWords(Recipe &R, ArrayRef<Read> Reads, const Registers &State,
+                  Value *Sum) const;
+  Value *addRegisters(Recipe &R, ArrayRef<Read> Reads, const Registers &State,
+                      Value *Sum) const;
 
   unsigned Width;
   bool HasXor;
-  ChipTables Tables;
-  std::deque<Cover> Covers;
 };
 
 } // namespace
 
-static std::optional<Step> getStep(const Round &Of, const Layout &Places) {
-  ArrayRef<std::optional<unsigned>> From = Places.getPlaces(Of.From),
-                                    To = Places.getPlaces(Of.To);
-  Step S(Round::MaxBytes);
-  for (const Round::Equation &E : Of.Equations)
-    for (Round::Term T : E.Terms) {
-      const auto *Row = find(To, E.Byte), *Column = find(From, T.Byte);
-      if (Row == To.end() || Column == From.end())
-        return std::nullopt;
-      S.setTable(Row - To.begin(), Column - From.begin(), T.Table);
-    }
-  return S;
+/// One cx.ptlu substitutes all the bytes of a register, if it has all the
+/// tables.
+bool ScalarChipLowering::coverInPlace(Cover &C) {
+  std::vector<Entries> Images;
+  for (unsigned N : seq(C.S.Bytes)) {
+    if (!C.S.getTable(N, N) || count(C.S.getRow(N), nullptr) != C.S.Bytes - 1)
+      return false;
+    Images.push_back(getImage(C.S, N, N, 1));
+    C.Reads.push_back({N, N, 1, N});
+  }
+  C.Mnemonic = "cx.ptlu";
+  return C.S.Bytes == Width && Width == Tables.size() && place(Images);
 }
 
-/// The one byte that gives to \p To, if there is any.
-static std::optional<unsigned> getOnlySource(const Step &S, unsigned To) {
-  const auto *It = find_if(S.getRow(To), [](const ByteTable *T) { return T; });
-  return It == S.getRow(To).end() ? std::nullopt
-                                  : std::optional(It - S.getRow(To).begin());
-}
-
-/// The table of a step that puts each byte through the same one, and adds none.
-static const ByteTable *getOnlyTable(const Step &S) {
-  const ByteTable *Only = nullptr;
-  for (unsigned To : seq(S.Bytes))
-    if (std::optional<unsigned> From = getOnlySource(S, To)) {
-      const ByteTable *Own = S.getTable(To, *From);
-      if ((Only && Only != Own) || count(S.getRow(To), nullptr) != S.Bytes - 1)
-        return nullptr;
-      Only = Own;
-    }
-  return Only;
-}
-
-bool ChipLowering::coverBySubstitution(Cover &C) {
+/// Unless \p MayCross, each register must take its bytes from one other.
+bool ScalarChipLowering::coverByBytes(Cover &C, bool MayCross) {
   const ByteTable *Box = getOnlyTable(C.S);
   if (!Box)
     return false;
-  auto *It =
+  auto *Held =
       find_if(Tables, [&](auto &T) { return T && toByteTable(*T) == *Box; });
-  if (It == Tables.end()) {
-    It = find(Tables, std::nullopt);
-    if (It == Tables.end())
-      return false;
-    copy(*Box, It->emplace().begin());
-  }
-  C.Substitutes = It - Tables.begin();
+  Entries Image;
+  copy(*Box, Image.begin());
+  std::optional<unsigned> Table =
+      Held != Tables.end() ? Held - Tables.begin() : place(Image);
+  if (!Table)
+    return false;
+  for (unsigned To : seq(C.S.Bytes))
+    for (unsigned From : seq(C.S.Bytes)) {
+      if (!C.S.getTable(To, From))
+        continue;
+      if (!MayCross && !C.Reads.empty() &&
+          C.Reads.back().To / Width == To / Width &&
+          C.Reads.back().From / Width != From / Width)
+        return false;
+      C.Reads.push_back({From, To, 1, *Table});
+    }
+  C.Mnemonic = "cx.ptlus";
   return true;
 }
 
-bool ChipLowering::coverByReads(Cover &C) {
-  ChipTables Wanted = Tables;
+/// The reads come in pairs: one for each word of a register, from one table.
+bool ScalarChipLowering::coverByWords(Cover &C) {
+  if (HasXor || Width != 8)
+    return false;
+  for (unsigned To = 0; To != C.S.Bytes; To += Width) {
+    std::vector<Entries> High;
+    for (unsigned From : seq(C.S.Bytes))
+      High.push_back(getImage(C.S, From, To + 4, 4));
+    for (unsigned From : seq(C.S.Bytes)) {
+      Entries Image = getImage(C.S, From, To, 4);
+      if (Image == Entries{})
+        continue;
+      MutableArrayRef<Entries> Near =
+          MutableArrayRef(High).slice(alignDown(From, Width), Width);
+      Entries *Mate = find(Near, Image);
+      std::optional<unsigned> Table = place(Image);
+      if (Mate == Near.end() || !Table)
+        return false;
+      C.Reads.append({{From, To, 4, *Table},
+                      {unsigned(Mate - High.data()), To + 4, 4, *Table}});
+      *Mate = {};
+    }
+    if (count(High, Entries{}) != C.S.Bytes)
+      return false;
+  }
+  C.Mnemonic = "cx.ptlus";
+  return true;
+}
+
+bool ScalarChipLowering::coverByRegisters(Cover &C) {
+  C.Mnemonic = "cx.ptlu";
   for (unsigned From : seq(C.S.Bytes))
-    for (unsigned To : seq(C.S.Bytes / Width)) {
-      Entries Image{};
-      for (unsigned Byte : seq(Width))
-        if (const ByteTable *Table = C.S.getTable(To * Width + Byte, From))
-          for (auto [Entry, Value] : zip_equal(Image, *Table))
-            Entry |= uint64_t(Value) << 8 * Byte;
+    for (unsigned To = 0; To != C.S.Bytes; To += Width) {
+      Entries Image = getImage(C.S, From, To, Width);
       if (Image == Entries{})
         continue;
       // cx.ptlux reads table N for byte N.
-      auto *It = &Wanted[From % Width];
-      if (!HasXor || (*It && *It != Image))
-        It = is_contained(Wanted, Image) ? find(Wanted, Image)
-                                         : find(Wanted, std::nullopt);
-      if (It == Wanted.end())
+      std::optional<unsigned> Table = From % Width;
+      if (HasXor && Tables[*Table].value_or(Image) == Image) {
+        Tables[*Table] = Image;
+        C.Mnemonic = "cx.ptlux";
+      } else if (!(Table = place(Image))) {
         return false;
-      *It = Image;
-      C.Reads.push_back({From, To, unsigned(It - Wanted.begin())});
+      }
+      C.Reads.push_back({From, To, Width, *Table});
     }
-  Tables = Wanted;
   return true;
 }
 
-/// Entry 0 of every table is zero so far. One that each register of the first
-/// step reads once can add that round's constant for nothing.
-void ChipLowering::foldConstant(const Layout &Places) {
-  const Cover &First = Covers.front();
-  ArrayRef<std::optional<unsigned>> To = Places.getPlaces(First.Of->To);
-  uint64_t Constant = 0;
-  for (const Round::Equation &E : First.Of->Equations)
-    if (size_t Place = find(To, E.Byte) - To.begin(); Place < Width)
-      Constant |= uint64_t(E.Constant) << 8 * Place;
-
-  // The last round most likely has the same constant.
-  std::optional<unsigned> Table = Covers.back().Substitutes;
-  if (!Table)
-    Table = First.Reads.front().Table;
-  for (uint64_t &Entry : *Tables[*Table])
-    Entry ^= Constant;
-
-  for (Cover &C : Covers)
-    for (auto [Byte, AtZero] : enumerate(C.S.AtZero)) {
-      AtZero = C.Substitutes && getOnlySource(C.S, Byte)
-                   ? Tables[*C.Substitutes]->front()
-                   : 0;
-      for (Read Each : C.Reads)
-        if (Each.To == Byte / Width)
-          AtZero ^= Tables[Each.Table]->front() >> 8 * (Byte % Width);
-    }
-}
-
-ChipLowering::ChipLowering(const Machine &M, const Layout &Places)
-    : Width(M.XLen / 8), HasXor(M.HasPTLUX) {
-  // There are only so many tables.
-  constexpr unsigned MaxSteps = 8;
-  std::vector<Cover> Wanted;
-  for (const Round &Each : Places.getRounds().rounds())
-    if (std::optional<Step> S = getStep(Each, Places);
-        S && Wanted.size() != MaxSteps && none_of(Wanted, [&](const Cover &C) {
-          return C.S.Tables == S->Tables;
-        }))
-      Wanted.push_back({std::move(*S), &Each});
-  std::stable_partition(Wanted.begin(), Wanted.end(),
-                        [](const Cover &C) { return !getOnlyTable(C.S); });
-  for (Cover &C : Wanted)
-    if (coverBySubstitution(C) || coverByReads(C))
-      Covers.push_back(std::move(C));
-  if (!Covers.empty())
-    foldConstant(Places);
-}
-
-static Value *callRead(Recipe &R, Intrinsic::ID ID,
-                       SmallVector<Value *, 5> Operands,
-                       ArrayRef<unsigned> Immediates) {
-  for (unsigned Immediate : Immediates)
-    Operands.push_back(R.getInt(4, Immediate));
-  return R.call(ID, Operands[0]->getType(), Operands);
+ScalarChipLowering::ScalarChipLowering(const Machine &M, ArrayRef<Step> Wanted,
+                                       unsigned StateBytes)
+    : ChipLowering(StateBytes), Width(M.XLen / 8), HasXor(M.HasPTLUX) {
+  coverSteps(Wanted,
+             {[&](Cover &C) { return coverInPlace(C); },
+              [&](Cover &C) { return coverByBytes(C, /*MayCross=*/false); },
+              [&](Cover &C) { return coverByWords(C); },
+              [&](Cover &C) { return coverByRegisters(C); },
+              [&](Cover &C) { return coverByBytes(C, /*MayCross=*/true); }});
 }
 
 /// The offset and the step with which cx.ptlus reads \p Bytes.
@@ -220,22 +163,35 @@ findProgression(ArrayRef<std::optional<unsigned>> Bytes, unsigned Width) {
   return std::nullopt;
 }
 
-/// Register \p To of a step that only substitutes.
-Value *ChipLowering::substitute(Recipe &R, const Cover &C,
-                                const Registers &State, unsigned To) const {
+/// Bytes of two registers, each in its own place. The other register of the
+/// result mostly wants the opposite, and then shares the difference.
+static Value *blend(Recipe &R, ArrayRef<Move> Moves, const Registers &State) {
+  uint64_t Masks[2] = {};
+  for (Move Each : Moves)
+    Masks[Each.From == State[1]] |= uint64_t(0xff) << 8 * Each.FromByte;
+  bool First = Masks[1] & 1;
+  Value *Difference = R.binary(
+      Instruction::And, R.exclusiveOr(State[0], State[1]), Masks[!First]);
+  return R.exclusiveOr(State[First], Difference);
+}
+
+Value *ScalarChipLowering::substitute(Recipe &R, ArrayRef<Read> Reads,
+                                      const Registers &State) const {
+  if (Reads.front().Table != Reads.back().Table)
+    return callRead(R, Intrinsic::xcrypt_ptlu, {State[0]}, {Width, 1, 0, 0});
   constexpr unsigned Lanes = 4;
   // The indices are brought into one register: each in its own place, if the
   // instruction can take them from there, since that needs no shifts.
   SmallVector<Move, 8> Moves;
   SmallVector<std::optional<unsigned>, 8> Places(Width);
   unsigned Needed = 0, Made = 0;
-  for (unsigned N : seq(Width))
-    if (std::optional<unsigned> From = getOnlySource(C.S, To * Width + N)) {
-      Moves.push_back({State[*From / Width], *From % Width, N});
-      Places[N] = *From % Width;
-      Needed |= 1 << *From % Width;
-      Made |= 1 << N;
-    }
+  for (Read Each : Reads) {
+    Moves.push_back(
+        {State[Each.From / Width], Each.From % Width, Each.To % Width});
+    Places[Each.To % Width] = Each.From % Width;
+    Needed |= 1 << Each.From % Width;
+    Made |= 1 << Each.To % Width;
+  }
   bool Stay =
       size_t(popcount(Needed)) == Moves.size() &&
       all_of(seq(Width / Lanes), [&](unsigned N) {
@@ -246,14 +202,18 @@ Value *ChipLowering::substitute(Recipe &R, const Cover &C,
       Each.ToByte = Each.FromByte;
     else
       Places[Each.ToByte] = Each.ToByte;
-  Value *Indices = shuffle(R, Moves, Width, Stay ? Needed : Made);
+  bool Crosses =
+      any_of(Moves, [&](Move Each) { return Each.From != Moves[0].From; });
+  Value *Indices = Stay && Crosses && State.size() == 2
+                       ? blend(R, Moves, State)
+                       : shuffle(R, Moves, Width, Stay ? Needed : Made);
 
   Moves.clear();
   for (unsigned Start = 0; Start != Width; Start += Lanes) {
     auto [Offset, Stride] =
         *findProgression(ArrayRef(Places).slice(Start, Lanes), Width);
     Value *Word = R.resize(callRead(R, Intrinsic::xcrypt_ptlus, {Indices},
-                                    {1, *C.Substitutes, Offset, Stride}),
+                                    {1, Reads[0].Table, Offset, Stride}),
                            R.getType(Lanes));
     for (unsigned Lane : seq(Lanes))
       if (Places[Start + Lane])
@@ -262,31 +222,58 @@ Value *ChipLowering::substitute(Recipe &R, const Cover &C,
   return shuffle(R, Moves, Width, maskTrailingOnes<unsigned>(Width));
 }
 
-Registers ChipLowering::lower(Recipe &R, const Step &S, const Registers &State,
-                              const Registers &Key, const Registers &) const {
-  const Cover &C = getCover(S);
+Value *ScalarChipLowering::addWords(Recipe &R, ArrayRef<Read> Reads,
+                                    const Registers &State, Value *Sum) const {
+  for (; !Reads.empty(); Reads = Reads.drop_front(2)) {
+    Read Low = Reads[0], High = Reads[1];
+    Sum = R.exclusiveOr(Sum, callRead(R, Intrinsic::xcrypt_ptlus,
+                                      {State[Low.From / Width]},
+                                      {4, Low.Table, Low.From % Width,
+                                       (High.From - Low.From) % Width}));
+  }
+  return Sum;
+}
+
+Value *ScalarChipLowering::addRegisters(Recipe &R, ArrayRef<Read> Reads,
+                                        const Registers &State,
+                                        Value *Sum) const {
+  SmallVector<unsigned, 4> Masks(State.size());
+  for (Read Each : Reads) {
+    unsigned Byte = Each.From % Width;
+    if (HasXor && Each.Table == Byte)
+      Masks[Each.From / Width] |= 1 << Byte;
+    else
+      Sum = R.exclusiveOr(Sum, callRead(R, Intrinsic::xcrypt_ptlu,
+                                        {State[Each.From / Width]},
+                                        {1, Width, Byte, Each.Table}));
+  }
+  for (auto [Indices, Mask] : zip_equal(State, Masks))
+    if (Mask)
+      Sum = callRead(R, Intrinsic::xcrypt_ptlux, {Indices, Sum}, Mask);
+  return Sum;
+}
+
+Registers ScalarChipLowering::lower(Recipe &R, const Step &S,
+                                    const Registers &State,
+                                    const Registers &Key,
+                                    const Registers &) const {
   Registers Result = Key;
   for (auto [To, Sum] : enumerate(Result)) {
-    if (C.Substitutes)
-      Sum = R.exclusiveOr(substitute(R, C, State, To), Sum);
-    SmallVector<unsigned, 4> Masks(State.size());
-    for (Read Each : C.Reads) {
-      unsigned Byte = Each.From % Width;
-      if (Each.To == To && HasXor && Each.Table == Byte)
-        Masks[Each.From / Width] |= 1 << Byte;
-      else if (Each.To == To)
-        Sum = R.exclusiveOr(Sum, callRead(R, Intrinsic::xcrypt_ptlu,
-                                          {State[Each.From / Width]},
-                                          {1, Width, Byte, Each.Table}));
-    }
-    for (auto [Indices, Mask] : zip_equal(State, Masks))
-      if (Mask)
-        Sum = callRead(R, Intrinsic::xcrypt_ptlux, {Indices, Sum}, Mask);
+    auto Reads =
+        to_vector(make_filter_range(getCover(S).Reads, [&, To = To](Read Each) {
+          return Each.To / Width == To;
+        }));
+    if (Reads.empty())
+      continue;
+    Sum = Reads[0].Size == 1 ? R.exclusiveOr(substitute(R, Reads, State), Sum)
+          : Reads[0].Size == Width ? addRegisters(R, Reads, State, Sum)
+                                   : addWords(R, Reads, State, Sum);
   }
   return Result;
 }
 
 std::unique_ptr<Lowering> xcrypt::createChipLowering(const Machine &M,
-                                                     const Layout &Places) {
-  return std::make_unique<ChipLowering>(M, Places);
+                                                     ArrayRef<Step> Wanted,
+                                                     unsigned StateBytes) {
+  return std::make_unique<ScalarChipLowering>(M, Wanted, StateBytes);
 }

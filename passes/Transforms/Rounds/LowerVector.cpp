@@ -12,7 +12,6 @@
 
 #include "XCrypt/Transforms/Rounds/Lowering.h"
 #include "llvm/IR/IntrinsicsRISCV.h"
-#include "llvm/TargetParser/RISCVTargetParser.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -59,18 +58,11 @@ std::pair<Intrinsic::ID, StringRef> VectorLowering::getOpcode(const Step &S) {
 
 static Value *callRound(Recipe &R, Intrinsic::ID ID, Value *State, Value *Key) {
   constexpr unsigned TailAndMaskAgnostic = 3;
-  Type *Fixed = R.getType(16), *XLenTy = R.getType(R.M.XLen / 8);
-  Type *Scalable =
-      ScalableVectorType::get(R.getType(4), RISCV::RVVBitsPerBlock / 32);
-  auto Widen = [&](Value *V) {
-    return R.call(Intrinsic::vector_insert, {Scalable, Fixed},
-                  {PoisonValue::get(Scalable), V, R.getZero(8)});
-  };
-  Value *Next = R.call(ID, {Scalable, XLenTy},
-                       {Widen(State), Widen(Key), ConstantInt::get(XLenTy, 4),
-                        ConstantInt::get(XLenTy, TailAndMaskAgnostic)});
-  return R.call(Intrinsic::vector_extract, {Fixed, Scalable},
-                {Next, R.getZero(8)});
+  Type *XLenTy = R.getType(R.M.XLen / 8);
+  return R.callOnVectors(ID, {State, Key},
+                         {ConstantInt::get(XLenTy, 4),
+                          ConstantInt::get(XLenTy, TailAndMaskAgnostic)},
+                         XLenTy);
 }
 
 Registers VectorLowering::lower(Recipe &R, const Step &S,

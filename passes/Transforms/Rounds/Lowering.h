@@ -18,8 +18,6 @@
 
 namespace llvm::xcrypt {
 
-class Layout;
-
 class Lowering {
 public:
   virtual ~Lowering() = default;
@@ -63,9 +61,15 @@ std::unique_ptr<Lowering> createScalarLowering(const Machine &M,
 /// Zvkned, for states of 16 bytes.
 std::unique_ptr<Lowering> createVectorLowering(const Machine &M);
 
-/// The on-chip tables, for as many of the rounds in \p Places as fit.
+/// The on-chip tables, for as many of \p Wanted as fit. Its own steps have the
+/// same tables as those, and if it can the same constants.
 std::unique_ptr<Lowering> createChipLowering(const Machine &M,
-                                             const Layout &Places);
+                                             ArrayRef<Step> Wanted,
+                                             unsigned StateBytes);
+
+/// The same with a state of 16 bytes in a vector.
+std::unique_ptr<Lowering> createVectorChipLowering(const Machine &M,
+                                                   ArrayRef<Step> Wanted);
 
 } // namespace llvm::xcrypt
 

@@ -50,7 +50,7 @@ static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
       ++N;
     if (N == S.Bytes)
       return std::nullopt;
-    State[(First + N) % S.Bytes] = Sums.getIndex(Index).Bits;
+    State[(First + N) % S.Bytes] = Sums.getIndex(Index).Byte;
     Depth = std::max(Depth, Sums.getIndex(Index).Depth);
     Follows &= Advice && !N && Advice->State == Known.value_or(Advice->State);
     Known = Advice ? Advice->State : 0;
@@ -69,7 +69,7 @@ static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
       if (std::optional<unsigned> Mate =
               Places->getRounds().bytes()[*Byte].Index;
           Mate && Sums.getIndex(*Mate).Depth <= Depth)
-        State[From] = Sums.getIndex(*Mate).Bits;
+        State[From] = Sums.getIndex(*Mate).Byte;
   }
   return State;
 }
@@ -79,7 +79,7 @@ static std::map<unsigned, Column> getColumns(const Bundle &Terms,
   std::map<unsigned, Column> Columns;
   for (auto [To, Byte] : enumerate(Terms))
     if (Byte)
-      for (const auto &[Index, Entries] : Sums.getTables(*Byte))
+      for (const auto &[Index, Entries] : Sums.getTablesByByte(*Byte))
         if (ByteTable Table = toByteTable(Entries); Table != ByteTable{})
           Columns[Index][To] = Table;
   return Columns;

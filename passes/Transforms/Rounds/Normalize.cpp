@@ -65,6 +65,25 @@ bool xcrypt::isPlain(const Instruction &I, const Machine &M) {
           (isa<AllocaInst>(I) && cast<AllocaInst>(I).isStaticAlloca()));
 }
 
+bool xcrypt::isPlain(const Loop &L, const Machine &M) {
+  return all_of(L.blocks(), [&](const BasicBlock *BB) {
+    return all_of(*BB, [&](const Instruction &I) { return isPlain(I, M); });
+  });
+}
+
+bool xcrypt::isOverBlocks(const Loop &L) {
+  return any_of(L.blocks(), [](const BasicBlock *BB) {
+    return any_of(*BB, [](const Instruction &I) {
+      const auto *Store = dyn_cast<StoreInst>(&I);
+      return Store &&
+             !isa<AllocaInst>(
+                 getUnderlyingObject(Store->getPointerOperand())) &&
+             !isa<Argument, Constant>(
+                 Store->getPointerOperand()->stripInBoundsConstantOffsets());
+    });
+  });
+}
+
 static unsigned getSize(const Loop &L) {
   unsigned Size = 0;
   for (const BasicBlock *BB : L.blocks())
@@ -86,9 +105,7 @@ bool xcrypt::unrollLoops(Function &F, FunctionAnalysisManager &FAM,
     SmallPtrSet<const Loop *, 8> Changed;
     SmallVector<Loop *, 4> Loops = LI.getLoopsInPreorder();
     for (Loop *L : reverse(Loops)) {
-      if (Changed.contains(L) || !all_of(L->blocks(), [&](BasicBlock *BB) {
-            return all_of(*BB, [&](Instruction &I) { return isPlain(I, M); });
-          }))
+      if (Changed.contains(L) || !isPlain(*L, M))
         continue;
       unsigned Trips = SE.getSmallConstantMaxTripCount(L);
       if (!Trips || Trips > MaxTrips || int(Trips * getSize(*L)) > Budget ||
@@ -112,6 +129,29 @@ bool xcrypt::unrollLoops(Function &F, FunctionAnalysisManager &FAM,
     simplify(F, FAM);
   }
   return Budget != MaxGrowth;
+}
+
+void xcrypt::unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
+  constexpr unsigned MaxInstructions = 512;
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (M.OptForSize)
+    return;
+  unrollLoops(F, FAM, [&](const Loop &L, unsigned Trips) {
+    unsigned Size = 0;
+    bool HasSteps = false;
+    for (BasicBlock *BB : L.blocks())
+      for (Instruction &I : *BB) {
+        Size += M.getCost(I);
+        HasSteps |= isTableRead(I) ||
+                    is_contained({Op::Cipher, Op::VectorCipher}, M.classify(I));
+        if (isa<StoreInst>(I))
+          return false;
+      }
+    return HasSteps && L.isInnermost() && Trips * Size <= MaxInstructions &&
+           FAM.getResult<ScalarEvolutionAnalysis>(F).getSmallConstantTripCount(
+               &L) &&
+           !(hasUnrollTransformation(&L) & TM_Disable);
+  });
 }
 
 bool xcrypt::readsConstantTable(const Instruction &I) {

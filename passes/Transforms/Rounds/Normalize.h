@@ -36,10 +36,13 @@ constexpr int MaxGrowth = 1 << 15;
 
 /// Whether \p I does nothing but compute and move bytes.
 bool isPlain(const Instruction &I, const Machine &M);
+bool isPlain(const Loop &L, const Machine &M);
+
+/// Whether \p L may go over the blocks of a message, rather than over rounds.
+bool isOverBlocks(const Loop &L);
 
 /// Inlines the callees that work on the state, unless \p StaysCall, and adds
-/// them to
-/// \p Inlined.
+/// them to \p Inlined.
 void inlineSteps(Function &F, FunctionAnalysisManager &FAM,
                  function_ref<bool(const Function &)> StaysCall,
                  SmallPtrSetImpl<Function *> &Inlined);
@@ -50,6 +53,10 @@ void inlineSteps(Function &F, FunctionAnalysisManager &FAM,
 bool unrollLoops(Function &F, FunctionAnalysisManager &FAM,
                  function_ref<bool(const Loop &, unsigned Trips)> IsWanted,
                  unsigned MaxTrips = 64);
+
+/// A selected round is a few instructions, of which a loop's own would be a
+/// third.
+void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM);
 
 /// Promotes variables, and folds constants, duplicates and empty blocks.
 void simplify(Function &F, FunctionAnalysisManager &FAM);

@@ -55,11 +55,10 @@ class OutputPlanner {
 public:
   OutputPlanner(Planner &P, Recipe &R, const Cone &C, XorSums &Sums,
                 Function &F, FunctionAnalysisManager &FAM)
-      : P(P), R(R), C(C), Sums(Sums),
-
-        AA(FAM.getResult<AAManager>(F)) {}
+      : P(P), R(R), C(C), Sums(Sums), AA(FAM.getResult<AAManager>(F)) {}
 
   void plan(const OutputState &State);
+  void planWord(unsigned Output);
   void finish();
 
 private:
@@ -129,6 +128,63 @@ void OutputPlanner::plan(const OutputState &State) {
       Bytes[{B.Output, B.Number}] = {Result[N / Width], unsigned(N % Width),
                                      Own ^ *Asked[N]};
     }
+}
+
+/// Undoes \p Form for the bits \p Needed, with as few distances as it can.
+/// Fails unless each of them has a place to itself.
+static std::optional<SmallVector<BitMove, 0>> invert(ArrayRef<BitMove> Form,
+                                                     uint64_t Needed) {
+  uint64_t Fed = 0, Shared = 0;
+  for (BitMove Each : Form) {
+    Shared |= Fed & Each.Feeds;
+    Fed |= Each.Feeds;
+  }
+  std::map<int, uint64_t> Masks;
+  for (BitMove Each : Form)
+    for (uint64_t To = Each.Feeds & ~Shared; To; To &= To - 1)
+      Masks[countr_zero(To) - int(Each.Bit)] |= uint64_t(1) << Each.Bit;
+  SmallVector<BitMove, 0> Inverse;
+  while (Needed) {
+    auto Best = max_element(Masks, [&](auto &A, auto &B) {
+      return popcount(A.second & Needed) < popcount(B.second & Needed);
+    });
+    if (Best == Masks.end() || !(Best->second & Needed))
+      return std::nullopt;
+    for (uint64_t To = Best->second & Needed; To; To &= To - 1)
+      Inverse.push_back({unsigned(countr_zero(To) + Best->first), To & -To});
+    Needed &= ~Best->second;
+  }
+  return Inverse;
+}
+
+/// Asks for an output in the form in which the rounds carry their words.
+void OutputPlanner::planWord(unsigned Output) {
+  std::optional<XorSum> Sum = C.expand(Sums.get(C.outputs()[Output].V));
+  if (!Sum)
+    return;
+  XorSum Inside = C.getInside(*Sum);
+  SmallVector<BitMove, 0> Form = P.findForm(Inside);
+  auto Inverse = invert(Form, Inside.getVariableBits());
+  if (!Inverse)
+    return;
+  auto Spread = [&](uint64_t Word) {
+    uint64_t Register = 0;
+    for (BitMove Each : Form)
+      Register ^= -(Word >> Each.Bit & 1) & Each.Feeds;
+    return Register;
+  };
+  Width = R.M.XLen / 8;
+  XorSum Register = Inside.map(Spread);
+  Bundle Asked(Width);
+  for (auto [N, Byte] : enumerate(Asked))
+    if (XorSum Own = Register.getByte(N); !Own.isConstant())
+      Byte = Own;
+  Value *Word = moveBits(R, P.need(Asked).front(), *Inverse,
+                         PowerOf2Ceil(getBytes(Output)));
+  // SelectPermutations would look through to the register, and not pack words.
+  Word = R.add(new FreezeInst(Word));
+  for (unsigned N : seq(getBytes(Output)))
+    Bytes[{Output, N}] = {Word, N, (*Sum ^ Inside).getByte(N)};
 }
 
 bool OutputPlanner::isPlanned(unsigned Output) const {
@@ -226,5 +282,8 @@ void xcrypt::planOutputs(ArrayRef<OutputState> States, Planner &P, Recipe &R,
   OutputPlanner Outputs(P, R, C, Sums, F, FAM);
   for (const OutputState &State : States)
     Outputs.plan(State);
+  if (C.hasCarried())
+    for (unsigned N : seq<unsigned>(C.outputs().size()))
+      Outputs.planWord(N);
   Outputs.finish();
 }

@@ -167,10 +167,11 @@ void OverlapTester::emit(BasicBlock *Other) {
     Value *High = Expand(T.High);
     Value *IsApart =
         B.CreateICmpUGT(High, Expand(SE.getMinusSCEV(T.High, T.Low)));
-    for (auto [Repeats, Most] : T.Limits)
+    for (auto [BackedgeTakenCount, Most] : T.Limits)
       IsApart = B.CreateAnd(
-          IsApart, B.CreateICmpULE(Expand(Repeats),
-                                   ConstantInt::get(Repeats->getType(), Most)));
+          IsApart, B.CreateICmpULE(
+                       Expand(BackedgeTakenCount),
+                       ConstantInt::get(BackedgeTakenCount->getType(), Most)));
     // The range of a load that will not run may be poison.
     Branches.emplace_back(B.CreateFreeze(IsApart), T.Before);
   }

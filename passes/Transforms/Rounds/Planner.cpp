@@ -58,6 +58,72 @@ static std::set<unsigned> getSources(const Bundle &Bytes) {
   return Sources;
 }
 
+Planner::Planner(Recipe &R, const Lowering &Target, const Layout *Places,
+                 const Cone &C, XorSums &Sums)
+    : R(R), Target(Target), Steps(Target.getSteps()), Places(Places), C(C),
+      Sums(Sums) {
+  if (!C.hasCarried())
+    return;
+  const Rounds &Found = Places->getRounds();
+  for (unsigned State : seq<unsigned>(Found.states().size())) {
+    Bundle Home(Target.getStateBytes());
+    for (auto [Byte, Number] : zip(Home, Places->getPlaces(State)))
+      if (Number)
+        Byte = Sums.getIndex(*Found.bytes()[*Number].Index).Byte;
+    Home = expand(std::move(Home));
+    Home = take(Home, [&](unsigned N) { return C.isCarried(N); });
+    for (unsigned N : getSources(Home))
+      Homes.try_emplace(N, Home);
+  }
+}
+
+/// A part of a state that is computed anyway is taken from there.
+Bundle Planner::complete(Bundle Carried) const {
+  std::set<unsigned> Sources = getSources(Carried);
+  auto It = Homes.find(*Sources.begin());
+  if (It == Homes.end())
+    return Carried;
+  for (auto [Own, Other] : zip_equal(Carried, It->second))
+    if (Own && Own != Other)
+      return Carried;
+  // The rest of it must be made in the same way, and be there as early.
+  const Source &First = Sums.getSource(*Sources.begin());
+  for (unsigned N : getSources(It->second))
+    if (const Source &S = Sums.getSource(N);
+        S.Kind != First.Kind ||
+        (S.Kind == Source::Choice ? getChooser(S) != getChooser(First)
+                                  : S.Depths != First.Depths))
+      return Carried;
+  return It->second;
+}
+
+SmallVector<BitMove, 0> Planner::findForm(XorSum Word) const {
+  // From the last word of a line, past the phis of its loops.
+  constexpr unsigned MaxSteps = 6;
+  for ([[maybe_unused]] unsigned Step : seq(MaxSteps)) {
+    std::optional<unsigned> N = C.findCarriedWord(Word);
+    if (!N)
+      break;
+    if (auto It = Homes.find(*N); It != Homes.end()) {
+      XorSum Register;
+      for (auto [Number, Byte] : enumerate(It->second))
+        Register ^= Byte.value_or(XorSum()) << 8 * Number;
+      SmallVector<BitMove, 0> Form;
+      for (const XorSum::Wire &W : Register.wires())
+        if (W.Source == *N)
+          Form.push_back({W.Bit, W.Feeds});
+      return Form;
+    }
+    const Source &S = Sums.getSource(*N);
+    Word = S.Definition;
+    if (S.Kind == Source::Choice)
+      for (Value *V : XorSums::getChoices(S))
+        if (C.findCarriedWord(Sums.get(V)))
+          Word = Sums.get(V);
+  }
+  return {};
+}
+
 /// A word that the source passes on whole is computed once, as it was there.
 bool Planner::isWholeWord(const Bundle &Bytes, unsigned Source) const {
   return Bytes.size() == 4 &&
@@ -74,7 +140,8 @@ Bundle Planner::expand(Bundle Bytes) const {
                 [&](unsigned N) {
                   auto [It, IsNew] = Expands.try_emplace(N);
                   if (IsNew)
-                    It->second = C.contains(N) && !isWholeWord(Bytes, N);
+                    It->second = C.contains(N) && !C.isCarried(N) &&
+                                 !isWholeWord(Bytes, N);
                   return It->second;
                 })
         .value_or(Byte);
@@ -160,6 +227,7 @@ void Planner::splitChoices(Parts &P) {
     Bundle Choices = take(P.Inputs, [&Members = Members](unsigned N) {
       return Members.count(N);
     });
+    Choices = complete(std::move(Choices));
     auto *BB = dyn_cast<BasicBlock>(Key.first);
     // Under a linear recurrence, each trip may ask for new bytes.
     std::set<Bundle> &Earlier = Promised[Key.first];
@@ -179,17 +247,33 @@ void Planner::splitChoices(Parts &P) {
   }
 }
 
+void Planner::splitNames(Parts &P) {
+  // The carried words of one round go together.
+  std::map<std::pair<bool, unsigned>, std::set<unsigned>> Groups;
+  for (unsigned N : getSources(P.Inputs)) {
+    const Source &S = Sums.getSource(N);
+    if (S.Kind == Source::Named && C.isCarried(N))
+      Groups[{true, *max_element(S.Depths)}].insert(N);
+    else if (S.Kind == Source::Named && C.contains(N) &&
+             isWholeWord(P.Inputs, N))
+      Groups[{false, N}].insert(N);
+  }
+  for (const std::set<unsigned> &Members : make_second_range(Groups)) {
+    Bundle Names = take(P.Inputs, [&](unsigned N) { return Members.count(N); });
+    P.Plain.push_back(expand(mapBytes(complete(Names), [&](const XorSum &Byte) {
+      XorSum Opened;
+      Byte.forEachSource([&](unsigned N, ArrayRef<XorSum::Wire> From) {
+        Opened ^= XorSum::apply(From, Sums.getSource(N).Definition);
+      });
+      return Opened;
+    })));
+  }
+}
+
 Planner::Parts Planner::split(const Bundle &Bytes) {
   Parts P;
   P.Inputs = Bytes;
-  for (unsigned N : getSources(Bytes))
-    if (const Source &S = Sums.getSource(N);
-        S.Kind == Source::Named && C.contains(N) && isWholeWord(Bytes, N))
-      P.Plain.push_back(expand(
-          mapBytes(take(P.Inputs, [=](unsigned Other) { return Other == N; }),
-                   [&](const XorSum &B) {
-                     return XorSum::apply(B.wires(), S.Definition);
-                   })));
+  splitNames(P);
   splitTerms(P);
   if (P.Terms)
     P.Terms->State = expand(P.Terms->State);

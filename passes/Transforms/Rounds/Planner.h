@@ -19,6 +19,7 @@
 
 #include "XCrypt/Transforms/Rounds/Lowering.h"
 #include "XCrypt/Transforms/Rounds/Match.h"
+#include "XCrypt/Transforms/Rounds/MoveBits.h"
 
 namespace llvm::xcrypt {
 
@@ -26,12 +27,14 @@ class Planner {
 public:
   /// \p Places may be null.
   Planner(Recipe &R, const Lowering &Target, const Layout *Places,
-          const Cone &C, XorSums &Sums)
-      : R(R), Target(Target), Steps(Target.getSteps()), Places(Places), C(C),
-        Sums(Sums) {}
+          const Cone &C, XorSums &Sums);
 
   /// \p Bytes are a whole state of the lowering's.
   Registers need(Bundle Bytes);
+
+  /// Where the bits of \p Word would be in a register, if it were held like the
+  /// carried word that it comes from. Empty if there is none.
+  SmallVector<BitMove, 0> findForm(XorSum Word) const;
 
   /// Gives the new phis their operands.
   void finish();
@@ -59,6 +62,8 @@ private:
   bool isWholeWord(const Bundle &Bytes, unsigned Source) const;
   Bundle expand(Bundle Bytes) const;
   bool addShuffled(const Bundle &Terms, const Order &To, Parts &P) const;
+  Bundle complete(Bundle Carried) const;
+  void splitNames(Parts &P);
   void splitTerms(Parts &P);
   void splitChoices(Parts &P);
   Parts split(const Bundle &Bytes);
@@ -75,6 +80,8 @@ private:
   const Cone &C;
   XorSums &Sums;
 
+  /// For each carried word, the first state that reads it, without its keys.
+  DenseMap<unsigned, Bundle> Homes;
   std::map<Bundle, Registers> Built, Phis;
   /// The bundles that each chooser has been asked for.
   DenseMap<Value *, std::set<Bundle>> Promised;

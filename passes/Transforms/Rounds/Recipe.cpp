@@ -144,12 +144,20 @@ Value *Recipe::binary(Instruction::BinaryOps Opcode, Value *L, Value *R) {
     return L;
   if (match(L, m_Zero()))
     return IsAnd || Instruction::isShift(Opcode) ? L : R;
+  // Loads and shuffles work on bytes, and each change of size takes a vsetvli.
+  if (Type *Ty = L->getType(); Ty == getType(16) && !M.HasZvkned) {
+    Type *Bytes = FixedVectorType::get(getType(1), 16);
+    L = resize(L, Bytes);
+    return resize(add(BinaryOperator::Create(Opcode, L, resize(R, Bytes))), Ty);
+  }
   return add(BinaryOperator::Create(Opcode, L, R));
 }
 
 Value *Recipe::resize(Value *V, Type *To, bool IsSigned) {
   if (V->getType() == To)
     return V;
+  if (auto *Cast = dyn_cast<BitCastInst>(V); Cast && Cast->getSrcTy() == To)
+    return Cast->getOperand(0);
   if (V->getType()->isVectorTy())
     return add(new BitCastInst(V, To));
   return add(CastInst::CreateIntegerCast(V, To, IsSigned));
@@ -159,6 +167,24 @@ Value *Recipe::call(Intrinsic::ID ID, ArrayRef<Type *> Overloads,
                     ArrayRef<Value *> Operands) {
   return add(CallInst::Create(
       Intrinsic::getDeclaration(F.getParent(), ID, Overloads), Operands));
+}
+
+Value *Recipe::callOnVectors(Intrinsic::ID ID, ArrayRef<Value *> Vectors,
+                             ArrayRef<Value *> Rest, Type *Overload) {
+  auto *Fixed = cast<FixedVectorType>(Vectors[0]->getType());
+  // A unit of vscale is half of these 128 bits.
+  Type *Scalable = ScalableVectorType::get(Fixed->getElementType(),
+                                           Fixed->getNumElements() / 2);
+  SmallVector<Value *, 6> Operands;
+  for (Value *V : Vectors)
+    Operands.push_back(call(Intrinsic::vector_insert, {Scalable, Fixed},
+                            {PoisonValue::get(Scalable), V, getZero(8)}));
+  append_range(Operands, Rest);
+  SmallVector<Type *, 2> Overloads{Scalable};
+  if (Overload)
+    Overloads.push_back(Overload);
+  return call(Intrinsic::vector_extract, {Fixed, Scalable},
+              {call(ID, Overloads, Operands), getZero(8)});
 }
 
 PHINode *Recipe::addPhi(BasicBlock *BB, unsigned Bytes) {

@@ -10,7 +10,8 @@
 // kept. So several can be costed and checked against one analysis.
 //
 // An instruction goes right after the last of its operands. All but loads and
-// stores are safe to run anywhere, given that any tables are filled on entry.
+// stores are safe to run anywhere, since any tables are filled before the first
+// read.
 //
 //===----------------------------------------------------------------------===//
 
@@ -67,6 +68,9 @@ public:
   Value *resize(Value *V, Type *To, bool IsSigned = false);
   Value *call(Intrinsic::ID ID, ArrayRef<Type *> Overloads,
               ArrayRef<Value *> Operands);
+  /// Calls an intrinsic that takes and returns whole vector registers.
+  Value *callOnVectors(Intrinsic::ID ID, ArrayRef<Value *> Vectors,
+                       ArrayRef<Value *> Rest, Type *Overload = nullptr);
   PHINode *addPhi(BasicBlock *BB, unsigned Bytes);
   void addIncoming(PHINode &Phi, Value *V, BasicBlock *From);
   /// These access memory at \p Offset from where an old access does, just

@@ -6,40 +6,43 @@
 //===----------------------------------------------------------------------===//
 //
 // Finds the functions that read a table made from an instruction's S-box, or
-// with on-chip tables any S-box of bytes, and those that call them for a step.
-// Each is copied, normalised and lowered, and the copy takes its place if it is
-// faster than the other passes would make it:
+// with on-chip tables any that look like a cipher's, and those that call them
+// for a step. Each is copied, normalised and lowered, and the copy takes its
+// place if it is faster than the other passes would make it:
 //
 //   t0 = T0[s0 >> 24] ^ T1[s1 >> 16 & 255] ^ ... ^ k[0];  t1 = ...
-//     =>  t = aes64esm(s, s') ^ k
+//     =>  t = aes64esm(s, s') ^ k,  or  ptlux(s', ptlux(s, k))
 //
 // Legality: each part argues its own, in Normalize.cpp, DeferStores.cpp,
-// Planner.cpp, Inputs.cpp and Outputs.cpp. No function changes until all have
-// been tried, so that a caller sees its steps as they were written.
+// Planner.cpp, Inputs.cpp, Outputs.cpp, Outline.cpp and ChipEntry.cpp. No
+// function changes until all have been tried, so that a caller sees its steps
+// as they were written.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Analysis/Lookups.h"
+#include "XCrypt/Analysis/WordMaps.h"
+#include "XCrypt/Transforms/Arithmetic/GatherRecipes.h"
 #include "XCrypt/Transforms/OnChip/ChipState.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Rounds/Candidates.h"
 #include "XCrypt/Transforms/Rounds/ChipEntry.h"
 #include "XCrypt/Transforms/Rounds/Guesses.h"
 #include "XCrypt/Transforms/Rounds/Normalize.h"
+#include "XCrypt/Transforms/Rounds/Outline.h"
 #include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
 #include "XCrypt/Transforms/Utils/ScratchCopy.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/CallGraph.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 #define DEBUG_TYPE "xcrypt-rounds"
 
@@ -52,8 +55,6 @@ STATISTIC(NumSelected, "Functions whose rounds were selected");
 static constexpr unsigned MaxGrowthFactor = 3, MaxFreeGrowth = 2048;
 
 static constexpr StringLiteral Idiom = "round";
-/// Marks a function that holds a fallback, which a later run must leave alone.
-static constexpr StringLiteral FallbackAttribute = "xcrypt-fallback";
 
 namespace {
 
@@ -75,8 +76,15 @@ private:
   bool hasChip(Function &F);
   void findReaders();
   bool callsStep(Function &F) const;
-  void select(Function &F);
-  void explain(Function &F, const Refusal &Why);
+  bool select(Function &F, bool MayOutline);
+  bool lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
+             bool MayUseChip);
+  void selectInParts(Function &F);
+  void inlineStepsOf(ScratchCopy &Scratch,
+                     SmallPtrSetImpl<Function *> &Callees);
+  void commit(Winner &Each);
+  /// Returns false, for a caller that gives up.
+  bool explain(Function &F, const Refusal &Why);
   void explainUnknownTables(Function &F);
   void deleteUnused();
 
@@ -86,8 +94,9 @@ private:
   SmallSetVector<GlobalVariable *, 8> Tables;
   /// For each function that reads one of those, where it first does.
   DenseMap<Function *, Instruction *> Readers;
-  /// Those that read any other S-box of bytes, and have tables on chip.
-  SmallPtrSet<const Function *, 8> ChipReaders;
+  /// Those that may gain from tables on chip, and those of them that read any
+  /// other S-box of bytes or nibbles.
+  SmallPtrSet<const Function *, 8> ChipReaders, BoxReaders;
   /// The functions that hold a part of a round, and those that hold several.
   SmallPtrSet<const Function *, 8> Steps, Ciphers;
   SmallPtrSet<Function *, 8> Inlined;
@@ -109,8 +118,7 @@ bool RoundSelector::isOpen(Function &F) {
 /// Whether \p F's rounds may get on-chip tables of their own.
 bool RoundSelector::hasChip(Function &F) {
   const Machine &Target = FAM.getResult<MachineAnalysis>(F);
-  return !IsEarly && Target.HasPTLU && !Target.OptForSize &&
-         !Target.ConstantTime;
+  return !IsEarly && Target.HasPTLU && !Target.OptForSize;
 }
 
 void RoundSelector::findReaders() {
@@ -128,20 +136,24 @@ void RoundSelector::findReaders() {
           })) {
         Tables.insert(Table);
         Readers.try_emplace(&F, Reader);
-      } else if (HasChip && Guesses.mayBeByteBox(*Table)) {
-        ChipReaders.insert(&F);
+      } else if (HasChip && Guesses.mayBeSmallBox(*Table)) {
+        BoxReaders.insert(&F);
       }
+    if (HasChip && (BoxReaders.contains(&F) || readsWordTables(F) ||
+                    !Funnels(F).getCandidates().empty()))
+      ChipReaders.insert(&F);
     if (!IsEarly && !Boxes.empty() && !Readers.contains(&F))
       explainUnknownTables(F);
   }
 }
 
-void RoundSelector::explain(Function &F, const Refusal &Why) {
+bool RoundSelector::explain(Function &F, const Refusal &Why) {
   LLVM_DEBUG(dbgs() << "Left alone: " << Why.Reason << '\n');
   if (Instruction *At = Readers.lookup(&F); At && !IsEarly)
     FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
       return remarkMissed(DEBUG_TYPE, "RoundMissed", At, Idiom, Why);
     });
+  return false;
 }
 
 void RoundSelector::explainUnknownTables(Function &F) {
@@ -178,40 +190,13 @@ bool RoundSelector::callsStep(Function &F) const {
   });
 }
 
-/// A round is now a few instructions, of which the loop's own would be a third.
-static void unrollShortRounds(Function &F, FunctionAnalysisManager &FAM) {
-  constexpr unsigned MaxInstructions = 512;
-  const Machine &M = FAM.getResult<MachineAnalysis>(F);
-  if (M.OptForSize)
-    return;
-  unrollLoops(F, FAM, [&](const Loop &L, unsigned Trips) {
-    unsigned Size = 0;
-    bool HasSteps = false;
-    for (BasicBlock *BB : L.blocks())
-      for (Instruction &I : *BB) {
-        Size += M.getCost(I);
-        HasSteps |= isTableRead(I) ||
-                    is_contained({Op::Cipher, Op::VectorCipher}, M.classify(I));
-        if (isa<StoreInst>(I))
-          return false;
-      }
-    return HasSteps && L.isInnermost() && Trips * Size <= MaxInstructions &&
-           FAM.getResult<ScalarEvolutionAnalysis>(F).getSmallConstantTripCount(
-               &L) &&
-           !(hasUnrollTransformation(&L) & TM_Disable);
-  });
-}
-
-static void markAsFallback(Function &Fallback, Function &Of, bool IsOffChip) {
-  if (IsOffChip)
-    Fallback.addFnAttr(OffChipAttribute);
-  Fallback.setSection(Of.getSection());
+static void markAsPart(Function &Part, Function &Of, StringRef Suffix) {
+  Part.setSection(Of.getSection());
   // A caller may yet inline the function, and outlive its comdat.
-  Fallback.setComdat(nullptr);
-  Fallback.setName(Of.getName() + (IsOffChip ? ".memory" : ".overlap"));
-  Fallback.addFnAttr(FallbackAttribute);
-  Fallback.removeFnAttr(Attribute::AlwaysInline);
-  Fallback.addFnAttr(Attribute::NoInline);
+  Part.setComdat(nullptr);
+  Part.setName(Of.getName() + Suffix);
+  Part.removeFnAttr(Attribute::AlwaysInline);
+  Part.addFnAttr(Attribute::NoInline);
 }
 
 /// Has \p Calls of \p F go to a copy of it as it is now. Null if there are
@@ -228,32 +213,79 @@ static Function *keepOriginal(Function &F, ArrayRef<WeakVH> Calls) {
   return Kept;
 }
 
-static bool readsWordTables(const Function &F) {
-  return count_if(instructions(F), [](const Instruction &I) {
-           return readsConstantTable(I) && !I.getType()->isIntegerTy(8);
-         }) >= 4;
+void RoundSelector::inlineStepsOf(ScratchCopy &Scratch,
+                                  SmallPtrSetImpl<Function *> &Callees) {
+  inlineSteps(
+      Scratch.get(), FAM,
+      [&](const Function &Callee) {
+        return &Callee == &Scratch.getOriginal() || Ciphers.contains(&Callee);
+      },
+      Callees);
 }
 
-void RoundSelector::select(Function &F) {
+bool RoundSelector::select(Function &F, bool MayOutline) {
   LLVM_DEBUG(dbgs() << "Rounds in " << F.getName() << ":\n");
   if (!ScratchCopy::canCopy(F))
     return explain(F, {"the function takes the address of a label",
                        "move the rounds to a function of their own"});
-  // ResidentTables serves code that has word tables already.
-  bool MayUseChip = hasChip(F) && !readsWordTables(F) && mayFillOnEntry(F);
-  if (!MayUseChip && getBoxes(FAM.getResult<MachineAnalysis>(F)).empty())
-    return;
+  const Machine Target = FAM.getResult<MachineAnalysis>(F);
+  bool HasChip = hasChip(F) && mayFillTables(F),
+       HasBoxes = !getBoxes(Target).empty();
+  if (!HasChip && !HasBoxes)
+    return false;
   auto Scratch = std::make_unique<ScratchCopy>(F, FAM);
-  Function &Copy = Scratch->get();
   SmallPtrSet<Function *, 8> Callees;
-  inlineSteps(
-      Copy, FAM,
-      [&](const Function &Callee) {
-        return &Callee == &F || Ciphers.contains(&Callee);
-      },
-      Callees);
-  double Otherwise = estimateWithTables(Copy, FAM);
+  inlineStepsOf(*Scratch, Callees);
+  size_t Size = F.getInstructionCount();
+  for (const Function *Callee : Callees)
+    Size += Callee->getInstructionCount();
 
+  bool MayUseChip =
+      HasChip && (Target.ConstantTime || canForwardCalls(F)) &&
+      (none_of(instructions(Scratch->get()), readsConstantTable) ||
+       findPlaceForCheck(Scratch->get(), FAM, readsConstantTable));
+  if ((MayUseChip || HasBoxes) && lower(std::move(Scratch), Size, MayUseChip)) {
+    Inlined.insert(Callees.begin(), Callees.end());
+    return true;
+  }
+  Scratch.reset();
+  if (HasChip && !MayUseChip && MayOutline && !Target.ConstantTime)
+    selectInParts(F);
+  return false;
+}
+
+void RoundSelector::selectInParts(Function &F) {
+  auto Scratch = std::make_unique<ScratchCopy>(F, FAM);
+  SmallPtrSet<Function *, 8> Callees;
+  inlineStepsOf(*Scratch, Callees);
+  SmallVector<Function *, 2> Parts = outlineLookups(Scratch->get(), FAM),
+                             Losers;
+  append_range(Outlined, Parts);
+  for (Function *Part : Parts) {
+    markAsPart(*Part, F, ".rounds");
+    if (!select(*Part, /*MayOutline=*/false))
+      Losers.push_back(Part);
+    Steps.erase(Part);
+    Ciphers.erase(Part);
+  }
+  if (Losers.size() == Parts.size())
+    return;
+  for (Function *Part : Losers)
+    if (InlineFunctionInfo Info;
+        InlineFunction(*cast<CallBase>(Part->user_back()), Info).isSuccess())
+      simplify(Scratch->get(), FAM);
+  allowTableWrites(Scratch->get());
+  Ciphers.insert(&F);
+  Inlined.insert(Callees.begin(), Callees.end());
+  Winners.push_back({std::move(Scratch), {}, {}, 0});
+}
+
+/// \p Size is that of the function and its steps, as they were written.
+bool RoundSelector::lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
+                          bool MayUseChip) {
+  Function &F = Scratch->getOriginal(), &Copy = Scratch->get();
+  double InMemory = CycleEstimator(Copy, FAM).estimate();
+  ScratchCopy Unchanged(Copy, FAM);
   Fallbacks Slow{canForwardCalls(F) ? &F : nullptr};
   normalize(Copy, FAM, Slow);
   SmallPtrSet<const Value *, 32> Ignored(Slow.Lookups.begin(),
@@ -263,7 +295,7 @@ void RoundSelector::select(Function &F) {
   Selection Found = lowerRounds(Copy, FAM, Ignored, MayUseChip);
   if (Found.HasChain)
     Ciphers.insert(&F);
-  else if (Readers.contains(&F) || ChipReaders.contains(&F) ||
+  else if (Readers.contains(&F) || BoxReaders.contains(&F) ||
            Found.Progress != Selection::NoBox)
     Steps.insert(&F);
 
@@ -291,38 +323,71 @@ void RoundSelector::select(Function &F) {
   case Selection::Selected:
     break;
   }
-  const Machine Target = FAM.getResult<MachineAnalysis>(F);
-  if (Found.Tables && !holdsTables(Copy, Target)) {
-    FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
-      return remarkMissed(DEBUG_TYPE, "RoundMissed", &F.front().front(), Idiom,
-                          {"a call before it may replace the on-chip tables",
-                           "move the rounds to a function of their own"});
-    });
-    return;
-  }
   simplify(Copy, FAM);
   unrollShortRounds(Copy, FAM);
-  size_t Before = F.getInstructionCount(), After = Copy.getInstructionCount();
-  for (const Function *Callee : Callees)
-    Before += Callee->getInstructionCount();
+  // The check goes in a preheader, so that a loop with no trips skips it.
+  if (Found.Tables)
+    FAM.invalidate(Copy, LoopSimplifyPass().run(Copy, FAM));
+  // Lookups that are left would need a region of their own, inside this one.
+  if (Found.Tables &&
+      (!findPlaceForCheck(Copy, FAM, isTableRead) ||
+       (FAM.getResult<MachineAnalysis>(F).ConstantTime &&
+        (any_of(instructions(Copy), readsConstantTable) ||
+         !FAM.getResult<LookupAnalysis>(Copy).Lookups.empty()))))
+    return false;
+  size_t After = Copy.getInstructionCount();
   for (const Function *Part : Slow.Outlined)
     After += Part->getInstructionCount();
-  if (After > MaxGrowthFactor * Before + MaxFreeGrowth)
+  if (After > MaxGrowthFactor * Size + MaxFreeGrowth)
     return explain(F, {"the function would grow too much",
                        "move the rounds to a function of their own"});
-  double Cycles = CycleEstimator(Copy, FAM).estimate();
+  double Cycles = CycleEstimator(Copy, FAM).estimate() +
+                  (Found.Tables ? ChipOverhead : 0),
+         Otherwise = estimateWithTables(Unchanged.get(), FAM);
   LLVM_DEBUG(
       dbgs() << format("%.1f cycles, against %.1f\n", Cycles, Otherwise));
-  // The tag must be checked too, and the tables filled now and then.
-  constexpr double MinGainOnChip = 16;
-  if (Cycles + (Found.Tables ? MinGainOnChip : 0) >= Otherwise)
-    return explain(
-        F,
-        {"its lookups are faster on this core than the ratified instructions",
-         "nothing to do"});
-  Inlined.insert(Callees.begin(), Callees.end());
+  if (Cycles >= Otherwise)
+    return !Found.Tables && explain(F, {"its lookups are faster on this core "
+                                        "than the ratified instructions",
+                                        "nothing to do"});
   Winners.push_back({std::move(Scratch), std::move(Found), std::move(Slow),
-                     Otherwise - Cycles});
+                     InMemory - Cycles});
+  return true;
+}
+
+void RoundSelector::commit(Winner &Each) {
+  auto &[Scratch, Found, Slow, Gain] = Each;
+  Function &F = Scratch->getOriginal();
+  bool HasFallback =
+      Found.Tables && !FAM.getResult<MachineAnalysis>(F).ConstantTime;
+  std::string When;
+  if (Found.Tables) {
+    When = ", " + checkTables(Scratch->get(), FAM, *Found.Tables, Gain, Slow);
+  }
+  loadXBoxMaps(Scratch->get(), FAM.getResult<MachineAnalysis>(F));
+  if (Function *Kept = keepOriginal(F, Slow.Calls))
+    Slow.Outlined.push_back(Kept);
+  for (Function *Part : Slow.Outlined) {
+    markAsPart(*Part, F, HasFallback ? ".memory" : ".overlap");
+    Part->addFnAttr(FallbackAttribute);
+    if (HasFallback)
+      Part->addFnAttr(OffChipAttribute);
+  }
+  Scratch->commit();
+  Scratch.reset();
+  if (HasFallback)
+    F.addFnAttr(OffChipAttribute);
+  if (IsEarly && !Slow.Lookups.empty())
+    F.addFnAttr(FallbackAttribute);
+  ++NumSelected;
+  for (const Selection::Choice &Choice : Found.Choices)
+    FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+      return OptimizationRemark(DEBUG_TYPE, "Round", Choice.Location,
+                                &F.front())
+             << ore::NV("Idiom", Choice.Idiom) << " selected as "
+             << ore::NV("Instruction", Choice.Mnemonic)
+             << (Choice.Mnemonic.starts_with("cx.") ? When : "");
+    });
 }
 
 /// Nothing later in the pipeline would.
@@ -332,8 +397,10 @@ void RoundSelector::deleteUnused() {
     return GO.hasLocalLinkage() && GO.use_empty() && !GO.hasComdat();
   };
   for (Function *F : Outlined)
-    if (F->use_empty())
+    if (F->use_empty()) {
+      FAM.clear(*F, F->getName());
       F->eraseFromParent();
+    }
   if (Winners.empty())
     return;
   for (bool Changed = true; std::exchange(Changed, false);)
@@ -365,30 +432,10 @@ bool RoundSelector::run() {
   for (Function *F : Order)
     if (isOpen(*F) && (Readers.contains(F) || ChipReaders.contains(F) ||
                        (!Steps.empty() && callsStep(*F))))
-      select(*F);
+      select(*F, /*MayOutline=*/true);
 
-  for (auto &[Scratch, Found, Slow, Gain] : Winners) {
-    Function &F = Scratch->getOriginal();
-    if (Found.Tables)
-      checkTablesOnEntry(Scratch->get(), *Found.Tables, Gain,
-                         FAM.getResult<MachineAnalysis>(F), Slow);
-    if (Function *Kept = keepOriginal(F, Slow.Calls))
-      Slow.Outlined.push_back(Kept);
-    for (Function *Part : Slow.Outlined)
-      markAsFallback(*Part, F, /*IsOffChip=*/bool(Found.Tables));
-    Scratch->commit();
-    Scratch.reset();
-    if (IsEarly && !Slow.Lookups.empty())
-      F.addFnAttr(FallbackAttribute);
-    ++NumSelected;
-    for (const Selection::Choice &Choice : Found.Choices)
-      FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
-        return OptimizationRemark(DEBUG_TYPE, "Round", Choice.Location,
-                                  &F.front())
-               << ore::NV("Idiom", Idiom) << " selected as "
-               << ore::NV("Instruction", Choice.Mnemonic);
-      });
-  }
+  for (Winner &Each : Winners)
+    commit(Each);
   deleteUnused();
   return !Winners.empty();
 }

@@ -15,6 +15,9 @@
 //
 //   u = k ^ l ^ lookups;   x = u ^ k;
 //
+// The lookups may also be a cx.ptlux, whose operand l then has the last key but
+// one in it already. That and k make one value, which HoistKeys computes once.
+//
 // This trades an instruction for a cycle, so it is for wide cores. Legality:
 // the xors cancel. The key is frozen, so x is poison only where it was.
 //
@@ -23,8 +26,9 @@
 #include "XCrypt/Analysis/Accesses.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
-#include "llvm/ADT/Statistic.h"
+#include "XCrypt/Transforms/Utils/Remarks.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -33,9 +37,6 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace llvm::xcrypt;
-
-ALWAYS_ENABLED_STATISTIC(NumKeysCarried,
-                         "Round keys moved into the previous round");
 
 /// How many lookups take their index from \p V.
 static unsigned countLookups(const Value *V, const Machine &M) {
@@ -47,12 +48,17 @@ static unsigned countLookups(const Value *V, const Machine &M) {
   return Count;
 }
 
-PreservedAnalyses CarryKeysPass::run(Function &F,
-                                     FunctionAnalysisManager &FAM) {
-  const Machine &M = FAM.getResult<MachineAnalysis>(F);
-  if (!M.Enabled || !M.HasSBox || M.IssueWidth < 4 || M.OptForSize)
-    return PreservedAnalyses::all();
+static void report(Instruction *At, FunctionAnalysisManager &FAM) {
+  FAM.getResult<OptimizationRemarkEmitterAnalysis>(*At->getFunction())
+      .emit([&] {
+        return remarkRewritten(DEBUG_TYPE, "KeyCarried", At, "key",
+                               "added a round early");
+      });
+}
 
+static void carryIntoXors(Function &F, FunctionAnalysisManager &FAM,
+                          Replacements &Changes) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
   SmallVector<std::tuple<Instruction *, Instruction *, LoadInst *>> Found;
   for (BasicBlock &BB : F) {
     for (Instruction &U : BB) {
@@ -71,13 +77,12 @@ PreservedAnalyses CarryKeysPass::run(Function &F,
     }
   }
 
-  Replacements Changes;
   SmallPtrSet<Value *, 16> Done;
   for (auto [U, X, Key] : Found) {
     if (Done.contains(X) || Done.contains(U))
       continue;
     Done.insert({X, U});
-    ++NumKeysCarried;
+    report(U, FAM);
     auto [Base, Offset] = getBaseAndOffset(*Key);
     Emitter B(X, M);
     Value *Early = B.CreateFreeze(B.CreateAlignedLoad(
@@ -87,5 +92,82 @@ PreservedAnalyses CarryKeysPass::run(Function &F,
     Changes.add(U, Keyed);
     Changes.add(X, B.CreateXor(Keyed, Early));
   }
+}
+
+/// Whether \p V is made of a few loads, and so need not wait for a round.
+static bool isKey(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || isa<LoadInst>(I))
+    return true;
+  return Depth != MaxDepth &&
+         (isa<BinaryOperator, CastInst>(I) ||
+          match(I, m_FShl(m_Value(), m_Value(), m_Value()))) &&
+         all_of(I->operand_values(), [=](const Value *Operand) {
+           return isKey(Operand, Depth + 1);
+         });
+}
+
+static bool isIndex(const Value *V) {
+  return any_of(V->users(), [=](const User *U) {
+    return match(U, m_Intrinsic<Intrinsic::xcrypt_ptlux>(m_Specific(V)));
+  });
+}
+
+static void carryIntoReads(BasicBlock &BB, FunctionAnalysisManager &FAM,
+                           Replacements &Changes) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(*BB.getParent());
+  SmallVector<std::tuple<Instruction *, Instruction *, Value *>> Found;
+  for (Instruction &U : BB) {
+    Instruction *X;
+    Value *Key;
+    // The read moves down to the xor, past no other user and no effect.
+    if (match(&U, m_c_Xor(m_CombineAnd(m_Intrinsic<Intrinsic::xcrypt_ptlux>(),
+                                       m_Instruction(X)),
+                          m_Value(Key))) &&
+        X->getParent() == &BB && X->hasNUsesOrMore(2) && isIndex(&U) &&
+        !isIndex(X) && isKey(Key) &&
+        all_of(X->users(),
+               [&](const User *Other) {
+                 const auto *I = cast<Instruction>(Other);
+                 return I->getParent() != &BB || isa<PHINode>(I) ||
+                        !I->comesBefore(&U);
+               }) &&
+        std::none_of(
+            X->getIterator(), U.getIterator(),
+            [](const Instruction &I) { return I.mayHaveSideEffects(); }))
+      Found.emplace_back(&U, X, Key);
+  }
+
+  // For each old read, the new one and the key that is in it.
+  DenseMap<Value *, std::pair<Value *, Value *>> Keyed;
+  for (auto [U, X, Key] : Found) {
+    report(U, FAM);
+    Emitter B(U, M);
+    Value *Sum = X->getOperand(1), *Early = B.CreateFreeze(Key), *Both = Early;
+    if (auto [Earlier, Held] = Keyed.lookup(Sum); Earlier) {
+      Sum = Earlier;
+      Both = B.CreateXor(Held, Early);
+    }
+    Instruction *New = X->clone();
+    New->setOperand(1, B.CreateXor(Sum, Both));
+    B.Insert(New);
+    Keyed[X] = {New, Early};
+    Changes.add(U, New);
+    Changes.add(X, B.CreateXor(New, Early));
+  }
+}
+
+PreservedAnalyses CarryKeysPass::run(Function &F,
+                                     FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (!M.Enabled || M.IssueWidth < 4 || M.OptForSize)
+    return PreservedAnalyses::all();
+  Replacements Changes;
+  if (M.HasSBox)
+    carryIntoXors(F, FAM, Changes);
+  if (M.HasPTLUX)
+    for (BasicBlock &BB : F)
+      carryIntoReads(BB, FAM, Changes);
   return Changes.apply();
 }

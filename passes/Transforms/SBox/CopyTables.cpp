@@ -24,7 +24,7 @@
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/SBox/SBoxPlan.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
-#include "XCrypt/Transforms/Utils/LoopGate.h"
+#include "XCrypt/Transforms/Utils/LoopChecks.h"
 #include "XCrypt/Transforms/Utils/StackStorage.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -45,7 +45,7 @@ struct Copy {
   LoopTables Found;
   /// From a table's offset in the original to its offset in the copy.
   SmallMapVector<int64_t, uint64_t, MaxTables> Offsets;
-  std::optional<LoopGate> Gate;
+  std::optional<LoopRuntimeChecks> Checks;
 };
 
 } // namespace
@@ -110,8 +110,8 @@ static bool readsOriginal(const Copy &C) {
 }
 
 static void rewrite(Copy &C, const Machine &M) {
-  SmallVector<Instruction *, 4> Exits = C.Gate->Body.isolateExits();
-  Instruction *Enter = C.Gate->version().first;
+  SmallVector<Instruction *, 4> Exits = C.Checks->Body.isolateExits();
+  Instruction *Enter = C.Checks->version().first;
   Emitter B(Enter, M);
   StackStorage Stack(C.Offsets.size() * SBoxAlignment, Align(SBoxAlignment), M);
   Value *Aligned = Stack.reserve(Enter);
@@ -196,7 +196,7 @@ PreservedAnalyses CopyTablesPass::run(Function &F,
     double Gain = estimateGain(*Found, F, FAM);
     constexpr double MinGain = 4;
     if (C.Offsets.size() > MaxTables || readsOriginal(C) || Gain < MinGain ||
-        !canRunFor(Found->Repeats, Cost / Gain,
+        !canRunFor(Found->BackedgeTakenCount, Cost / Gain,
                    FAM.getResult<ScalarEvolutionAnalysis>(F)))
       return false;
     MinTrips.push_back(Cost / Gain + 1);
@@ -214,7 +214,7 @@ PreservedAnalyses CopyTablesPass::run(Function &F,
         << ore::NV("Table", C.Found.Lookups[0].From.getName())
         << " copied to aligned storage when the loop runs "
         << ore::NV("Trips", Trips) << " times or more");
-    C.Gate.emplace(C.Found, Trips, F, FAM);
+    C.Checks.emplace(C.Found, Trips, F, FAM);
   }
   // Later loops first: versioning an earlier one then sees all uses of its
   // values.

@@ -18,8 +18,8 @@
 #include "XCrypt/Analysis/Accesses.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
+#include "XCrypt/Transforms/Utils/Remarks.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/Module.h"
@@ -28,8 +28,6 @@
 
 using namespace llvm;
 using namespace llvm::xcrypt;
-
-ALWAYS_ENABLED_STATISTIC(NumKeyLoadsPaired, "Pairs of keys given one load");
 
 /// Whether \p V goes only where the bits above its 32 are ignored. Anywhere
 /// else it would need the sign extension that a 32-bit load gives for free.
@@ -81,7 +79,10 @@ PreservedAnalyses PairKeyLoadsPass::run(Function &F,
           Taken.contains(Xor))
         continue;
       Taken.insert({Low, High, Xor});
-      ++NumKeyLoadsPaired;
+      FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+        return remarkRewritten(DEBUG_TYPE, "KeysPaired", Xor, "two keys",
+                               "read by one load");
+      });
 
       bool LowFirst = precedes(Low, High);
       Emitter B(LowFirst ? Low : High, M);

@@ -63,6 +63,7 @@ private:
   double getBaseCost(const SBoxTable &T) const;
   bool pays(const SBoxTable &T);
   double getFrequency(const BasicBlock *BB) const;
+  bool isRowOfKeys(const Lookup &L);
   void refuse(const Lookup &L, const Refusal &Why) const;
 
   Function &F;
@@ -72,6 +73,8 @@ private:
   SmallSetVector<Instruction *, 16> Dying;
   DenseMap<Instruction *, double> Savings;
   DenseMap<WordKey, unsigned> NumSharing;
+  /// For each base, the one word that gives all its indices, or else null.
+  DenseMap<Value *, Value *> OnlyWords;
 };
 
 } // namespace
@@ -215,13 +218,28 @@ void Planner::refuse(const Lookup &L, const Refusal &Why) const {
   });
 }
 
+/// Whether \p L picks from long rows behind a pointer, always by one number, as
+/// the last round does among the keys. No advice about tables applies to that.
+bool Planner::isRowOfKeys(const Lookup &L) {
+  if (OnlyWords.empty())
+    for (const Lookup &Each : FAM.getResult<LookupAnalysis>(F).Lookups) {
+      Value *&Word =
+          OnlyWords.try_emplace(Each.From.Base, Each.Index.Word).first->second;
+      if (Word != Each.Index.Word || Each.Index.Shift)
+        Word = nullptr;
+    }
+  return !L.From.getGlobal() && L.From.Stride > M.XLen / 8 &&
+         OnlyWords.lookup(L.From.Base);
+}
+
 SBoxPlan Planner::run() {
   SBoxPlan Plan{&F, {}};
   DenseMap<decltype(Table().key()), unsigned> Positions;
   for (const Lookup &Found : FAM.getResult<LookupAnalysis>(F).Lookups) {
     SBoxLookup L{Found};
     if (std::optional<Refusal> Why = legalize(L)) {
-      refuse(Found, *Why);
+      if (!isRowOfKeys(Found))
+        refuse(Found, *Why);
       continue;
     }
     L.Frequency = getFrequency(L.Load->getParent());

@@ -45,7 +45,7 @@ private:
   /// A register's worth of a word, shifted right so that a field starts a byte
   /// and, if the last member is not 8, with that many bits kept of each byte.
   using IndexKey = std::tuple<BasicBlock *, Value *, unsigned, unsigned>;
-  struct IndexWord {
+  struct PreparedIndex {
     Instruction *FirstUser = nullptr;
     uint64_t Mask = 0;
     Value *Prepared = nullptr;
@@ -65,7 +65,7 @@ private:
   const Machine &M;
   OptimizationRemarkEmitter &ORE;
   const DataLayout &DL;
-  MapVector<IndexKey, IndexWord> IndexWords;
+  MapVector<IndexKey, PreparedIndex> PreparedIndexs;
   Replacements Changes;
 };
 
@@ -83,13 +83,13 @@ void Rewriter::prepareIndices() {
   for (const SBoxTable &T : Plan.Tables) {
     for (const SBoxLookup &L : T.Lookups) {
       auto [Key, Byte] = locateIndex(T, L);
-      IndexWord &Word = IndexWords[Key];
+      PreparedIndex &Word = PreparedIndexs[Key];
       Word.Mask |= maskTrailingOnes<uint64_t>(std::get<3>(Key)) << 8 * Byte;
       if (!Word.FirstUser || L.Load->comesBefore(Word.FirstUser))
         Word.FirstUser = L.Load;
     }
   }
-  for (auto &[Key, Word] : IndexWords) {
+  for (auto &[Key, Word] : PreparedIndexs) {
     auto [BB, V, Shift, Kept] = Key;
     Emitter B(Word.FirstUser, M);
     V = B.toRegister(Shift ? B.CreateLShr(V, Shift) : V);
@@ -149,7 +149,7 @@ void Rewriter::rewrite(const SBoxTable &T, const SBoxLookup &L,
   auto [Key, Byte] = locateIndex(T, L);
   std::pair<Intrinsic::ID, StringRef> Inst =
       getInstruction(T.From.Stride, IsAligned);
-  CallInst *Call = B.call(Inst.first, {Base, IndexWords[Key].Prepared},
+  CallInst *Call = B.call(Inst.first, {Base, PreparedIndexs[Key].Prepared},
                           {T.Id, Byte, !T.IsCached});
   // A cache keeps the address, but no store can miss the sync that we place.
   Call->addParamAttr(0, Attribute::NoCapture);

@@ -13,6 +13,9 @@
 #include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/TableUse.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -69,6 +72,32 @@ bool xcrypt::canForwardCalls(const Function &F) {
                    return A.hasPassPointeeByValueCopyAttr();
                  }) &&
          none_of(instructions(F), belongsToItsFunction);
+}
+
+/// A region's own check and fill leave the tables as any call might.
+static bool hasEffect(const Instruction &I) {
+  if (const auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
+    return !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
+  return I.mayHaveSideEffects() && !isAssumeLikeIntrinsic(&I) &&
+         !I.hasMetadata(RegionCheckMetadata);
+}
+
+std::optional<unsigned> xcrypt::countRepeated(const Instruction &At) {
+  unsigned Count = 0;
+  auto Add = [&](auto Instructions) {
+    return none_of(Instructions, [&](const Instruction &I) {
+      Count += !I.isDebugOrPseudoInst();
+      return hasEffect(I);
+    });
+  };
+  if (!Add(make_range(At.getParent()->begin(), At.getIterator())))
+    return std::nullopt;
+  df_iterator_default_set<const BasicBlock *> Seen;
+  for (const BasicBlock *From : predecessors(At.getParent()))
+    for (const BasicBlock *BB : inverse_depth_first_ext(From, Seen))
+      if (!Add(make_range(BB->begin(), BB->end())))
+        return std::nullopt;
+  return Count;
 }
 
 Function &xcrypt::cloneForForwarding(Function &F, StringRef Suffix) {

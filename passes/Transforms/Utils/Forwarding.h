@@ -15,15 +15,25 @@
 #define XCRYPT_TRANSFORMS_UTILS_FORWARDING_H
 
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 
 namespace llvm {
 class CallInst;
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace llvm::xcrypt {
 
+/// Marks a function that holds a fallback, which is seldom run, and which a
+/// later run of a pass must leave alone.
+constexpr char FallbackAttribute[] = "xcrypt-fallback";
+
 bool canForwardCalls(const Function &F);
+
+/// How many instructions a call that starts again just before \p At would
+/// repeat. Nothing if it may have had an effect by then.
+std::optional<unsigned> countRepeated(const Instruction &At);
 
 Function &cloneForForwarding(Function &F, StringRef Suffix);
 

@@ -31,6 +31,15 @@ inline OptimizationRemark remarkSelected(const char *Pass, StringRef Name,
          << ore::NV("Instruction", Mnemonic);
 }
 
+/// For a rewrite that selects no instruction of its own.
+inline OptimizationRemark remarkRewritten(const char *Pass, StringRef Name,
+                                          const Instruction *At,
+                                          StringRef Idiom,
+                                          const Twine &Outcome) {
+  return OptimizationRemark(Pass, Name, At)
+         << ore::NV("Idiom", Idiom) << (" " + Outcome).str();
+}
+
 inline OptimizationRemarkMissed remarkMissed(const char *Pass, StringRef Name,
                                              const Instruction *At,
                                              StringRef Idiom,

@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/Utils/Versioning.h"
+#include "XCrypt/Transforms/Utils/Emit.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -19,7 +21,25 @@
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-SmallVector<Instruction *, 4> Region::isolateExits() {
+VersionedRegion VersionedRegion::around(Loop &L, DominatorTree *DT,
+                                        LoopInfo *LI) {
+  VersionedRegion Body;
+  Body.Guard = SplitBlockPredecessors(L.getHeader(), {L.getLoopPredecessor()},
+                                      ".gate", DT, LI);
+  Body.Blocks.insert(
+      SplitBlock(Body.Guard, Body.Guard->getTerminator(), DT, LI));
+  Body.Blocks.insert(L.block_begin(), L.block_end());
+  return Body;
+}
+
+void VersionedRegion::versionOn(Value *Condition) {
+  version([&](BasicBlock *Other) {
+    branchUnless(Condition, Guard->getTerminator(), Other);
+  });
+  Guard = getEntry()->getSinglePredecessor();
+}
+
+SmallVector<Instruction *, 4> VersionedRegion::isolateExits() {
   SmallVector<Instruction *, 4> Exits;
   for (unsigned I = 0, End = Blocks.size(); I != End; ++I) {
     BasicBlock *BB = Blocks[I];
@@ -40,13 +60,15 @@ void xcrypt::assertWellFormed([[maybe_unused]] const Function &F) {
   assert(!verifyFunction(F, &errs()) && "versioning broke the function");
 }
 
-void Region::version(function_ref<void(BasicBlock *)> Enter) {
+void VersionedRegion::version(function_ref<void(BasicBlock *)> Enter) {
   assert(getEntry()->getSinglePredecessor() == Guard &&
          getEntry()->phis().empty() && "only the guard enters a region");
   ValueToValueMapTy Copies;
   SmallVector<BasicBlock *, 8> NewBlocks;
   for (BasicBlock *BB : Blocks) {
     NewBlocks.push_back(CloneBasicBlock(BB, Copies, ".other", BB->getParent()));
+    NewBlocks.back()->getTerminator()->setMetadata(
+        FallbackMetadata, MDNode::get(BB->getContext(), {}));
     Copies[BB] = NewBlocks.back();
   }
 

@@ -15,12 +15,25 @@
 
 #include "XCrypt/Analysis/Regions.h"
 
+namespace llvm {
+class DominatorTree;
+class Loop;
+class LoopInfo;
+} // namespace llvm
+
 namespace llvm::xcrypt {
 
-struct Region {
+/// Marks the terminators of the copy.
+constexpr char FallbackMetadata[] = "xcrypt.fallback";
+
+struct VersionedRegion {
   /// Outside the region; jumps to its first block, and alone does so.
   BasicBlock *Guard = nullptr;
   BlockSet Blocks;
+
+  /// Gives \p L, which has one predecessor, a guard and an empty first block.
+  /// Updates the analyses that are not null.
+  static VersionedRegion around(Loop &L, DominatorTree *DT, LoopInfo *LI);
 
   BasicBlock *getEntry() const { return Blocks.front(); }
 
@@ -31,6 +44,9 @@ struct Region {
   /// Copies the region, and calls \p Enter to branch to the copy's entry. Code
   /// after the region takes its values from whichever version ran.
   void version(function_ref<void(BasicBlock *CopyEntry)> Enter);
+
+  /// Has the copy run unless \p Condition holds. The guard is then a new one.
+  void versionOn(Value *Condition);
 };
 
 /// Clang does not verify IR, and a use that versioning missed would compile.

@@ -23,7 +23,7 @@
 
 using namespace llvm;
 
-using Bytes = std::array<SDNode *, 4>;
+using Bytes = std::array<SDNode *, 8>;
 
 /// How \p V extends a byte, if it is a load or a lookup of one.
 static std::optional<ISD::LoadExtType> getByteExtension(SDValue V) {
@@ -38,26 +38,29 @@ static std::optional<ISD::LoadExtType> getByteExtension(SDValue V) {
 }
 
 /// Files the bytes in \p V << \p Shift by the byte at which each ends up, and
-/// notes whether the word is sign-extended.
-static bool collectBytes(SDValue V, uint64_t Shift, Bytes &Found,
-                         bool &IsWordSigned, unsigned Depth) {
-  if (Depth > 2 * Found.size() || Shift >= 8 * Found.size())
+/// notes whether the low word is sign-extended. \p Found has room for those
+/// that are not lost.
+static bool collectBytes(SDValue V, uint64_t Shift,
+                         MutableArrayRef<SDNode *> Found, bool &IsWordSigned,
+                         unsigned Depth) {
+  if (Depth > 2 * std::tuple_size_v<Bytes> || Shift >= 8 * Found.size())
     return false;
   if (getByteExtension(V))
     return Shift % 8 == 0 && !std::exchange(Found[Shift / 8], V.getNode());
   if (Depth && !V.hasOneUse())
     return false;
-  if (V.getOpcode() == ISD::SIGN_EXTEND_INREG && !Shift &&
+  if (V.getOpcode() == ISD::SIGN_EXTEND_INREG && Shift % 32 == 0 &&
       cast<VTSDNode>(V.getOperand(1))->getVT() == MVT::i32) {
-    // This changes only the highest byte's upper bits.
+    // This changes only the upper bits of that word's highest byte.
+    Found = Found.take_front(Shift / 8 + 4);
     SDNode *Top = Found.back();
     bool Matched =
-        collectBytes(V.getOperand(0), 0, Found, IsWordSigned, Depth + 1);
-    IsWordSigned |= Found.back() != Top;
+        collectBytes(V.getOperand(0), Shift, Found, IsWordSigned, Depth + 1);
+    IsWordSigned |= !Shift && Found.back() != Top;
     return Matched;
   }
   if (V.getOpcode() == ISD::SHL && isa<ConstantSDNode>(V.getOperand(1)))
-    return V.getConstantOperandVal(1) < 32 &&
+    return V.getConstantOperandVal(1) < 64 &&
            collectBytes(V.getOperand(0), Shift + V.getConstantOperandVal(1),
                         Found, IsWordSigned, Depth + 1);
   return V.getOpcode() == ISD::OR &&
@@ -89,13 +92,18 @@ SDValue RISCVXCrypt::combineBytePack(SDNode *N,
 
   Bytes Found{};
   bool IsWordSigned = false;
-  if (!collectBytes(SDValue(N, 0), 0, Found, IsWordSigned, 0))
+  if (!collectBytes(SDValue(N, 0), 0,
+                    MutableArrayRef(Found).take_front(ST.getXLen() / 8),
+                    IsWordSigned, 0))
     return SDValue();
   unsigned Count = count_if(Found, [](SDNode *Byte) { return Byte; });
-  if (Count % 2 || !Found[Count - 1] ||
-      !all_of(ArrayRef(Found).take_front(Count - 1), [](SDNode *Byte) {
-        return Byte && getByteExtension(SDValue(Byte, 0)) == ISD::ZEXTLOAD;
-      }))
+  if (Count < 2 || !isPowerOf2_32(Count) || (Count == 8 && IsWordSigned) ||
+      !Found[Count - 1] ||
+      !all_of(
+          ArrayRef(Found).take_front(Count - 1),
+          [](SDNode *Byte) {
+            return Byte && getByteExtension(SDValue(Byte, 0)) == ISD::ZEXTLOAD;
+          }))
     return SDValue();
 
   SDLoc DL(N);
@@ -115,6 +123,13 @@ SDValue RISCVXCrypt::combineBytePack(SDNode *N,
   SDNode *High = Pack(RISCV::PACKH, Found[2], Found[3]);
   if (!ST.is64Bit())
     return SDValue(Pack(RISCV::PACK, Low, High), 0);
+  if (Count == 8) {
+    SDNode *Third = Pack(RISCV::PACKH, Found[4], Found[5]);
+    SDNode *Fourth = Pack(RISCV::PACKH, Found[6], Found[7]);
+    SDNode *Word = Pack(RISCV::PACKW, Low, High);
+    return SDValue(Pack(RISCV::PACK, Word, Pack(RISCV::PACKW, Third, Fourth)),
+                   0);
+  }
   if (IsWordSigned || Top != ISD::ZEXTLOAD || isOnlyStoredAsWord(N))
     return SDValue(Pack(RISCV::PACKW, Low, High), 0);
   SDNode *Shifted = DAG.getMachineNode(RISCV::SLLI, DL, VT, SDValue(High, 0),

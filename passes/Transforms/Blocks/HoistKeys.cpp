@@ -1,0 +1,226 @@
+//===- HoistKeys.cpp - Keys that outlast a block --------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A loop over blocks loads its keys again for each, since its output might
+// overlap them. Once a round is a few instructions, those loads are a third of
+// the work:
+//
+//   if (many blocks, and the output is apart from the keys) {
+//     load the keys;  the loop, with its rounds unrolled;
+//   } else the loop as it was;
+//
+// If the number of rounds is itself a key, there is a version for the usual
+// number and another for any more.
+//
+// A key stays in a register if there is one to spare. Otherwise, if it takes
+// more than a load, it is computed once into stack storage, which is wiped.
+//
+// Legality: KeyMover.cpp and UnrollRounds.cpp argue their own. The loop has no
+// call, so only its stores can change a key, and it is left only by its exits.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Analysis/DataSources.h"
+#include "XCrypt/Analysis/Pressure.h"
+#include "XCrypt/Analysis/Trips.h"
+#include "XCrypt/Transforms/Blocks/UnrollRounds.h"
+#include "XCrypt/Transforms/Passes.h"
+#include "XCrypt/Transforms/Utils/Emit.h"
+#include "XCrypt/Transforms/Utils/Forwarding.h"
+#include "XCrypt/Transforms/Utils/LoopChecks.h"
+#include "XCrypt/Transforms/Utils/Remarks.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+
+#define DEBUG_TYPE "xcrypt-hoist-keys"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// The tests and the saving of registers take about 60 instructions, and a key
+/// on the stack three more than in a trip. Eight trips repay either.
+static constexpr unsigned MinTrips = 8, MinKeys = 8;
+static constexpr unsigned MaxDerivedKeys = 64;
+/// Each takes several fresh analyses of the function.
+static constexpr unsigned MaxLoops = 8;
+
+/// The loads of a trip that are keys, or would be if its rounds were unrolled.
+static unsigned countKeys(const Loop &L, Function &F,
+                          FunctionAnalysisManager &FAM) {
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  LoopKeys Keys(L, F, FAM);
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  auto MovesWithBlocks = [&](const SCEV *S) {
+    return isa<SCEVAddRecExpr>(S) && cast<SCEVAddRecExpr>(S)->getLoop() == &L;
+  };
+  unsigned Count = 0;
+  for (const Instruction *I : Keys.instructions()) {
+    if (!isa<LoadInst>(I) || pointsToConstant(I->getOperand(0)))
+      continue;
+    if (LI.getLoopFor(I->getParent()) == &L) {
+      Count += Keys.contains(I);
+      continue;
+    }
+    const SCEV *Address = SE.getSCEV(I->getOperand(0));
+    if (SE.isLoopInvariant(SE.getPointerBase(Address), &L) &&
+        !SCEVExprContains(Address, MovesWithBlocks))
+      Count += MinKeys;
+  }
+  return Count;
+}
+
+static bool isWorthVersioning(const Loop &L, Function &F,
+                              FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  bool IsCipher = false;
+  for (const BasicBlock *BB : L.blocks()) {
+    if (BB->hasAddressTaken() ||
+        BB->getTerminator()->hasMetadata(FallbackMetadata))
+      return false;
+    for (const Instruction &I : *BB) {
+      IsCipher |= isCipherInstruction(I, M);
+      if (I.isVolatile() || (isBarrier(I, M) && !isCipherInstruction(I, M)))
+        return false;
+    }
+  }
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  // An inner loop that never ended would keep a later key from being loaded.
+  if (!IsCipher || !L.getExitingBlock() ||
+      !all_of(L.getLoopsInPreorder(), [&](const Loop *Inner) {
+        return isMustProgress(Inner) ||
+               !isa<SCEVCouldNotCompute>(SE.getBackedgeTakenCount(Inner));
+      }))
+    return false;
+  const SCEV *Count = getBackedgeTakenCount(L, SE);
+  return Count && canRunFor(Count, MinTrips, SE) &&
+         countKeys(L, F, FAM) >= MinKeys;
+}
+
+/// Has \p L load each of \p Keys, which have left it, from the stack.
+static void keepOnStack(ArrayRef<Instruction *> Keys, const Loop &L,
+                        ArrayRef<Instruction *> Exits, const Machine &M) {
+  Function &F = *L.getHeader()->getParent();
+  Emitter B(&F.front().front(), M);
+  Value *Storage =
+      B.CreateAlloca(ArrayType::get(B.XLenTy, Keys.size()), nullptr, "keys");
+  for (auto [N, Key] : enumerate(Keys)) {
+    auto GetSlot = [&, N = N](Instruction *Before) {
+      B.SetInsertPoint(Before);
+      return B.CreateConstInBoundsGEP1_32(B.XLenTy, Storage, N);
+    };
+    for (Use &U : make_early_inc_range(Key->uses()))
+      if (L.contains(cast<Instruction>(U.getUser())))
+        U.set(B.CreateLoad(Key->getType(),
+                           GetSlot(cast<Instruction>(U.getUser()))));
+    B.CreateStore(Key, GetSlot(Key->getNextNode()));
+    for (Instruction *Exit : Exits)
+      B.CreateStore(ConstantInt::get(B.XLenTy, 0), GetSlot(Exit),
+                    /*isVolatile=*/true);
+  }
+}
+
+/// Returns how many keys have left the loop.
+static unsigned placeKeys(KeyMover &Mover, ArrayRef<Instruction *> Exits,
+                          Function &F, FunctionAnalysisManager &FAM) {
+  const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  Loop &L = Mover.getLoop();
+  LoopKeys Keys(L, F, FAM);
+  // Something mostly lives through the loop, such as the address of the IV.
+  int Free[] = {NumScalarRegisters - 1, NumVectorRegisters};
+  for (bool OfVectors : {false, true})
+    Free[OfVectors] -=
+
+        getPressure(Keys.instructions(), /*Repeats=*/true, OfVectors, M,
+                    [&](const Value *V) { return Keys.contains(V); });
+
+  SmallVector<Value *, 32> Moved;
+  SmallVector<Instruction *, 32> Derived;
+  for (Instruction *Key : Keys.roots()) {
+    Type *Ty = Key->getType();
+    bool IsWide = Ty->getScalarSizeInBits() > M.XLen;
+    if ((Free[Ty->isVectorTy()] -= 1 + IsWide) >= 0) {
+      Moved.push_back(Key);
+    } else if (Keys.getSaving(Key) > 1.5 && Ty->isIntegerTy() && !IsWide &&
+               Derived.size() != MaxDerivedKeys &&
+               none_of(Key->users(), IsaPred<PHINode>)) {
+      Moved.push_back(Key);
+      Derived.push_back(Key);
+    }
+  }
+  // Those that stay need not work out their addresses again.
+  size_t NumKeys = Moved.size();
+  for (const Instruction *I : Keys.instructions())
+    if (isa<LoadInst>(I) && Keys.contains(I) && Keys.contains(I->getOperand(0)))
+      Moved.push_back(I->getOperand(0));
+  Mover.hoist(Moved);
+  erase_if(Derived, [&](Instruction *Key) { return L.contains(Key); });
+  if (!Derived.empty())
+    keepOnStack(Derived, L, Exits, M);
+  return count_if(ArrayRef(Moved).take_front(NumKeys),
+                  [&](Value *V) { return L.isLoopInvariant(V); });
+}
+
+static void hoistKeys(Loop &L, Length Served, Function &F,
+                      FunctionAnalysisManager &FAM) {
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  BasicBlock *Header = L.getHeader(), *Other = nullptr;
+  DebugLoc Location = L.getStartLoc();
+  const SCEV *Count = getBackedgeTakenCount(L, SE);
+  VersionedRegion Body =
+      VersionedRegion::around(L, &FAM.getResult<DominatorTreeAnalysis>(F),
+                              &FAM.getResult<LoopAnalysis>(F));
+  Instruction *Enter = Body.Guard->getTerminator();
+  Value *IsLong = emitIsLong(Count, MinTrips, Enter, SE);
+  SmallVector<Instruction *, 4> Exits = Body.isolateExits();
+  Body.version([&](BasicBlock *Entry) {
+    branchUnlessLong(IsLong, Enter, Other = Entry);
+  });
+  FAM.invalidate(F, PreservedAnalyses::none());
+
+  KeyMover Mover(Header, Body.getEntry()->getTerminator(), FAM);
+  bool IsPeeled = unrollRounds(Mover, Served, F, FAM);
+  unsigned NumKeys = placeKeys(Mover, Exits, F, FAM);
+  Mover.finish(Other);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  assertWellFormed(F);
+  FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+    return OptimizationRemark(DEBUG_TYPE, "KeysHoisted", Location, Header)
+           << ore::NV("Idiom", "keys") << " loaded once when the loop runs "
+           << ore::NV("Trips", MinTrips)
+           << " times or more: " << ore::NV("Keys", NumKeys);
+  });
+  if (Loop *Rest = FAM.getResult<LoopAnalysis>(F).getLoopFor(
+          Other->getSingleSuccessor());
+      IsPeeled && Served == Length::Usual &&
+      getBackedgeTakenCount(*Rest, FAM.getResult<ScalarEvolutionAnalysis>(F)))
+    hoistKeys(*Rest, Length::Longer, F, FAM);
+}
+
+PreservedAnalyses HoistKeysPass::run(Function &F,
+                                     FunctionAnalysisManager &FAM) {
+  const Machine M = FAM.getResult<MachineAnalysis>(F);
+  if (!M.Enabled || M.OptForSize || F.hasFnAttribute(FallbackAttribute) ||
+      none_of(instructions(F),
+              [&](Instruction &I) { return isCipherInstruction(I, M); }))
+    return PreservedAnalyses::all();
+
+  SmallVector<BasicBlock *, MaxLoops> Headers;
+  auto Worklist = to_vector(FAM.getResult<LoopAnalysis>(F));
+  while (!Worklist.empty() && Headers.size() != MaxLoops)
+    if (Loop *L = Worklist.pop_back_val(); isWorthVersioning(*L, F, FAM))
+      Headers.push_back(L->getHeader());
+    else
+      append_range(Worklist, L->getSubLoops());
+  // Versioning one loop may hide the length of the next.
+  for (BasicBlock *Header : Headers)
+    if (Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(Header);
+        getBackedgeTakenCount(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
+      hoistKeys(*L, Length::Usual, F, FAM);
+  return Headers.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}

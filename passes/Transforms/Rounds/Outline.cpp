@@ -1,0 +1,118 @@
+//===- Outline.cpp - Rounds between calls ---------------------------------===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each barrier gets a block of its own, and a block joins the region of its
+// predecessors if they are all in one. Legality: CodeExtractor's; and the new
+// call stands where the program's own table instructions allow one, since the
+// function has none.
+//
+//===----------------------------------------------------------------------===//
+
+#include "XCrypt/Transforms/Rounds/Outline.h"
+#include "XCrypt/Analysis/Machine.h"
+#include "XCrypt/Analysis/Trips.h"
+#include "XCrypt/Transforms/Rounds/Normalize.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+
+using namespace llvm;
+using namespace llvm::xcrypt;
+
+/// Each region is then analysed as a function is.
+static constexpr unsigned MaxRegions = 8;
+/// Two rounds' worth, or else one lookup in a loop.
+static constexpr unsigned MinLookups = 16;
+
+static bool endsRegion(const Instruction &I, const Machine &M) {
+  return !isPlain(I, M) || isa<AllocaInst, ReturnInst, UnreachableInst>(I) ||
+         I.isLifetimeStartOrEnd();
+}
+
+static void isolateBarriers(Function &F, const Machine &M) {
+  SmallVector<Instruction *> Cuts;
+  for (BasicBlock &BB : F)
+    for (Instruction &I : BB)
+      if (Instruction *Before = I.getPrevNode();
+          Before && !isa<PHINode>(I) && !I.isEHPad() &&
+          !BB.getTerminatingMustTailCall() &&
+          endsRegion(I, M) != endsRegion(*Before, M))
+        Cuts.push_back(&I);
+  // From the end, so that each instruction moves once.
+  for (Instruction *Cut : reverse(Cuts))
+    Cut->getParent()->splitBasicBlock(Cut);
+}
+
+SmallVector<Function *, 2>
+xcrypt::outlineLookups(Function &F, FunctionAnalysisManager &FAM) {
+  const Machine M = FAM.getResult<MachineAnalysis>(F);
+  // A static alloca has to stay in the entry block.
+  if (std::any_of(F.front().getFirstNonPHIOrDbgOrAlloca(), F.front().end(),
+                  IsaPred<AllocaInst>))
+    return {};
+  SplitBlock(&F.front(), F.front().getFirstNonPHIOrDbgOrAlloca());
+  isolateBarriers(F, M);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  FAM.invalidate(F, LoopSimplifyPass().run(F, FAM));
+
+  // A loop over blocks is taken whole only if its length is known on the way
+  // in. Otherwise each trip checks the tag, and so counts as a miss.
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  SmallPtrSet<const Loop *, 8> Whole;
+  SmallVector<BasicBlock *> Latches;
+  for (Loop *L : LI.getLoopsInPreorder())
+    if (Whole.contains(L->getParentLoop()) ||
+        (isPlain(*L, M) &&
+         (!isOverBlocks(*L) || getBackedgeTakenCount(*L, SE))))
+      Whole.insert(L);
+    else
+      L->getLoopLatches(Latches);
+  SmallPtrSet<BasicBlock *, 8> Outside;
+  for (BasicBlock *Latch : Latches)
+    Outside.insert(SplitBlock(Latch, Latch->getTerminator(),
+                              static_cast<DominatorTree *>(nullptr), &LI));
+
+  DenseMap<BasicBlock *, BasicBlock *> Heads;
+  MapVector<BasicBlock *, std::pair<SmallVector<BasicBlock *, 0>, unsigned>>
+      Regions;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F)) {
+    if (BB->isEntryBlock() || Outside.contains(BB) ||
+        any_of(*BB, [&](Instruction &I) { return endsRegion(I, M); }))
+      continue;
+    const Loop *L = LI.getLoopFor(BB);
+    bool IsWhole = Whole.contains(L);
+    SmallPtrSet<BasicBlock *, 2> Before;
+    // What comes before such a loop may have an effect, or find its length.
+    if (IsWhole && L->getHeader() == BB &&
+        !Whole.contains(L->getParentLoop()) && isOverBlocks(*L))
+      Before.insert(nullptr);
+    for (BasicBlock *From : predecessors(BB))
+      if (!IsWhole || L->getHeader() != BB || !L->contains(From))
+        Before.insert(Heads.lookup(From));
+    BasicBlock *Head = Heads[BB] =
+        Before.size() == 1 && *Before.begin() ? *Before.begin() : BB;
+    auto &[Blocks, Lookups] = Regions[Head];
+    Blocks.push_back(BB);
+    Lookups += count_if(*BB, readsConstantTable) * (IsWhole ? MinLookups : 1);
+  }
+
+  SmallVector<Function *, 2> Outlined;
+  for (auto &[Blocks, Lookups] : make_second_range(Regions))
+    if (Lookups >= MinLookups && Outlined.size() != MaxRegions)
+      if (Function *Part = CodeExtractor(Blocks).extractCodeRegion(
+              CodeExtractorAnalysisCache(F)))
+        Outlined.push_back(Part);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  return Outlined;
+}

@@ -1,0 +1,27 @@
+//===- Outline.h - Rounds between calls -------------------------*- C++ -*-===//
+//
+// Under the Apache License v2.0 with LLVM Exceptions; see LICENSE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The check of the tag serves a whole function, which starts again in the old
+// code if it misses. Where calls or stores stand in the way of that, the rounds
+// between them get a function of their own.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XCRYPT_TRANSFORMS_ROUNDS_OUTLINE_H
+#define XCRYPT_TRANSFORMS_ROUNDS_OUTLINE_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace llvm::xcrypt {
+
+/// Moves the largest regions that have lookups and no call to new functions.
+SmallVector<Function *, 2> outlineLookups(Function &F,
+                                          FunctionAnalysisManager &FAM);
+
+} // namespace llvm::xcrypt
+
+#endif // XCRYPT_TRANSFORMS_ROUNDS_OUTLINE_H
