@@ -268,6 +268,8 @@ bool Sample::run(Instruction &I, const ChipTables *Tables) {
   Constant *Result = ConstantFoldInstOperands(&I, Operands, DL);
   if (Result)
     New[&I] = get(Result);
+  else
+    LLVM_DEBUG(dbgs() << "Cannot run" << I << '\n');
   return Result;
 }
 

@@ -180,7 +180,7 @@ Value *Recipe::callOnVectors(Intrinsic::ID ID, ArrayRef<Value *> Vectors,
     Operands.push_back(call(Intrinsic::vector_insert, {Scalable, Fixed},
                             {PoisonValue::get(Scalable), V, getZero(8)}));
   append_range(Operands, Rest);
-  SmallVector<Type *, 2> Overloads{Scalable};
+  SmallVector<Type *, 2> Overloads(Intrinsic::isOverloaded(ID), Scalable);
   if (Overload)
     Overloads.push_back(Overload);
   return call(Intrinsic::vector_extract, {Fixed, Scalable},
