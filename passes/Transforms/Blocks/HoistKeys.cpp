@@ -78,10 +78,11 @@ static unsigned countKeys(const Loop &L, Function &F,
 static bool isWorthVersioning(const Loop &L, Function &F,
                               FunctionAnalysisManager &FAM) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
+  if (L.getHeader()->getTerminator()->hasMetadata(FallbackMetadata))
+    return false;
   bool IsCipher = false;
   for (const BasicBlock *BB : L.blocks()) {
-    if (BB->hasAddressTaken() ||
-        BB->getTerminator()->hasMetadata(FallbackMetadata))
+    if (BB->hasAddressTaken())
       return false;
     for (const Instruction &I : *BB) {
       IsCipher |= isCipherInstruction(I, M);

@@ -181,6 +181,7 @@ Attempt::Outcome Attempt::findBest(Selection &Result) {
             dbgs() << "With "
                    << Each.Target->getMnemonic(*P.getUsage().front().first)
                    << ": " << format("%.1f", Cycles) << " cycles\n");
+        DEBUG_WITH_TYPE("xcrypt-recipes", dbgs() << F);
       }
       if (!Best.Of || Cycles < Best.Cycles)
         Best = {&Each, Cycles, {P.getLeft().begin(), P.getLeft().end()}};

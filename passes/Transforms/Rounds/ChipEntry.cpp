@@ -61,7 +61,7 @@ static SmallSetVector<Loop *, 2> findLoops(ArrayRef<BasicBlock *> Blocks,
 
 static const SCEV *getCountAt(const Loop &L, Instruction &At,
                               ScalarEvolution &SE) {
-  const SCEV *Count = SE.getBackedgeTakenCount(&L);
+  const SCEV *Count = SE.getSymbolicMaxBackedgeTakenCount(&L);
   return !isa<SCEVCouldNotCompute>(Count) &&
                  SCEVExpander(SE, SE.getDataLayout(), "")
                      .isSafeToExpandAt(Count, &At)

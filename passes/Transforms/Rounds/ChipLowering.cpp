@@ -113,13 +113,18 @@ void ChipLowering::foldConstants() {
 
 void ChipLowering::coverSteps(ArrayRef<Step> Steps,
                               ArrayRef<function_ref<bool(Cover &)>> Ways) {
-  // There are only so many tables.
+  // There are only so many tables, and the commonest steps get them.
   constexpr unsigned MaxSteps = 8;
+  std::map<std::vector<const ByteTable *>, unsigned> Counts;
   std::vector<Cover> Wanted;
   for (const Step &S : Steps)
-    if (Wanted.size() != MaxSteps &&
-        none_of(Wanted, [&](const Cover &C) { return C.S.Tables == S.Tables; }))
+    if (!Counts[S.Tables]++)
       Wanted.push_back({S});
+  stable_sort(Wanted, [&](const Cover &A, const Cover &B) {
+    return Counts[A.S.Tables] > Counts[B.S.Tables];
+  });
+  if (Wanted.size() > MaxSteps)
+    Wanted.erase(Wanted.begin() + MaxSteps, Wanted.end());
   std::stable_partition(Wanted.begin(), Wanted.end(),
                         [](const Cover &C) { return !getOnlyTable(C.S); });
   for (Cover &C : Wanted)

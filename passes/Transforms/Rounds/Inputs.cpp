@@ -138,10 +138,11 @@ static Value *freeze(Recipe &R, Value *V) {
              : R.add(new FreezeInst(V));
 }
 
-/// How far to the left the low word of \p Sum is rotated in its high word.
-static std::optional<unsigned> findRotatedCopy(const XorSum &Sum) {
+/// How far to the left the low word that \p From feed is rotated in the high
+/// one.
+static std::optional<unsigned> findRotatedCopy(ArrayRef<XorSum::Wire> From) {
   for (unsigned Left : seq(32u))
-    if (!Sum.isConstant() && all_of(Sum.wires(), [=](const XorSum::Wire &W) {
+    if (all_of(From, [=](const XorSum::Wire &W) {
           return rotl(Lo_32(W.Feeds), Left) == Hi_32(W.Feeds);
         }))
       return Left;
@@ -149,16 +150,22 @@ static std::optional<unsigned> findRotatedCopy(const XorSum &Sum) {
 }
 
 /// Any affine map at all.
-static Value *gatherBits(Recipe &R, const XorSum &Sum, unsigned Bytes,
-                         XorSums &Sums) {
+static Value *gatherBits(Recipe &R, XorSum Sum, unsigned Bytes, XorSums &Sums) {
   Value *Result = R.getInt(Bytes, Sum.getConstant());
-  if (std::optional<unsigned> Left = findRotatedCopy(Sum)) {
-    Value *Low =
-        gatherBits(R, (Sum ^ XorSum(Sum.getConstant())) & UINT32_MAX, 4, Sums);
+  std::map<unsigned, std::set<unsigned>> Copied;
+  Sum.forEachSource([&](unsigned N, ArrayRef<XorSum::Wire> From) {
+    if (std::optional<unsigned> Left = findRotatedCopy(From))
+      Copied[*Left].insert(N);
+  });
+  for (auto &[Left, Sources] : Copied) {
+    XorSum Part =
+        Sum.only([&Sources = Sources](unsigned N) { return Sources.count(N); });
+    Sum ^= Part;
+    Value *Low = gatherBits(R, Part & UINT32_MAX, 4, Sums);
     Value *High =
-        R.call(Intrinsic::fshl, Low->getType(), {Low, Low, R.getInt(4, *Left)});
+        R.call(Intrinsic::fshl, Low->getType(), {Low, Low, R.getInt(4, Left)});
     High = R.binary(Instruction::Shl, R.resize(High, Result->getType()), 32);
-    return R.exclusiveOr(
+    Result = R.exclusiveOr(
         R.binary(Instruction::Or, R.resize(Low, Result->getType()), High),
         Result);
   }

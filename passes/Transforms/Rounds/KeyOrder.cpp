@@ -14,6 +14,7 @@
 #include "XCrypt/Analysis/Addresses.h"
 #include "XCrypt/Transforms/Rounds/Layout.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -33,13 +34,19 @@ static std::optional<unsigned> findMiddleBit(ArrayRef<XorSum::Wire> From,
   return Low->Bit;
 }
 
-/// The order of \p State in the first array that gives a field to each of its
-/// bytes.
-static std::optional<Layout::Places>
-findOrder(ArrayRef<unsigned> State, ArrayRef<SmallVector<XorSum, 2>> Inputs,
-          XorSums &Sums, ScalarEvolution &SE, const LoopInfo &LI) {
-  // For each base, the offset in bits of what each byte takes from it.
-  MapVector<const SCEV *, SmallMapVector<unsigned, int64_t, 16>> Arrays;
+/// For each byte of a state, the offset in bits of what it takes from one
+/// array.
+using Offsets = SmallMapVector<unsigned, int64_t, 16>;
+using Arrays = MapVector<const SCEV *, Offsets>;
+
+/// The arrays that give a field to each byte of \p State. Of two in one object,
+/// such as an IV and a key, the first byte takes the nearer to the offset in \p
+/// Latest, and the others follow it.
+static Arrays findArrays(ArrayRef<unsigned> State,
+                         const DenseMap<const SCEV *, int64_t> &Latest,
+                         ArrayRef<SmallVector<XorSum, 2>> Inputs, XorSums &Sums,
+                         ScalarEvolution &SE, const LoopInfo &LI) {
+  Arrays Found;
   for (unsigned Byte : State)
     for (const XorSum &Sum : Inputs[Byte])
       Sum.forEachSource([&](unsigned N, ArrayRef<XorSum::Wire> From) {
@@ -49,29 +56,35 @@ findOrder(ArrayRef<unsigned> State, ArrayRef<SmallVector<XorSum, 2>> Inputs,
           return;
         if (std::optional<unsigned> Bit = findMiddleBit(From, *Load)) {
           auto [Base, Offset] = Address::of(*Load, SE, LI);
-          Arrays[Base].insert({Byte, 8 * Offset + *Bit});
+          int64_t Own = 8 * Offset + *Bit;
+          Offsets &Array = Found[Base];
+          int64_t &Best = Array.insert({Byte, Own}).first->second;
+          int64_t Near =
+              Array.size() == 1 ? Latest.lookup(Base) : Array.front().second;
+          if (std::abs(Own - Near) < std::abs(Best - Near))
+            Best = Own;
         }
       });
+  Found.remove_if(
+      [&](auto &Array) { return Array.second.size() != State.size(); });
+  return Found;
+}
 
-  for (auto &Offsets : make_second_range(Arrays)) {
-    if (Offsets.size() != State.size())
-      continue;
-    auto Sorted = Offsets.takeVector();
-    stable_sort(Sorted, less_second());
-    // A state that lacks some bytes keeps room for them.
-    int64_t Lowest = Sorted.front().second;
-    Layout::Places Order;
-    if (all_of(Sorted, [&](auto Entry) {
-          uint64_t Place = (Entry.second - Lowest) / 8;
-          return (Entry.second - Lowest) % 8 == 0 && Place < Order.size() &&
-                 !std::exchange(Order[Place], Entry.first);
-        }))
-      return Order;
+static Layout::Places findOrder(Offsets Array) {
+  auto Sorted = Array.takeVector();
+  stable_sort(Sorted, less_second());
+  // A state that lacks some bytes keeps room for them.
+  int64_t Lowest = Sorted.front().second;
+  Layout::Places Order;
+  if (!all_of(Sorted, [&](auto Entry) {
+        uint64_t Place = (Entry.second - Lowest) / 8;
+        return (Entry.second - Lowest) % 8 == 0 && Place < Order.size() &&
+               !std::exchange(Order[Place], Entry.first);
+      })) {
     Order = {};
     copy(make_first_range(Sorted), Order.begin());
-    return Order;
   }
-  return std::nullopt;
+  return Order;
 }
 
 /// Without keys, the order of the bits in the words that hold the state.
@@ -131,14 +144,30 @@ Layout Layout::followKeys(const Rounds &R, XorSums &Sums, ScalarEvolution &SE,
     if (Byte.Index)
       Own.push_back(Sums.getIndex(*Byte.Index).Byte);
 
+  // The first state has the input in it too, and the keys are in most.
+  std::vector<Arrays> Found(R.states().size());
+  DenseMap<const SCEV *, unsigned> Uses;
+  DenseMap<const SCEV *, int64_t> Latest;
+  for (auto [State, Own] : zip_equal(reverse(R.states()), reverse(Found))) {
+    Own = findArrays(State, Latest, Inputs, Sums, SE, LI);
+    for (auto &[Base, Array] : Own) {
+      ++Uses[SE.getPointerBase(Base)];
+      Latest[Base] = Array.front().second;
+    }
+  }
+
   Layout Result;
   Result.R = &R;
-  for (auto [N, State] : enumerate(R.states())) {
+  for (auto [N, State, Own] : enumerate(R.states(), Found)) {
     // One column at a time gains nothing over the lookups as they are.
     if (State.size() <= 4)
       continue;
-    std::optional<Places> Order = findOrder(State, Inputs, Sums, SE, LI);
-    Result.add(N, Order ? *Order : findNaturalOrder(State, R, Sums));
+    auto *Keys = max_element(Own, [&](auto &A, auto &B) {
+      return Uses[SE.getPointerBase(A.first)] <
+             Uses[SE.getPointerBase(B.first)];
+    });
+    Result.add(N, Own.empty() ? findNaturalOrder(State, R, Sums)
+                              : findOrder(Keys->second));
   }
   return Result;
 }

@@ -34,7 +34,7 @@ static bool fits(const Column &Tables, const Step &S, unsigned From,
 
 static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
                                      const Step &S, const Bundle &Terms,
-                                     const Layout *Places,
+                                     const Layout *Places, bool MustFollow,
                                      const XorSums &Sums) {
   Bundle State(S.Bytes);
   // The state whose layout all the indices follow, if there is one.
@@ -48,7 +48,7 @@ static std::optional<Bundle> arrange(const std::map<unsigned, Column> &Columns,
     while (N != S.Bytes && (State[(First + N) % S.Bytes] ||
                             !fits(Tables, S, (First + N) % S.Bytes, Terms)))
       ++N;
-    if (N == S.Bytes)
+    if (N == S.Bytes || (MustFollow && N))
       return std::nullopt;
     State[(First + N) % S.Bytes] = Sums.getIndex(Index).Byte;
     Depth = std::max(Depth, Sums.getIndex(Index).Depth);
@@ -90,8 +90,11 @@ std::optional<Match> xcrypt::matchStep(const Bundle &Terms,
                                        const Layout *Places,
                                        const XorSums &Sums) {
   std::map<unsigned, Column> Columns = getColumns(Terms, Sums);
-  for (const Step *S : Steps) {
-    std::optional<Bundle> State = arrange(Columns, *S, Terms, Places, Sums);
+  // A step on chip may be another's with its bytes in a different order.
+  for (size_t Try : seq(Places ? 0 : Steps.size(), 2 * Steps.size())) {
+    const Step *S = Steps[Try % Steps.size()];
+    std::optional<Bundle> State = arrange(
+        Columns, *S, Terms, Places, /*MustFollow=*/Try < Steps.size(), Sums);
     if (!State)
       continue;
     Match Found{S, std::move(*State), {}, nullptr};

@@ -74,12 +74,11 @@ bool xcrypt::isPlain(const Loop &L, const Machine &M) {
 bool xcrypt::isOverBlocks(const Loop &L) {
   return any_of(L.blocks(), [](const BasicBlock *BB) {
     return any_of(*BB, [](const Instruction &I) {
-      const auto *Store = dyn_cast<StoreInst>(&I);
-      return Store &&
-             !isa<AllocaInst>(
-                 getUnderlyingObject(Store->getPointerOperand())) &&
-             !isa<Argument, Constant>(
-                 Store->getPointerOperand()->stripInBoundsConstantOffsets());
+      const Value *To = isa<StoreInst>(I)      ? I.getOperand(1)
+                        : isa<MemIntrinsic>(I) ? I.getOperand(0)
+                                               : nullptr;
+      return To && !isa<AllocaInst>(getUnderlyingObject(To)) &&
+             !isa<Argument, Constant>(To->stripInBoundsConstantOffsets());
     });
   });
 }

@@ -53,6 +53,25 @@ static void isolateBarriers(Function &F, const Machine &M) {
     Cut->getParent()->splitBasicBlock(Cut);
 }
 
+/// LICM has given each key an address of its own, and each would be an
+/// argument.
+static void sinkAddresses(ArrayRef<BasicBlock *> Blocks) {
+  SmallPtrSet<const BasicBlock *, 16> Inside(Blocks.begin(), Blocks.end());
+  for (BasicBlock *BB : Blocks)
+    for (Instruction &I : *BB)
+      for (Instruction *User = &I;
+           isa<LoadInst, StoreInst, GetElementPtrInst>(User);) {
+        Use &Address = User->getOperandUse(isa<StoreInst>(User));
+        auto *GEP = dyn_cast<GetElementPtrInst>(Address);
+        if (!GEP || !GEP->hasAllConstantIndices() ||
+            Inside.contains(GEP->getParent()))
+          break;
+        Address = GEP->clone();
+        cast<Instruction>(Address)->insertBefore(User);
+        User = cast<Instruction>(Address);
+      }
+}
+
 SmallVector<Function *, 2>
 xcrypt::outlineLookups(Function &F, FunctionAnalysisManager &FAM) {
   const Machine M = FAM.getResult<MachineAnalysis>(F);
@@ -74,7 +93,8 @@ xcrypt::outlineLookups(Function &F, FunctionAnalysisManager &FAM) {
   for (Loop *L : LI.getLoopsInPreorder())
     if (Whole.contains(L->getParentLoop()) ||
         (isPlain(*L, M) &&
-         (!isOverBlocks(*L) || getBackedgeTakenCount(*L, SE))))
+         (!isOverBlocks(*L) ||
+          canExpandBefore(SE.getSymbolicMaxBackedgeTakenCount(L), *L, SE))))
       Whole.insert(L);
     else
       L->getLoopLatches(Latches);
@@ -108,11 +128,14 @@ xcrypt::outlineLookups(Function &F, FunctionAnalysisManager &FAM) {
   }
 
   SmallVector<Function *, 2> Outlined;
-  for (auto &[Blocks, Lookups] : make_second_range(Regions))
-    if (Lookups >= MinLookups && Outlined.size() != MaxRegions)
-      if (Function *Part = CodeExtractor(Blocks).extractCodeRegion(
-              CodeExtractorAnalysisCache(F)))
-        Outlined.push_back(Part);
+  for (auto &[Blocks, Lookups] : make_second_range(Regions)) {
+    if (Lookups < MinLookups || Outlined.size() == MaxRegions)
+      continue;
+    sinkAddresses(Blocks);
+    if (Function *Part = CodeExtractor(Blocks).extractCodeRegion(
+            CodeExtractorAnalysisCache(F)))
+      Outlined.push_back(Part);
+  }
   FAM.invalidate(F, PreservedAnalyses::none());
   return Outlined;
 }

@@ -78,7 +78,7 @@ private:
   bool callsStep(Function &F) const;
   bool select(Function &F, bool MayOutline);
   bool lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
-             bool MayUseChip);
+             bool &MayUseChip);
   void selectInParts(Function &F);
   void inlineStepsOf(ScratchCopy &Scratch,
                      SmallPtrSetImpl<Function *> &Callees);
@@ -280,9 +280,10 @@ void RoundSelector::selectInParts(Function &F) {
   Winners.push_back({std::move(Scratch), {}, {}, 0});
 }
 
-/// \p Size is that of the function and its steps, as they were written.
+/// \p Size is that of the function and its steps, as they were written. Clears
+/// \p MayUseChip if there turns out to be no place to check the tag.
 bool RoundSelector::lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
-                          bool MayUseChip) {
+                          bool &MayUseChip) {
   Function &F = Scratch->getOriginal(), &Copy = Scratch->get();
   double InMemory = CycleEstimator(Copy, FAM).estimate();
   ScratchCopy Unchanged(Copy, FAM);
@@ -333,8 +334,10 @@ bool RoundSelector::lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
       (!findPlaceForCheck(Copy, FAM, isTableRead) ||
        (FAM.getResult<MachineAnalysis>(F).ConstantTime &&
         (any_of(instructions(Copy), readsConstantTable) ||
-         !FAM.getResult<LookupAnalysis>(Copy).Lookups.empty()))))
+         !FAM.getResult<LookupAnalysis>(Copy).Lookups.empty())))) {
+    MayUseChip = false;
     return false;
+  }
   size_t After = Copy.getInstructionCount();
   for (const Function *Part : Slow.Outlined)
     After += Part->getInstructionCount();
