@@ -214,6 +214,19 @@ def chip_round_flags_for(number: int) -> list[str]:
     ]
 
 
+_BLOCKS = Focus(
+    [*_ON_CHIP, *[("full", "cx-1w"), ("full", "cx-4w")] * 2, _VECTORS[0], ("burke", "cx-1w")],
+    (True, *[False] * 5),
+)
+WORD_MAPS = Focus([*_ON_CHIP * 2, ("full", "cx-1w"), ("full", "cx-4w"), ("burke", "cx-1w")])
+STREAMS = Focus([*_ON_CHIP, *[("full", "cx-1w")] * 2, ("full", "cx-4w")], (True, *[False] * 4))
+
+
+def block_flags_for(number: int) -> list[str]:
+    """With the standard extensions in one build of eight."""
+    return ROUNDS.flags_for(number // 8) if number % 8 == 7 else _BLOCKS.flags_for(number)
+
+
 def linear_loop_flags_for(number: int) -> list[str]:
     """With cx.xbox, or with standard extensions, in turns."""
     return (flags_for, Ratified(["zbkb", "zbkx", "zkn", "zicond"]).flags_for)[number % 2](

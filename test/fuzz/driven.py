@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from crypto_ext.toolchain import BIN, ROOT, call
 
+from . import alignment
 from .configuration import CONSTANT_TIME
 from .generators import subjects
 from .generators.machine import MachineWriter
@@ -77,10 +78,19 @@ class CProgram(Program):
         self.clang(output, *flags, *inputs, *driver, *self.language)
 
     def build(self, output: Path, flags: Sequence[str]) -> None:
-        self.link(output, flags, "-static", *self.sources)
+        sources = self.sources
+        if alignment.STRICT in flags and not {"-flto", "-flto=thin"} & set(flags):
+            sources = [self._with_traps(source, flags) for source in sources]
+        self.link(output, flags, "-static", *sources)
+
+    def _with_traps(self, source: Path, flags: Sequence[str]) -> Path:
+        assembly = self.clang(source.with_suffix(".s"), *flags, *self.language, "-S", source)
+        assembly.write_text(alignment.with_traps(assembly.read_text()))
+        return assembly
 
     def run(self, program: Path, flags: Sequence[str]) -> tuple[str, str]:
-        return emulate(program, _arguments(flags))
+        output, problem = emulate(program, _arguments(flags))
+        return output, problem.replace(alignment.TRAPPED, alignment.MISALIGNED)
 
     def differences(self, program: Path, flags: Sequence[str]) -> list[Difference]:
         return self.compare(*self.run(program, flags), flags)

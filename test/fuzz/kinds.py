@@ -23,15 +23,17 @@ from .generators import (
     mixed_globals,
     own_tables,
     remainders,
+    streams,
     syncs,
     vector_states,
     vectors,
+    word_maps,
 )
 from .generators.writer import Writer
 from .inspected import AssemblyProgram, GrowthProgram, OptOutProgram, StackProgram
 from .leaks import SecretProgram
 from .program import Program
-from .rounds import ChipRoundProgram, RoundProgram
+from .rounds import BlockProgram, ChipRoundProgram, RoundProgram
 
 
 class CarrylessProgram(CProgram):
@@ -68,6 +70,18 @@ class VectorProgram(CProgram):
     kind = "vector"
     subject = staticmethod(vectors.subject)
     flags_for = staticmethod(configuration.vector_flags_for)
+
+
+class WordMapProgram(CProgram):
+    kind = "word-maps"
+    subject = staticmethod(word_maps.subject)
+    flags_for = staticmethod(configuration.WORD_MAPS.flags_for)
+
+
+class StreamProgram(CProgram):
+    kind = "streams"
+    subject = staticmethod(streams.subject)
+    flags_for = staticmethod(configuration.STREAMS.flags_for)
 
 
 class HazardProgram(CProgram):
@@ -211,6 +225,9 @@ KINDS: dict[str, type[Program]] = {
         ConstantTimeProgram,
         RoundProgram,
         ChipRoundProgram,
+        BlockProgram,
+        WordMapProgram,
+        StreamProgram,
         SecretProgram,
         CsmithProgram,
     )

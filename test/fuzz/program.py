@@ -96,6 +96,9 @@ class Program(ABC):
         message = remark.message.partition(";")[0]
         message = re.sub(r"(?<=^lookup) in .*?(?= (not )?selected)", "", message)
         message = re.sub(r"(?<=^table) .*?(?= left)", "", message)
+        message = re.sub(
+            r"(?<=^column) of \S+|(?<=^long loop moved) .*|(?<=or more): .*", "", message
+        )
         message = re.sub(r"( in| at)? (<[^>]*>|f\d|shared|\.)\S*", "", message)
         return re.sub(r"(?<= )\d+(?=-byte| bytes| bits$| times)", "N", message)
 

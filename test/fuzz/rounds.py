@@ -10,6 +10,7 @@ from crypto_ext.toolchain import BIN
 
 from . import configuration
 from .driven import CProgram
+from .generators.blocks import subjects as blocks
 from .generators.rounds import subjects
 from .generators.rounds.spelling import BlockWriter
 from .program import INPUTS, Difference, Findings, disassemble
@@ -78,4 +79,12 @@ class ChipRoundProgram(CProgram):
     subject = staticmethod(subjects.chip_subject)
     flags_for = staticmethod(configuration.chip_round_flags_for)
     # Both word sizes with both profiles.
+    builds = 4
+
+
+class BlockProgram(CProgram):
+    kind = "blocks"
+    writer = BlockWriter
+    subject = staticmethod(blocks.subject)
+    flags_for = staticmethod(configuration.block_flags_for)
     builds = 4

@@ -36,8 +36,9 @@ REWRITES = [
         for name in ("ptlu", "ptlux")
         for when in ("always", "once it has been used", "when the loop runs")
     ),
-    "cx.ptlus, two words to a register",
-    "cx.ptlux, two words to a register",
+    "round selected as cx.ptlux",
+    "long loop moved",
+    "buffer moved N bytes at a time",
 ]
 REFUSALS = [
     "its halves overlap when the count is 0",
@@ -61,8 +62,8 @@ SLICES = {
     "linear-loops": (1, 12, ["loop over bits selected"]),
     "remainders": (1, 12, ["remainder selected as clmul"]),
     "crossbars": (1, 15, ["lookups selected as xperm4", "permutation selected as xperm"]),
-    "vector": (1, 12, ["four words to a vector"]),
-    "vector-states": (2, 4, ["four words to a vector"]),
+    "vector": (1, 12, ["round selected as cx.vptlu"]),
+    "vector-states": (2, 4, ["round selected as cx.vptlu"]),
     "mixed-globals": (2, 5, ["cx.ptlu"]),
     "assembly": (2, 5, ["when the loop runs"]),
     "mappings": (2, 6, ["lookup selected"]),
@@ -76,7 +77,10 @@ SLICES = {
     "opt-out": (2, 5, []),
     "constant-time": (1, 12, ["a scan", "cx.ptlu"]),
     "rounds": (1, 10, ["ordinary: selected", "near miss: left alone"]),
-    "chip-rounds": (1, 4, ["round selected as cx.ptlux", "round selected as cx.ptlu$"]),
+    "chip-rounds": (1, 4, ["round selected as cx.ptlux", "round selected as cx.ptlu,"]),
+    "blocks": (1, 8, ["round selected as cx.ptlux", "keys loaded once", "buffer moved"]),
+    "word-maps": (2, 10, ["one word selected as cx.ptlux", "column given an array"]),
+    "streams": (1, 4, ["keystream applied", "long loop moved"]),
     "secrets": (2, 40, ["a scan", "cx.ptlu", "no warning", "warned and leaked"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }

@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 
+from fuzz import alignment
 from fuzz.kinds import KINDS
 
 
@@ -47,6 +48,10 @@ EDGE_FAULTS = {
     ),
     "word read for a byte": (r"\tlbu\t\w+, (\d+\(\w+\))$", r"lw zero, \1\n\g<0>"),
 }
+# The results stay right, so only the traps can show this.
+STREAM_FAULTS = {
+    "every buffer counts as aligned": (r"\tandi\t(\w+), \w+, [37]$", r"li \1, 0"),
+}
 BURKE = ("-mcrypto-ext=burke", "-mtune=cx-4w-plus")
 FULL = ("-mcrypto-ext=full", "-mtune=cx-1w")
 # The kind of program, its functions and flags, and the faults to plant in it.
@@ -55,6 +60,7 @@ GROUPS = {
     "full": ("c", 60, FULL, ON_CHIP_FAULTS),
     "exceptions": ("c++", 12, BURKE, EXCEPTION_FAULTS),
     "edges": ("edges", 15, BURKE, EDGE_FAULTS),
+    "streams": ("streams", 2, (*FULL, alignment.STRICT), STREAM_FAULTS),
 }
 
 
@@ -75,7 +81,7 @@ def differences_after(tmp_path_factory):
         text, count = re.subn(pattern, replacement, assembly(program, flags), flags=re.MULTILINE)
         assert count
         source, executable = program.folder / "changed.s", program.folder / "changed"
-        source.write_text(text)
+        source.write_text(alignment.with_traps(text) if alignment.STRICT in flags else text)
         program.link(executable, flags, "-static", source)
         return program.differences(executable, flags)
 
@@ -94,3 +100,8 @@ def test_planted_fault_is_caught_and_its_function_named(differences_after, group
     found = differences_after(group, *GROUPS[group][-1][fault])
     assert found
     assert all(functions for functions, _ in found)
+
+
+def test_a_misaligned_access_is_named(differences_after):
+    found = differences_after("streams", *STREAM_FAULTS["every buffer counts as aligned"])
+    assert alignment.MISALIGNED in found[0][1]

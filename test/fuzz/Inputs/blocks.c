@@ -61,6 +61,24 @@ u32 touchBuffers(void) {
   return Hash;
 }
 
+void checkWiped(void) {
+#ifdef __riscv
+  enum { Depth = 1024, MinRun = 8 };
+  volatile u32 *Top;
+  __asm__ volatile("mv %0, sp" : "=r"(Top));
+  unsigned Run = 0, Longest = 0;
+  u32 Last = 0;
+  for (volatile u32 *At = Top - Depth; At != Top; *At++ = 0) {
+    u32 Own = *At;
+    Run = Own - Last == SCHEDULE_STEP ? Run + 1 : 1;
+    Longest = Run > Longest ? Run : Longest;
+    Last = Own;
+  }
+  if (Longest >= MinRun)
+    complain("a key schedule that it wipes stayed on the stack");
+#endif
+}
+
 uintptr_t hiddenAddress(void) { return (uintptr_t)Subjects; }
 
 u8 replacedDoubling(u8 X) { return X << 1 ^ (X >> 7) * 0x1d; }

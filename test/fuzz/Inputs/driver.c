@@ -25,7 +25,8 @@ enum { Slack = 64, BufferSize = 16 * 255 + 2 * Slack, EdgeWords = 1 + 64 };
 typedef u32 __attribute__((may_alias)) AnyWord;
 
 static struct Context Context;
-static u32 Input[BufferSize / 4], Output[BufferSize / 4], OutputWords[256];
+static _Alignas(8) u32 Input[BufferSize / 4], Output[BufferSize / 4];
+static u32 OutputWords[256];
 static u32 State, Hash;
 static int IsBrief, OwnsTables;
 static const char *Complaint;

@@ -43,6 +43,13 @@ u64 runBlocks(BlockCipher *Function, struct Buffers Needs, unsigned Rounds,
 // it clears the on-chip tables.
 u32 touchBuffers(void);
 
+// A key schedule that a cipher wipes goes up in steps of this.
+#define SCHEDULE_STEP 0x9e3779b9u
+
+// Complains if the call that has just returned left eight words in a row of
+// such a schedule on the stack. Fewer may be spills.
+void checkWiped(void);
+
 // That of `Subjects`.
 uintptr_t hiddenAddress(void) __attribute__((const));
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from . import streams
 from .ciphers import RoundTables
 from .subjects import Calls
 from .writer import Writer, initialiser
@@ -146,23 +147,6 @@ def _callee_refills(w: Writer) -> Calls:
     return _LONG
 
 
-def _unrolled_stream(w: Writer) -> Calls:
-    """The output trails the input by up to a word, after a side effect that must happen once."""
-    with w.block(f"u64 {w.name}(PARAMETERS)"):
-        w.line(w.pick("", "C->Key[0]++;"))
-        w.line("u8 *out = Out + 4, *s = C->Bytes;")
-        w.line("const u8 *in = out - Y % 5;")
-        w.line("unsigned long x = C->I & 255, y = C->J & 255;")
-        with w.block("for (unsigned long n = 4ul * N; n; n--, in += 4, out += 4)"):
-            for i in range(4):
-                with w.block(""):
-                    w.line("u8 a = s[x = (x + 1) & 255], b = s[y = (y + a) & 255];")
-                    w.line(f"s[x] = b, s[y] = a, out[{i}] = in[{i}] ^ s[(a + b) & 255];")
-        w.line("C->I = x, C->J = y;")
-        w.line("return x;")
-    return _LONG
-
-
 _HAZARDS: tuple[Callable[[Writer], Calls], ...] = (
     _wide_index,
     _rotate_in_a_long,
@@ -173,7 +157,7 @@ _HAZARDS: tuple[Callable[[Writer], Calls], ...] = (
     _equal_halves,
     _output_over_keys,
     _callee_refills,
-    _unrolled_stream,
+    streams.cipher,
 )
 
 

@@ -29,6 +29,8 @@ def _body(w: Writer) -> str:
         f"u64 p = (u64)(((a - 1u) & {low}) + 1) * (((b - 1u) & 0xffff) + {one}); "
         f"return p % {modulus};",
         f"{product} if (p) return p % {modulus}; return {special};",
+        f"u32 p = (u32)a * b, turned = p << {w.near(16, 15)} | p >> {shift}; "
+        f"return p ? ((turned - p) >> 16) + {one} : {special};",
     )
 
 

@@ -1,5 +1,7 @@
 """Puts a cipher in a mode of operation, for Inputs/blocks.c to run."""
 
+from collections.abc import Sequence
+
 from ..ciphers import RoundTables
 from ..subjects import Calls
 from ..writer import Writer
@@ -53,9 +55,16 @@ def _statements(core: Core) -> str:
     return f"const u8 *first_key = key; {count}\n{core.text}"
 
 
-def _write(spelling: Spelling, core: Core) -> None:
+def one_of(values: Sequence[int], chooser: str) -> str:
+    return f"(u8[]){{{', '.join(map(str, values))}}}[{chooser} % {len(values)}]"
+
+
+def _write(spelling: Spelling, core: Core, lengths: Sequence[int] = ()) -> None:
+    """With `lengths`, it is always a loop, over one of those numbers of blocks."""
     w = spelling.w
-    mode = spelling.choose(*["one block"] * 6, "ECB", "CBC in place", "CBC", "CBC backwards", "CTR")
+    modes = ("ECB", "CBC in place", "CBC", "CBC backwards", "CTR")
+    mode = spelling.choose(*["one block"] * (0 if lengths else 6), *modes)
+    blocks = one_of(lengths, "X") if lengths else "1" if mode == "one block" else "N + 1"
     are_apart = w.chance(0.15)
     body = _statements(core) if mode == "one block" else _in_mode(spelling, mode, core)
     parameters = f"BLOCK_PARAMETERS({'restrict' * are_apart})"
@@ -65,9 +74,8 @@ def _write(spelling: Spelling, core: Core) -> None:
     details = [*filter(None, [spelling.flaw]), *sorted(spelling.oddities), *spelling.traits]
     w.line(f"// {w.name}: {core.cipher}, {kind}: {', '.join(details)}")
     with w.block(f"u64 {w.name}(PARAMETERS)"):
-        counts = ", ".join(map(str, core.counts))
-        w.line(f"unsigned rounds = (u8[]){{{counts}}}[Y % {len(core.counts)}];")
-        w.line(f"unsigned blocks = {'1' if mode == 'one block' else 'N + 1'};")
+        w.line(f"unsigned rounds = {one_of(core.counts, 'Y')};")
+        w.line(f"unsigned blocks = {blocks};")
         for statement in spelling.preparations:
             w.line(statement)
         w.line(
@@ -81,6 +89,12 @@ def subject(w: Writer, _shared: RoundTables) -> Calls:
     spelling = Spelling(w)
     _write(spelling, w.pick(aes.core, aes.core, aes.core, sm4.core)(spelling))
     return 48, 7
+
+
+def long_aes(w: Writer, lengths: Sequence[int]) -> None:
+    spelling = Spelling(w)
+    core = aes.core(spelling)
+    _write(spelling, core, [min(blocks, 256 // core.block_bytes) for blocks in lengths])
 
 
 def chip_subject(w: Writer, _shared: RoundTables) -> Calls:

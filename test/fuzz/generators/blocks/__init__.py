@@ -1,0 +1,1 @@
+"""Loops over blocks, around rounds on words."""

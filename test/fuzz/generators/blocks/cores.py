@@ -1,0 +1,201 @@
+"""Ciphers on the words x0, x1 and so on, whose keys start at the byte pointer `k`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from ..ciphers import declare_round_tables
+from ..lookups import field
+from ..loops import assign, constant_lanes, network_round
+from ..rotates import rotate
+from ..rounds.spelling import Spelling
+from ..writer import initialiser, literal
+
+# The shifts and masks of DES's initial permutation.
+_EXCHANGES = ((4, 0x0F0F0F0F), (16, 0xFFFF), (2, 0x33333333), (8, 0xFF00FF), (1, 0x55555555))
+
+
+class WordCore(ABC):
+    """It runs for `trips` trips of `trip_keys` words each, and reads `other_keys` more."""
+
+    name: str
+    words: int
+    trip_keys: int
+    other_keys = 0
+    # The numbers of trips that it may have, if that is a constant.
+    counts: Sequence[int]
+
+    def __init__(self, spelling: Spelling) -> None:
+        self.spelling, self.w = spelling, spelling.w
+        self._keys = spelling.access(big_endian=self.w.chance(0.2), is_key=True)
+        self._derived = self.w.pick(*["#"] * 8, "(# * 3 + 1)", "(# ^ # >> 7 ^ 0x5a5a5a5a)")
+        self._is_indexed = self.w.chance(0.4)
+
+    @property
+    def state(self) -> list[str]:
+        return [f"x{n}" for n in range(self.words)]
+
+    @abstractmethod
+    def write(self) -> None:
+        """Writes the statements for one block."""
+
+    @abstractmethod
+    def _trip(self) -> None:
+        """Writes the body of the loop over rounds."""
+
+    def _key(self, word: int | str) -> str:
+        return self._derived.replace("#", self._keys.load("k", str(word)))
+
+    def _trip_key(self, word: int) -> str:
+        return self._key(f"{self.trip_keys} * r + {word}" if self._is_indexed else word)
+
+    def _loop(self) -> None:
+        """Leaves `k` after the keys that it has used."""
+        w, step = self.w, f"k += {4 * self.trip_keys}"
+        head = f"for ({w.pick('unsigned', 'int', 'size_t')} r = 0; r < trips; r++)"
+        if not self._is_indexed:
+            head = w.pick(
+                *(head, head, "for (unsigned r = trips; r; r--)"),
+                f"for (const u8 *end = k + {4 * self.trip_keys} * trips; k != end;)",
+            )
+        with w.block(head):
+            self._trip()
+            w.line(f"{step};" * (not self._is_indexed))
+            if w.chance(0.04):
+                w.line(w.pick("if (x0 % 64 == 0) break;", "sum = sum * 3 + x1;"))
+        w.line(f"{step} * trips;" * self._is_indexed)
+
+
+class Feistel(WordCore):
+    """Like DES, with eight indices of six bits, or with four or eight of a byte."""
+
+    name, words = "Feistel", 2
+
+    def __init__(self, spelling: Spelling) -> None:
+        super().__init__(spelling)
+        w = self.w
+        self._style = spelling.choose(*["six bits"] * 4, "eight bytes", "key first", "key last")
+        self._halves = 1 if self._style.startswith("key") else 2
+        self._bits = 6 if self._style == "six bits" else 8
+        self._shift = w.pick(0, 0, 2, 1) if self._bits == 6 else 0
+        self._turn = w.pick(28, 28, 28, 4, w.between(1, 31))
+        self._rounds = w.pick(1, 2, 2, 4)
+        self._join, self._tables = self._declare_tables()
+        self.trip_keys = self._halves * self._rounds
+        self.counts = [16 // self._rounds] * 3 + [8 // self._rounds, 3, 5]
+        self._exchanges = w.pick([], list(_EXCHANGES), w.shuffled(_EXCHANGES)[: w.between(1, 5)])
+        self._rotation = w.pick(0, 1, 3)
+        spelling.traits += ["permuted"] * bool(self._exchanges)
+
+    def _declare_tables(self) -> tuple[str, list[str]]:
+        w, count = self.w, 4 * self._halves
+        are_disjoint = w.chance(0.5)
+        bits = w.shuffled(range(32))
+        masks = [sum(1 << bit for bit in bits[n::count]) for n in range(count)]
+        rows = [
+            [entry & mask if are_disjoint else entry for entry in w.values(1 << self._bits, 32)]
+            for mask in masks
+        ]
+        rows[0][w.between(0, 63)] ^= w.near(0, masks[1] & -masks[1])
+        join = w.pick("^", "|", "+") if are_disjoint else "^"
+        if w.chance(0.5):
+            return join, [w.table("static const", "u32 @[]", initialiser(row)) for row in rows]
+        entries = f"{{{','.join(map(initialiser, rows))}}}"
+        name = w.table("static const", f"u32 @[][{1 << self._bits}]", entries)
+        return join, [f"{name}[{n}]" for n in range(count)]
+
+    def _function(self, half: str, first_key: int) -> str:
+        w, entries = self.w, []
+        for n in range(self._halves):
+            key = self._trip_key(first_key + n)
+            word = rotate(w, half, n * w.near_count(self._turn, 32), 32)
+            if self._style != "key last":
+                word = w.let(32, f"{word} {w.near('^', '+')} {key}")
+            entries += [
+                f"{self._tables[4 * n + byte]}"
+                f"[{field(w, word, 32, 8 * byte + self._shift, self._bits)}]"
+                for byte in range(4)
+            ]
+        return w.join(w.shuffled(entries), self._join) + f" ^ {key}" * (self._style == "key last")
+
+    def _trip(self) -> None:
+        w = self.w
+        for n in range(self._rounds):
+            value = self._function(f"x{1 - n % 2}", self._halves * n)
+            w.line(f"x{n % 2} {w.near('^=', '+=')} {value};")
+        if self._rounds == 1:
+            assign(w, self.state, self.state[::-1])
+
+    def _exchange(self, number: int) -> None:
+        w, (shift, mask) = self.w, self._exchanges[number]
+        a, b = self.state[:: 1 if number % 4 < 2 else -1]
+        difference = w.let(32, f"({a} >> {shift} ^ {b}) & {w.near_mask(mask, 32)}")
+        w.line(f"{a} ^= {difference} << {shift}, {b} ^= {difference};")
+
+    def write(self) -> None:
+        w, state = self.w, self.state
+        for number in range(len(self._exchanges)):
+            self._exchange(number)
+        assign(w, state, [rotate(w, half, self._rotation, 32) for half in state])
+        self._loop()
+        assign(w, state, [rotate(w, half, -self._rotation, 32) for half in w.shuffled(state)])
+        for number in reversed(range(len(self._exchanges))):
+            self._exchange(number)
+
+
+class Network(WordCore):
+    """Like AES from word tables, on two or four words."""
+
+    name = "word network"
+
+    def __init__(self, spelling: Spelling) -> None:
+        super().__init__(spelling)
+        w = self.w
+        self.words, self._step = w.pick(*[4] * 6, 2), w.pick(*[1, 3] * 3, 0, 2)
+        self._rounds = w.pick(1, 1, 1, 2)
+        self.trip_keys, self.other_keys = self.words * self._rounds, 2 * self.words
+        self.counts = [9 // self._rounds] * 2 + [2, 3, 13 // self._rounds]
+        self._last = None
+        if w.chance(0.3):
+            self._lanes = constant_lanes(w)
+            return
+        tables = declare_round_tables(w)
+        self._lanes = [f"{lane}[#]" for lane in tables.lanes]
+        self._last = [f"((u32){tables.sbox}[#] << {8 * byte})" for byte in range(4)]
+
+    def _round(self, lanes: Sequence[str], keys: Sequence[str]) -> None:
+        columns = network_round(self.w, lanes, self.state, self._step)
+        assign(self.w, self.state, [f"{c} ^ {key}" for c, key in zip(columns, keys, strict=True)])
+
+    def _trip(self) -> None:
+        for first in range(0, self.trip_keys, self.words):
+            self._round(self._lanes, [self._trip_key(first + n) for n in range(self.words)])
+
+    def write(self) -> None:
+        w = self.w
+        w.line(" ".join(f"{x} ^= {self._key(n)};" for n, x in enumerate(self.state)))
+        w.line(f"k += {4 * self.words};")
+        self._loop()
+        self._round(self._last or self._lanes, [self._key(n) for n in range(self.words)])
+
+
+class Rotations(WordCore):
+    """Additions, rotates and xors, whose only cipher instruction is a rotate-xor."""
+
+    name = "rotations"
+
+    def __init__(self, spelling: Spelling) -> None:
+        super().__init__(spelling)
+        self.words = self.w.pick(2, 4)
+        self.trip_keys = self.w.pick(2, 4, 4, 8)
+        self.counts = [2, 4, 9, 12]
+
+    def _trip(self) -> None:
+        w = self.w
+        for n in range(self.trip_keys):
+            a, b = (self.state[(n + m) % self.words] for m in range(2))
+            w.line(f"{a} = {a} + {b} ^ {self._trip_key(n)};")
+            w.line(f"{b} = {rotate(w, b, w.between(1, 31), 32)} ^ {a};")
+
+    def write(self) -> None:
+        self._loop()
+        self.w.line(f"x0 ^= {literal(self.w.random.getrandbits(32), 32)};")
