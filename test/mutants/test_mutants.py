@@ -79,7 +79,7 @@ def affected(planted, tmp_path_factory):
 
     def find(fault, seed):
         # Nearly all of these are rewritten.
-        if fault.kind.endswith("rounds"):
+        if fault.spelling or fault.kind.endswith("rounds"):
             kind = KINDS[fault.kind]
             (source,) = generate(seed, FUNCTIONS, kind.subject, kind.writer)
             return list(map(int, re.findall(rf"^// f(\d+): .*{fault.spelling}", source, re.M)))
