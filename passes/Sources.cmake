@@ -108,6 +108,7 @@ set(xcrypt_pass_sources
   Transforms/SBox/PairKeyLoads.cpp
   Transforms/SBox/SBoxCaches.cpp
   Transforms/SBox/SBoxPlan.cpp
+  Transforms/SBox/ScaleIndices.cpp
   Transforms/SBox/SelectLookups.cpp
   Transforms/SBox/SplitColumns.cpp
   Transforms/SBox/TableLayout.cpp

@@ -28,6 +28,7 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Early.addPass(MergeBytesPass());
   Early.addPass(SelectSmallTablesPass());
   Early.addPass(SelectPermutationsPass());
+  Early.addPass(ScaleIndicesPass());
   Early.addPass(RemoveBranchesPass());
   Early.addPass(FlattenLookupsPass());
   Early.addPass(LoopsOnChipPass());

@@ -128,6 +128,10 @@ struct SelectLookupsPass : PassInfoMixin<SelectLookupsPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM);
 };
 
+struct ScaleIndicesPass : PassInfoMixin<ScaleIndicesPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 struct HoistKeysPass : PassInfoMixin<HoistKeysPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };

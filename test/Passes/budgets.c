@@ -14,18 +14,18 @@ u32 few_swaps(u32 x) {
   return x;
 }
 
-// CHECK: [[#@LINE+3]]:{{.*}} remark: bit permutation followed only in part: the analysis stops after 400 operations
-u32 many_swaps(u32 x) {
-  u32 t;
-  TEN(TEN(SWAP(1, 0x15151515);))
-  return x;
-}
-
 // CHECK: [[#@LINE+2]]:{{.*}} remark: modular multiplication left alone: it is not provably a product modulo 65537 within 128 operations
 u16 long_proof(u16 a, u16 b) {
   u32 p = (u32)a * b, lo = p & 0xffff, hi = p >> 16, sum = a + b;
   TEN(TEN(sum = (sum ^ a) + b;))
   return p ? lo - hi + (lo < hi) : 1 - sum;
+}
+
+// CHECK: [[#@LINE+3]]:{{.*}} remark: bit permutation followed only in part: the analysis stops after 400 operations
+u32 many_swaps(u32 x) {
+  u32 t;
+  TEN(TEN(SWAP(1, 0x15151515);))
+  return x;
 }
 
 // CHECK: [[#@LINE+4]]:{{.*}} remark: bytes left apart: their accesses are not all within 96 operations

@@ -1,6 +1,6 @@
 // Constant tables stay on chip between calls, under a tag.
 
-// DEFINE: %{cc} = %compile -mtune=cx-1w -fno-unroll-loops
+// DEFINE: %{cc} = %compile -mtune=cx-1w -fno-unroll-loops -mno-scalar-strict-align
 // RUN: %{cc} -mcrypto-ext=full | FileCheck %s --check-prefixes=CHECK,FULL,RV64
 // RUN: %{cc} -mcrypto-ext=full %rv32 | FileCheck %s --check-prefixes=CHECK,FULL
 // RUN: %{cc} -mcrypto-ext=pax \
@@ -41,7 +41,7 @@ void other(void);
 // CHECK-DAG: cx.ptlw
 // CHECK-DAG: cx.ptltag
 // FULL-DAG: cx.ptlux
-// FULL-DAG: cx.sbox
+// CHECK-DAG: rounds.memory
 // PAX-DAG: cx.ptlu
 // CHECK-LABEL: .size rounds
 void rounds(u32 *s, const u32 *k) { ROUNDS(T, s, k, ); }

@@ -1,7 +1,7 @@
 // Rounds through any S-box of bytes go on chip, behind a check of the tag.
 
 // DEFINE: %{cc} = %compile -mtune=cx-1w -mno-scalar-strict-align -mcrypto-ext=full
-// RUN: %{cc} | FileCheck %s --check-prefixes=CHECK,FULL
+// RUN: %{cc} | FileCheck %s --check-prefixes=CHECK,FULL,RV64
 // RUN: %{cc} %rv32 | FileCheck %s --check-prefixes=CHECK,FULL
 // RUN: %{cc} -mcrypto-ext=pax \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,PAX --implicit-check-not=cx.ptlux
@@ -54,7 +54,12 @@ INLINE void encrypt(u8 *restrict out, const u8 *in, const u8 *key, int rounds,
 #define PARAMETERS u8 *restrict out, const u8 *in, const u8 *key, int rounds
 
 #if defined(CALL)
-// CALL: round left alone: a call before it may replace the on-chip tables
+// The callee may replace the tables, so the check comes after it.
+// CALL-LABEL: {{^}}call_before:
+// CALL: call unknown
+// CALL: call_before.rounds
+// CALL-LABEL: {{^}}call_before.rounds:
+// CALL: cx.ptlchk
 void call_before(PARAMETERS) {
   unknown();
   encrypt(out, in, key, rounds, box, 1);
@@ -81,8 +86,8 @@ void several_boxes(PARAMETERS) { encrypt(out, in, key, rounds, boxes, BOXES); }
 // CHECK-LABEL: {{^}}computed_products:
 // CHECK: cx.ptlchk
 // FULL-DAG: cx.ptlux
-// PAX-DAG: cx.ptlu{{	}}
-// CHECK-DAG: cx.ptlus
+// PAX-DAG: cx.ptlus
+// RV64-DAG: cx.ptlus
 // CHECK-DAG: cx.ptlw
 // CHECK-DAG: cx.ptltag
 // CHECK-DAG: computed_products.memory
@@ -91,7 +96,7 @@ void computed_products(PARAMETERS) { encrypt(out, in, key, rounds, box, 1); }
 
 // CHECK-LABEL: {{^}}call_after:
 // CHECK: cx.ptlchk
-// CHECK-DAG: cx.ptlus
+// CHECK-DAG: cx.ptlu
 // CHECK-DAG: unknown
 // CHECK: .Lfunc_end
 void call_after(PARAMETERS) {

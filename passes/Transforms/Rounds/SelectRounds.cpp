@@ -40,7 +40,6 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
@@ -347,8 +346,17 @@ bool RoundSelector::lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
   double Cycles = CycleEstimator(Copy, FAM).estimate() +
                   (Found.Tables ? ChipOverhead : 0),
          Otherwise = estimateWithTables(Unchanged.get(), FAM);
-  LLVM_DEBUG(
-      dbgs() << format("%.1f cycles, against %.1f\n", Cycles, Otherwise));
+  FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+    auto Estimate = [](StringRef Key, double Value) {
+      return ore::NV(Key, uint64_t(std::min(Value, 1e18)));
+    };
+    return OptimizationRemarkAnalysis(DEBUG_TYPE, "RoundEstimate",
+                                      F.getSubprogram(), &F.front())
+           << "a call is estimated at " << Estimate("Cycles", Cycles)
+           << " cycles with its rounds selected, "
+           << Estimate("Otherwise", Otherwise) << " otherwise, and "
+           << Estimate("InMemory", InMemory) << " with its tables in memory";
+  });
   if (Cycles >= Otherwise)
     return !Found.Tables && explain(F, {"its lookups are faster on this core "
                                         "than the ratified instructions",

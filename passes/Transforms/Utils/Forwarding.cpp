@@ -20,6 +20,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -78,6 +79,9 @@ bool xcrypt::canForwardCalls(const Function &F) {
 static bool hasEffect(const Instruction &I) {
   if (const auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
     return !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
+  // A pure callee may yet get tables of its own.
+  if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) && !isPublicMarker(I))
+    return true;
   return I.mayHaveSideEffects() && !isAssumeLikeIntrinsic(&I) &&
          !I.hasMetadata(RegionCheckMetadata);
 }
