@@ -224,7 +224,17 @@ STREAMS = Focus([*_ON_CHIP, *[("full", "cx-1w")] * 2, ("full", "cx-4w")], (True,
 
 def block_flags_for(number: int) -> list[str]:
     """With the standard extensions in one build of eight."""
-    return ROUNDS.flags_for(number // 8) if number % 8 == 7 else _BLOCKS.flags_for(number)
+    if number % 8 == 7:
+        return ROUNDS.flags_for(number // 8)
+    flags = _BLOCKS.flags_for(number)
+    # Without a base pointer, the room in which that mode saves the tables is part of the frame.
+    reserves = CONSTANT_TIME in flags and _deal(number, "base pointer", [True, False])
+    return flags + ["-ffixed-x9"] * reserves
+
+
+def branch_flags_for(number: int) -> list[str]:
+    """Under strict alignment, with which the passes test addresses."""
+    return [*Focus([*_ON_CHIP, _ALIGNING[0]], (False,)).flags_for(number), "-mscalar-strict-align"]
 
 
 def linear_loop_flags_for(number: int) -> list[str]:

@@ -31,7 +31,7 @@ from .generators import (
 )
 from .generators.writer import Writer
 from .inspected import AssemblyProgram, GrowthProgram, OptOutProgram, StackProgram
-from .leaks import SecretProgram
+from .leaks import BranchProgram, SecretProgram
 from .program import Program
 from .rounds import BlockProgram, ChipRoundProgram, RoundProgram
 
@@ -229,6 +229,7 @@ KINDS: dict[str, type[Program]] = {
         WordMapProgram,
         StreamProgram,
         SecretProgram,
+        BranchProgram,
         CsmithProgram,
     )
 }

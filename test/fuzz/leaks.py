@@ -21,7 +21,8 @@ from crypto_ext.running.emulator import qemu_command
 from crypto_ext.support.files import file_of
 from crypto_ext.toolchain import BIN, ROOT, call
 
-from .configuration import secret_flags_for
+from .configuration import branch_flags_for, secret_flags_for
+from .generators.secrets import addresses
 from .generators.secrets.subjects import Subject, generate
 from .program import DIFFERS, INPUTS, BuildError, Difference, Findings, Program
 
@@ -65,10 +66,11 @@ def _culprit(leak: Leak) -> str:
 class SecretProgram(Program):
     kind = "secrets"
     flags_for = staticmethod(secret_flags_for)
+    generate = staticmethod(generate)
 
     def __init__(self, seed: int, functions: Sequence[int], folder: Path) -> None:
         super().__init__(seed, functions, folder)
-        self.subjects, texts = generate(seed, functions)
+        self.subjects, texts = self.generate(seed, functions)
         self.sources = [folder / "program.c", folder / "other.c"]
         for source, text in zip(self.sources, texts, strict=True):
             source.write_text(text)
@@ -147,6 +149,10 @@ class SecretProgram(Program):
             )
             if result != expected
         ]
+        return found + self._broken_promises(program)
+
+    def _broken_promises(self, program: Path) -> list[Difference]:
+        found: list[Difference] = []
         if "" in self._said:
             found.append(((), f"a diagnostic names no function: {self._said['']}"))
         warned = [subject for subject in self.subjects if subject.name in self._said]
@@ -174,6 +180,24 @@ class SecretProgram(Program):
             if subject.name in self._leaking:
                 findings.counted["functions that warned and leaked"] += 1
                 findings.counted[f"leaks seen in {subject.families[-1]}"] += 1
+
+
+class BranchProgram(SecretProgram):
+    """Outside constant-time mode an address may leak, but the passes must add no secret branch."""
+
+    kind = "branches"
+    flags_for = staticmethod(branch_flags_for)
+    generate = staticmethod(addresses.generate)
+
+    def _broken_promises(self, program: Path) -> list[Difference]:
+        culprits = {
+            _culprit(leak) for leak in self._leaks(program, self.subjects) if leak.kind == "branch"
+        }
+        return [((name,) if name else (), "it branches on a secret") for name in sorted(culprits)]
+
+    def check(self, flags: Sequence[str], findings: Findings) -> None:
+        """There are no warnings to count."""
+        Program.check(self, flags, findings)
 
 
 def _run(command: Sequence[str | Path], stdin: IO[bytes] | None = None) -> CompletedProcess[str]:

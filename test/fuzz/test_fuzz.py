@@ -82,6 +82,7 @@ SLICES = {
     "word-maps": (2, 10, ["one word selected as cx.ptlux", "column given an array"]),
     "streams": (1, 4, ["keystream applied", "long loop moved"]),
     "secrets": (2, 40, ["a scan", "cx.ptlu", "no warning", "warned and leaked"]),
+    "branches": (1, 10, ["lookup selected"]),
     "csmith": (10, 0, ["with idioms: lookup", "with idioms: rotate-xor", "with idioms: modular"]),
 }
 # Programs of 50 functions.

@@ -45,8 +45,11 @@ class WordCore(ABC):
     def _key(self, word: int | str) -> str:
         return self._derived.replace("#", self._keys.load("k", str(word)))
 
+    def _place(self, word: int) -> str:
+        return f"({self.trip_keys} * r + {word})" if self._is_indexed else str(word)
+
     def _trip_key(self, word: int) -> str:
-        return self._key(f"{self.trip_keys} * r + {word}" if self._is_indexed else word)
+        return self._key(self._place(word))
 
     def _loop(self) -> None:
         """Leaves `k` after the keys that it has used."""
@@ -57,11 +60,12 @@ class WordCore(ABC):
                 *(head, head, "for (unsigned r = trips; r; r--)"),
                 f"for (const u8 *end = k + {4 * self.trip_keys} * trips; k != end;)",
             )
+        w.line(w.pick("", "", "", "#pragma unroll", "#pragma unroll", "#pragma nounroll"))
         with w.block(head):
             self._trip()
             w.line(f"{step};" * (not self._is_indexed))
-            if w.chance(0.04):
-                w.line(w.pick("if (x0 % 64 == 0) break;", "sum = sum * 3 + x1;"))
+            if w.chance(0.15):
+                w.line(w.pick("if (x0 % 64 == 0) break;", "sum = sum * 3 + x1;", "sum += x1;"))
         w.line(f"{step} * trips;" * self._is_indexed)
 
 
@@ -79,12 +83,15 @@ class Feistel(WordCore):
         self._shift = w.pick(0, 0, 2, 1) if self._bits == 6 else 0
         self._turn = w.pick(28, 28, 28, 4, w.between(1, 31))
         self._rounds = w.pick(1, 2, 2, 4)
+        self._has_byte_keys = self._style != "key last" and w.chance(0.3)
         self._join, self._tables = self._declare_tables()
         self.trip_keys = self._halves * self._rounds
         self.counts = [16 // self._rounds] * 3 + [8 // self._rounds, 3, 5]
         self._exchanges = w.pick([], list(_EXCHANGES), w.shuffled(_EXCHANGES)[: w.between(1, 5)])
         self._rotation = w.pick(0, 1, 3)
-        spelling.traits += ["permuted"] * bool(self._exchanges)
+        spelling.traits += ["permuted"] * bool(self._exchanges) + [
+            "byte keys"
+        ] * self._has_byte_keys
 
     def _declare_tables(self) -> tuple[str, list[str]]:
         w, count = self.w, 4 * self._halves
@@ -108,13 +115,14 @@ class Feistel(WordCore):
         for n in range(self._halves):
             key = self._trip_key(first_key + n)
             word = rotate(w, half, n * w.near_count(self._turn, 32), 32)
-            if self._style != "key last":
-                word = w.let(32, f"{word} {w.near('^', '+')} {key}")
-            entries += [
-                f"{self._tables[4 * n + byte]}"
-                f"[{field(w, word, 32, 8 * byte + self._shift, self._bits)}]"
-                for byte in range(4)
-            ]
+            if self._style != "key last" and not self._has_byte_keys:
+                word += f" {w.near('^', '+')} {key}"
+            word = w.let(32, word)
+            for byte in range(4):
+                index = field(w, word, 32, 8 * byte + self._shift, self._bits)
+                if self._has_byte_keys:
+                    index += f" ^ k[4 * {self._place(first_key + n)} + {byte}] % {1 << self._bits}"
+                entries.append(f"{self._tables[4 * n + byte]}[{index}]")
         return w.join(w.shuffled(entries), self._join) + f" ^ {key}" * (self._style == "key last")
 
     def _trip(self) -> None:

@@ -4,6 +4,8 @@ The key's buffer is a context: a word with the number of trips, a word that may 
 start, and the keys. The output may overwrite any of them, so both words are masked when read.
 """
 
+from collections.abc import Callable, Sequence
+
 from ..ciphers import RoundTables
 from ..loops import assign
 from ..rounds import subjects as rounds
@@ -17,6 +19,7 @@ _DATA_BYTES = 256
 # Keys leave a loop of eight blocks or more.
 _LENGTHS = (0, 1, 2, 7, 8, 8, 8, 9, 9, 11, 16)
 _HEADER = 8
+_CORES: Sequence[Callable[[Spelling], WordCore]] = (*[Feistel, Network] * 3, Rotations)
 
 
 class _Trips:
@@ -53,7 +56,10 @@ class _Loop:
         self.has_far_key = w.chance(0.15)
         self.has_call = w.chance(0.15)
         self.has_schedule, self.is_interleaved = w.chance(0.15), w.chance(0.1)
+        self.is_padded = w.chance(0.15)
+        self.is_cut = w.chance(0.5 if self.is_padded else 0.05)
         traits = {"gaps": self.gap, "skewed": self.skew, "offset in context": self.has_offset}
+        traits |= {"constant word": self.is_padded, "one word of output": self.is_cut}
         traits |= {"wiped schedule": self.has_schedule, "interleaved": self.is_interleaved}
         traits |= {"far key": self.has_far_key, "call": self.has_call}
         spelling.traits += [trait for trait, is_there in traits.items() if is_there]
@@ -121,6 +127,8 @@ class _Loop:
             case _:
                 loaded = [w.let(32, word) for word in loaded]
                 assign(w, state, loaded)
+        if self.is_padded:
+            w.line(f"{w.pick(*state)} = {w.pick('0', w.constant(32))};")
         self._hazard()
         self._cipher()
         match self.mode:
@@ -132,8 +140,8 @@ class _Loop:
             case "CTR":
                 assign(w, state, xor(state, loaded))
                 w.line("if (++c0 == 0) c1++;")
-        for n, word in enumerate(state):
-            w.line(self.data.store("to", str(n), word))
+        for n in [w.pick(*numbers)] if self.is_cut else numbers:
+            w.line(self.data.store("to", str(n), state[n]))
             w.line(f"sum = sum * 3 + from[{4 * n}];" * self.is_interleaved)
         w.line("last = to;")
         self._hazard()
@@ -178,9 +186,7 @@ class _Loop:
 
 def _words(w: Writer) -> None:
     spelling = Spelling(w)
-    core: WordCore = w.pick(Feistel, Feistel, Feistel, Network, Network, Network, Rotations)(
-        spelling
-    )
+    core = w.pick(*_CORES)(spelling)
     loop, are_apart = _Loop(spelling, core), w.chance(0.1)
     cipher, start = w.fresh(f"{w.name}_"), w.fresh(f"{w.name}_")
     loop.write(cipher, are_apart=are_apart)

@@ -1,6 +1,6 @@
 """Puts the families together into functions, and those into a program."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from .. import byte_access, mulmod, permutations, rotates
@@ -43,14 +43,17 @@ def _write(w: SecretWriter) -> Subject:
     return Subject(w.name, tuple(family.__name__ for family in families), is_cured)
 
 
-def generate(seed: int, functions: Iterable[int]) -> tuple[list[Subject], list[str]]:
-    """The functions and the two files. Each function depends only on the seed and its number."""
-    writers = [SecretWriter(seed, number) for number in functions]
-    subjects = [_write(w) for w in writers]
+def files_of(writers: Sequence[SecretWriter]) -> list[str]:
     files = [
         "\n".join([f'#include "{SecretWriter.header}"\n', *parts])
         for parts in zip(*(w.texts() for w in writers), strict=True)
     ]
     listed = "".join(f'  {{"{w.name}", {w.name}}},\n' for w in writers)
     files[0] += f"\nconst struct Subject Subjects[] = {{\n{listed}  {{0}}}};\n"
-    return subjects, files
+    return files
+
+
+def generate(seed: int, functions: Iterable[int]) -> tuple[list[Subject], list[str]]:
+    """The functions and the two files. Each function depends only on the seed and its number."""
+    writers = [SecretWriter(seed, number) for number in functions]
+    return [_write(w) for w in writers], files_of(writers)
