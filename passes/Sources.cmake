@@ -105,6 +105,7 @@ set(xcrypt_pass_sources
   Transforms/Rounds/SwapBuffers.cpp
   Transforms/SBox/CarryKeys.cpp
   Transforms/SBox/CopyTables.cpp
+  Transforms/SBox/OrderLookups.cpp
   Transforms/SBox/PairKeyLoads.cpp
   Transforms/SBox/SBoxCaches.cpp
   Transforms/SBox/SBoxPlan.cpp

@@ -95,14 +95,15 @@ struct Price {
 } // namespace
 
 /// Whether \p I only finds the address of a lookup that cx.sbox would replace.
-static bool isPartOfSBox(const Instruction &I, unsigned Steps = 4) {
+static bool isPartOfSBox(const Instruction &I, unsigned Steps = 5) {
   if (!I.hasOneUse() || !Steps)
     return false;
   const Instruction *User = I.user_back();
   if (isa<GetElementPtrInst>(I))
     return isa<LoadInst>(User) && pointsToConstant(&I);
   return (isa<CastInst>(I) || match(&I, m_And(m_Value(), m_Constant())) ||
-          match(&I, m_Shift(m_Value(), m_Constant()))) &&
+          match(&I, m_Shift(m_Value(), m_Constant())) ||
+          match(&I, m_AddLike(m_Value(), m_Constant()))) &&
          isPartOfSBox(*User, Steps - 1);
 }
 

@@ -17,9 +17,12 @@
 
 namespace llvm {
 class BasicBlock;
+class BinaryOperator;
+class ConstantInt;
 class Loop;
 class SCEV;
 class ScalarEvolution;
+class Value;
 } // namespace llvm
 
 namespace llvm::xcrypt {
@@ -29,6 +32,22 @@ bool canExpandBefore(const SCEV *S, const Loop &L, ScalarEvolution &SE);
 
 /// \p L's backedge-taken count, if that can be computed before it.
 const SCEV *getBackedgeTakenCount(const Loop &L, ScalarEvolution &SE);
+
+/// The counter of a loop that ends unless that overflows, which hides its
+/// length from scalar evolution: `do i += Step; while (i < Bound)`.
+struct WrappingCounter {
+  BinaryOperator *Next;
+  Value *Start, *Bound;
+  ConstantInt *Step;
+  bool IsSigned;
+
+  static std::optional<WrappingCounter> of(const Loop &L, ScalarEvolution &SE);
+  /// What it is if the counter does not overflow.
+  const SCEV *getBackedgeTakenCount(ScalarEvolution &SE) const;
+};
+
+/// A backedge-taken count that will do to judge a gain by.
+const SCEV *guessBackedgeTakenCount(const Loop &L, ScalarEvolution &SE);
 
 /// Whether a loop with that count might make \p Trips trips.
 bool canRunFor(const SCEV *BackedgeTakenCount, double Trips,

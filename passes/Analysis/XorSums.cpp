@@ -18,6 +18,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/KnownBits.h"
 
@@ -186,6 +187,21 @@ std::optional<XorSum> XorSums::describeLinear(Instruction &I) {
     return Map([](const APInt &V) { return V.byteSwap(); });
   case Intrinsic::bitreverse:
     return Map([](const APInt &V) { return V.reverseBits(); });
+  case Intrinsic::xcrypt_xbox: {
+    auto *Fields = dyn_cast<ConstantInt>(I.getOperand(1));
+    unsigned Count = To / 8, Width = Log2_32(To);
+    uint64_t First = Count * cast<ConstantInt>(I.getOperand(2))->getZExtValue();
+    if (!Fields || (To != 32 && To != 64) || First >= To)
+      return std::nullopt;
+    return Map([&](const APInt &V) {
+      APInt Bits(To, 0);
+      for (unsigned N : seq(Count))
+        Bits.setBitVal(
+            First + N,
+            V[Fields->getValue().extractBitsAsZExtValue(Width, N * Width)]);
+      return Bits;
+    });
+  }
   case Intrinsic::fshl:
   case Intrinsic::fshr: {
     const XorSum &Amount = get(I.getOperand(2));

@@ -53,6 +53,7 @@ static LoopMark describe(const Loop &L, ScalarEvolution &SE) {
   }
   Mark.TripCount = SE.getSmallConstantTripCount(&L);
   Mark.MaxTripCount = SE.getSmallConstantMaxTripCount(&L);
+  Mark.ExitsEarly = !L.isRotatedForm();
 
   for (BasicBlock *BB : L.blocks()) {
     Mark.NumInstructions += BB->sizeWithoutDebug();

@@ -45,6 +45,7 @@ void xcrypt::addIdiomPasses(ModulePassManager &MPM) {
   Late.addPass(HoistKeysPass());
   Late.addPass(SplitXorsPass());
   Late.addPass(RebuildXorTreesPass());
+  Late.addPass(OrderLookupsPass());
   Late.addPass(AlignBuffersPass());
   Late.addPass(PairKeyLoadsPass());
   Late.addPass(ExpandArithmeticPass());

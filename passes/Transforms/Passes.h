@@ -63,6 +63,10 @@ struct SelectCarrylessMultiplyPass
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };
 
+struct OrderLookupsPass : PassInfoMixin<OrderLookupsPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
+};
+
 struct SplitXorsPass : PassInfoMixin<SplitXorsPass> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM);
 };

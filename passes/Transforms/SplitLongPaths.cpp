@@ -21,6 +21,7 @@
 #include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Transforms/Utils/LoopChecks.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -35,15 +36,17 @@ using namespace llvm::xcrypt;
 /// tables is about 150 of them.
 static constexpr unsigned MaxRepeated = 400;
 
-static void moveLongPath(Function &F, BranchInst *Test) {
+static void moveLongPaths(Function &F, ArrayRef<BranchInst *> Tests) {
   OptimizationRemarkEmitter(&F).emit([&] {
-    return remarkRewritten(DEBUG_TYPE, "LongPathSplit", Test, "long loop",
-                           "moved to " + F.getName() + ".long");
+    return remarkRewritten(DEBUG_TYPE, "LongPathSplit", Tests.front(),
+                           "long loop", "moved to " + F.getName() + ".long");
   });
   BasicBlock *Forward =
       addForwardingCall(F, cloneForForwarding(F, ".long"), "long")->getParent();
-  Test->getSuccessor(0)->removePredecessor(Test->getParent());
-  Test->setSuccessor(0, Forward);
+  for (BranchInst *Test : Tests) {
+    Test->getSuccessor(0)->removePredecessor(Test->getParent());
+    Test->setSuccessor(0, Forward);
+  }
   EliminateUnreachableBlocks(F);
   SmallVector<WeakTrackingVH> Unused;
   for (Instruction &I : instructions(F))
@@ -53,18 +56,16 @@ static void moveLongPath(Function &F, BranchInst *Test) {
 }
 
 PreservedAnalyses SplitLongPathsPass::run(Module &M, ModuleAnalysisManager &) {
-  SmallVector<BranchInst *> Tests;
+  MapVector<Function *, SmallVector<BranchInst *, 2>> Tests;
   unsigned Kind = M.getMDKindID(LongPathMetadata);
-  for (Function &F : M) {
-    auto It = find_if(F, [=](BasicBlock &BB) {
-      return BB.getTerminator()->hasMetadata(Kind) &&
-             countRepeated(*BB.getTerminator()).value_or(MaxRepeated) <
-                 MaxRepeated;
-    });
-    if (It != F.end() && canForwardCalls(F))
-      Tests.push_back(cast<BranchInst>(It->getTerminator()));
-  }
-  for (BranchInst *Test : Tests)
-    moveLongPath(*Test->getFunction(), Test);
+  for (Function &F : M)
+    for (BasicBlock &BB : F)
+      if (BB.getTerminator()->hasMetadata(Kind) &&
+          countRepeated(*BB.getTerminator()).value_or(MaxRepeated) <
+              MaxRepeated)
+        Tests[&F].push_back(cast<BranchInst>(BB.getTerminator()));
+  Tests.remove_if([](auto &Entry) { return !canForwardCalls(*Entry.first); });
+  for (auto &[F, Own] : Tests)
+    moveLongPaths(*F, Own);
   return Tests.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }

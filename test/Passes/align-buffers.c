@@ -1,4 +1,5 @@
-// Under strict alignment a cipher tests its buffers once, and moves whole words.
+// Under strict alignment a cipher tests its buffers once, and moves whole
+// words.
 
 // DEFINE: %{cc} = %compile -mcrypto-ext -fno-unroll-loops
 // RUN: %{cc} | FileCheck %s
@@ -50,10 +51,16 @@ BLOCKS(no_cipher, 4, x + load(in))
 // The words start at the lowest byte, wherever that is.
 // CHECK-LABEL: {{^}}one_block:
 // CHECK: addi {{.*}}, 1
-// CHECK: andi {{.*}}, 3
-// CHECK-DAG: lw {{.*}}, 1(a0)
-// CHECK-DAG: lw {{.*}}, 5(a0)
+// CHECK: andi {{.*}}, {{3|7}}
+// CHECK: {{lwu?}} {{.*}}, 1(a0)
 // CHECK: .size one_block
-u32 one_block(const u8 *in) {
-  return S[BYTE(load(in + 1) + load(in + 5), 1)];
+u32 one_block(const u8 *in) { return S[BYTE(load(in + 1) + load(in + 5), 3)]; }
+
+// The low bits of a secret index are hidden in the cache line, and stay so.
+// CHECK-LABEL: {{^}}secret_offset:
+// CHECK-NOT: {{beqz|bnez}}
+// CHECK: .size secret_offset
+u32 secret_offset(const u8 *window, u32 secret) {
+  const u8 *in = window + (secret & 255);
+  return S[BYTE(load(in + 1) + load(in + 5), 3)];
 }

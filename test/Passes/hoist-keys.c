@@ -1,6 +1,7 @@
-// A long loop over blocks loads its keys once, if its output is apart from them.
+// A long loop over blocks loads its keys once, if its output is apart from
+// them.
 
-// DEFINE: %{cc} = %compile -mcrypto-ext -mno-scalar-strict-align -fno-unroll-loops
+// DEFINE: %{cc} = %compile -mcrypto-ext -mno-scalar-strict-align -mllvm -unroll-threshold=0 -mllvm -unroll-runtime=0 -mllvm -unroll-allow-partial=0
 // DEFINE: %{remarks} = -Rpass=xcrypt-hoist-keys -o /dev/null 2>&1
 // RUN: %{cc} -mtune=cx-1w %{remarks} | FileCheck %s --implicit-check-not=remark:
 // RUN: %{cc} -mtune=cx-1w %rv32 %{remarks} | FileCheck %s --implicit-check-not=remark:
@@ -44,6 +45,20 @@ BLOCKS(rolled, const Context, for (int r = 0; r < 12; r++) STEP(c->keys[r]))
 BLOCKS(by_key_size, const Context,
        for (int r = 0; r < c->rounds; r++) FOUR(c->keys + 4L * r))
 
+// The counter might overflow, so the long version first tests that it cannot.
+// ASM-LABEL: {{^}}by_offset.long:
+// ASM: li {{.*}}, -{{3|4}}
+// ASM: Inner Loop Header
+// CHECK: [[#@LINE+3]]:{{.*}} remark: keys loaded once {{.*}}: 8
+void by_offset(const Context *c, const u32 *in, u32 *out, unsigned long size) {
+#pragma nounroll
+  for (unsigned long at = 0; at < size; at += 3) {
+    u32 x = in[at];
+    FOUR(c->keys), FOUR(c->keys + 4);
+    out[at] = x;
+  }
+}
+
 // A callee may change the keys.
 BLOCKS(with_call, const Context, FOUR(c->keys), other(), FOUR(c->keys + 4))
 
@@ -51,5 +66,8 @@ BLOCKS(is_volatile, const volatile Context, FOUR(c->keys), FOUR(c->keys + 4))
 
 // These keys may not exist.
 BLOCKS(conditional, const Context, if (x & 1) FOUR(c->keys), FOUR(c->keys + 4))
+
+BLOCKS(not_unrolled, const Context,
+       _Pragma("nounroll") for (int r = 0; r < 12; r++) STEP(c->keys[r]))
 
 BLOCKS(too_few, const Context, FOUR(c->keys))

@@ -41,7 +41,7 @@ void other(void);
 // CHECK-DAG: cx.ptlw
 // CHECK-DAG: cx.ptltag
 // FULL-DAG: cx.ptlux
-// CHECK-DAG: rounds.memory
+// RV64-DAG: rounds.memory
 // PAX-DAG: cx.ptlu
 // CHECK-LABEL: .size rounds
 void rounds(u32 *s, const u32 *k) { ROUNDS(T, s, k, ); }

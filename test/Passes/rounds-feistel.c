@@ -22,8 +22,9 @@ static const u32 SP[8][64] = {{E64(0)},   {E64(64)},  {E64(128)}, {E64(192)},
                               {E64(256)}, {E64(320)}, {E64(384)}, {E64(448)}};
 
 #define BOXES(first, x, shift)                                                 \
-  (SP[first][(x) >> (shift) & 63] ^ SP[(first) + 1][(x) >> ((shift) + 8) & 63] ^     \
-   SP[(first) + 2][(x) >> ((shift) + 16) & 63] ^                                 \
+  (SP[first][(x) >> (shift) & 63] ^                                            \
+   SP[(first) + 1][(x) >> ((shift) + 8) & 63] ^                                \
+   SP[(first) + 2][(x) >> ((shift) + 16) & 63] ^                               \
    SP[(first) + 3][(x) >> ((shift) + 24) & 63])
 
 #define NETWORK(name, join, shift)                                             \

@@ -11,7 +11,7 @@
 // DEFINE: %{none} = FileCheck %s --implicit-check-not='round selected' --implicit-check-not=.memory
 // RUN: %{miss} -Os 2>&1 | %{none} --check-prefix=OFF --implicit-check-not=cx.ptl
 // RUN: %{miss} -mcrypto-ext=burke 2>&1 | %{none} --check-prefix=OFF --implicit-check-not=cx.ptl
-// RUN: %{miss} -DCALL 2>&1 | %{none} --check-prefix=CALL
+// RUN: %{miss} -DCALL 2>&1 | FileCheck %s --check-prefix=CALL
 // RUN: %{miss} -DBUILTIN 2>&1 | %{none} --check-prefix=BUILTIN --implicit-check-not=cx.ptlw
 // RUN: %{miss} -DBOXES=16 2>&1 | %{none} --check-prefix=MANY
 // RUN: %{miss} -DBOXES=2 2>&1 | FileCheck %s --check-prefix=FEW

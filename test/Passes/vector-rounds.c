@@ -68,7 +68,10 @@ void big_endian(u32 *s, const u32 *k) {
 
 // A store between the loads may change the later ones.
 // CHECK-LABEL: store_between_loads:
-// CHECK: vslide1down
+// CHECK: sub {{.*}}, a0, a2
+// CHECK: bltu
+// CHECK: vle32.v
+// CHECK: tail store_between_loads.memory
 void store_between_loads(u32 *s, const u32 *k, u32 *other) {
   u32 a = s[0], b = s[1];
   *other = 0;
@@ -79,9 +82,10 @@ void store_between_loads(u32 *s, const u32 *k, u32 *other) {
 
 // A load between the stores may see the earlier ones.
 // CHECK-LABEL: load_between_stores:
-// CHECK: {{vse32.v|sw}}
+// CHECK: sub {{.*}}, a2, a0
+// CHECK: bltu
 // CHECK: lw {{.*}}, 0(a2)
-// CHECK: {{vse32.v|sw}}
+// CHECK: tail load_between_stores.memory
 u32 load_between_stores(u32 *s, const u32 *k, u32 *other) {
   u32 a = s[0], b = s[1], c = s[2], d = s[3];
   _Pragma("unroll") ROUNDS(COLUMN(d, a, b, c)) s[0] = a, s[1] = b;

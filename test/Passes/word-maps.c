@@ -8,7 +8,7 @@
 
 #include "Inputs/common.h"
 
-static const u8 nibble[16] = {9, 4, 10, 11, 13, 1, 8, 5,
+static const u8 nibble[16] = {9, 4, 10, 11, 13, 1,  8,  5,
                               6, 2, 0,  3,  12, 14, 15, 7};
 
 #define LAYER(name, shift)                                                     \

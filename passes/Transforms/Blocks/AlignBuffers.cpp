@@ -20,6 +20,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/Residues.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/Emit.h"
@@ -76,7 +77,7 @@ public:
         DT(FAM.getResult<DominatorTreeAnalysis>(F)),
         LI(FAM.getResult<LoopAnalysis>(F)),
         ORE(FAM.getResult<OptimizationRemarkEmitterAnalysis>(F)),
-        Addresses(F.getDataLayout(), Align(M.XLen / 8)) {}
+        Addresses(F.getDataLayout(), Align(M.XLen / 8)), Sources(F) {}
 
   bool run();
 
@@ -96,6 +97,7 @@ private:
   LoopInfo &LI;
   OptimizationRemarkEmitter &ORE;
   Residues Addresses;
+  DataSources Sources;
   std::vector<Place> Places;
 };
 
@@ -106,8 +108,11 @@ std::optional<Residue> Aligner::getResidue(Instruction &I) {
       getLoadStoreAddressSpace(&I) || !getLoadStoreType(&I)->isIntegerTy())
     return std::nullopt;
   Residue At = Addresses.get(getLoadStorePointerOperand(&I));
-  // The alignment of a variable is known already.
-  return isa<Constant, AllocaInst>(At.Root) ? std::nullopt : std::optional(At);
+  // The alignment of a variable is known already. A branch on that of an
+  // address with data in it would show bits that the cache hides.
+  if (isa<Constant, AllocaInst>(At.Root) || Sources.isData(At.Root))
+    return std::nullopt;
+  return At;
 }
 
 /// The size of the word that \p Access moves, or moves a byte of.

@@ -50,6 +50,35 @@ static constexpr unsigned MaxDerivedKeys = 64;
 /// Each takes several fresh analyses of the function.
 static constexpr unsigned MaxLoops = 8;
 
+/// The backedge-taken count of \p L's long version, or null.
+static const SCEV *getCount(const Loop &L, ScalarEvolution &SE) {
+  std::optional<WrappingCounter> Counter = WrappingCounter::of(L, SE);
+  if (!Counter)
+    return getBackedgeTakenCount(L, SE);
+  const SCEV *Count = Counter->getBackedgeTakenCount(SE);
+  return canExpandBefore(Count, L, SE) ? Count : nullptr;
+}
+
+/// A step is added only to the start, or to a value below the bound.
+static void ruleOutOverflow(KeyMover &Mover, ScalarEvolution &SE) {
+  std::optional<WrappingCounter> C = WrappingCounter::of(Mover.getLoop(), SE);
+  if (!C)
+    return;
+  IRBuilder<> B(Mover.getEnd());
+  unsigned Width = C->Step->getBitWidth();
+  APInt Most =
+      C->IsSigned ? APInt::getSignedMaxValue(Width) : APInt::getMaxValue(Width);
+  for (Value *V : {C->Start, C->Bound})
+    Mover.require(
+        B.CreateICmp(C->IsSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, V,
+                     B.getInt(Most - C->Step->getValue())));
+  if (C->IsSigned)
+    C->Next->setHasNoSignedWrap();
+  else
+    C->Next->setHasNoUnsignedWrap();
+  SE.forgetAllLoops();
+}
+
 /// The loads of a trip that are keys, or would be if its rounds were unrolled.
 static unsigned countKeys(const Loop &L, Function &F,
                           FunctionAnalysisManager &FAM) {
@@ -59,6 +88,11 @@ static unsigned countKeys(const Loop &L, Function &F,
   auto MovesWithBlocks = [&](const SCEV *S) {
     return isa<SCEVAddRecExpr>(S) && cast<SCEVAddRecExpr>(S)->getLoop() == &L;
   };
+  SmallPtrSet<const Loop *, 4> Unrolled;
+  for (const Loop *Inner : L.getLoopsInPreorder())
+    if (Inner != &L &&
+        mayUnroll(*Inner, L, SE, FAM.getResult<MachineAnalysis>(F)))
+      Unrolled.insert(Inner);
   unsigned Count = 0;
   for (const Instruction *I : Keys.instructions()) {
     if (!isa<LoadInst>(I) || pointsToConstant(I->getOperand(0)))
@@ -69,10 +103,50 @@ static unsigned countKeys(const Loop &L, Function &F,
     }
     const SCEV *Address = SE.getSCEV(I->getOperand(0));
     if (SE.isLoopInvariant(SE.getPointerBase(Address), &L) &&
-        !SCEVExprContains(Address, MovesWithBlocks))
+        !SCEVExprContains(Address, MovesWithBlocks) &&
+        Unrolled.contains(LI.getLoopFor(I->getParent())))
       Count += MinKeys;
   }
   return Count;
+}
+
+namespace {
+struct Choice {
+  SmallVector<Value *, 32> Moved;
+  /// Those of them that get no register.
+  SmallVector<Instruction *, 32> Derived;
+};
+} // namespace
+
+/// The registers that \p Keys' loop needs for all but its keys.
+static unsigned countBusy(const LoopKeys &Keys, bool OfVectors,
+                          const Machine &M) {
+  return getPressure(Keys.instructions(), /*Repeats=*/true, OfVectors, M,
+                     [&](const Value *V) { return Keys.contains(V); });
+}
+
+static Choice chooseKeys(const Loop &L, LoopKeys &Keys, const Machine &M) {
+  // Something mostly lives through the loop, such as the address of the IV. An
+  // inner loop will get a count, a pointer and an end of its own.
+  int Free[] = {int(NumScalarRegisters) - (L.isInnermost() ? 1 : 4),
+                NumVectorRegisters};
+  for (bool OfVectors : {false, true})
+    Free[OfVectors] -= countBusy(Keys, OfVectors, M);
+
+  Choice Chosen;
+  for (Instruction *Key : Keys.roots()) {
+    Type *Ty = Key->getType();
+    bool IsWide = Ty->getScalarSizeInBits() > M.XLen;
+    if ((Free[Ty->isVectorTy()] -= 1 + IsWide) >= 0) {
+      Chosen.Moved.push_back(Key);
+    } else if (Keys.getSaving(Key) > 1.5 && Ty->isIntegerTy() && !IsWide &&
+               Chosen.Derived.size() != MaxDerivedKeys &&
+               none_of(Key->users(), IsaPred<PHINode>)) {
+      Chosen.Moved.push_back(Key);
+      Chosen.Derived.push_back(Key);
+    }
+  }
+  return Chosen;
 }
 
 static bool isWorthVersioning(const Loop &L, Function &F,
@@ -94,18 +168,26 @@ static bool isWorthVersioning(const Loop &L, Function &F,
   // An inner loop that never ended would keep a later key from being loaded.
   if (!IsCipher || !L.getExitingBlock() ||
       !all_of(L.getLoopsInPreorder(), [&](const Loop *Inner) {
-        return isMustProgress(Inner) ||
+        return Inner == &L || isMustProgress(Inner) ||
                !isa<SCEVCouldNotCompute>(SE.getBackedgeTakenCount(Inner));
       }))
     return false;
-  const SCEV *Count = getBackedgeTakenCount(L, SE);
-  return Count && canRunFor(Count, MinTrips, SE) &&
-         countKeys(L, F, FAM) >= MinKeys;
+  const SCEV *Count = getCount(L, SE);
+  if (!Count || !canRunFor(Count, MinTrips, SE) ||
+      countKeys(L, F, FAM) < MinKeys)
+    return false;
+  LoopKeys Keys(L, F, FAM);
+  if (L.isInnermost())
+    return !chooseKeys(L, Keys, M).Moved.empty();
+  // A wide core gains nothing from unrolling, but only from many keys.
+  return M.IssueWidth == 1 ||
+         countBusy(Keys, /*OfVectors=*/false, M) <= 2 * NumScalarRegisters / 3;
 }
 
 /// Has \p L load each of \p Keys, which have left it, from the stack.
-static void keepOnStack(ArrayRef<Instruction *> Keys, const Loop &L,
+static void keepOnStack(ArrayRef<Instruction *> Keys, KeyMover &Mover,
                         ArrayRef<Instruction *> Exits, const Machine &M) {
+  const Loop &L = Mover.getLoop();
   Function &F = *L.getHeader()->getParent();
   Emitter B(&F.front().front(), M);
   Value *Storage =
@@ -119,7 +201,8 @@ static void keepOnStack(ArrayRef<Instruction *> Keys, const Loop &L,
       if (L.contains(cast<Instruction>(U.getUser())))
         U.set(B.CreateLoad(Key->getType(),
                            GetSlot(cast<Instruction>(U.getUser()))));
-    B.CreateStore(Key, GetSlot(Key->getNextNode()));
+    // A test that fails skips the wipe, so none may follow.
+    B.CreateStore(Key, GetSlot(Mover.getPlaceAfterTests(Key)));
     for (Instruction *Exit : Exits)
       B.CreateStore(ConstantInt::get(B.XLenTy, 0), GetSlot(Exit),
                     /*isVolatile=*/true);
@@ -132,28 +215,7 @@ static unsigned placeKeys(KeyMover &Mover, ArrayRef<Instruction *> Exits,
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
   Loop &L = Mover.getLoop();
   LoopKeys Keys(L, F, FAM);
-  // Something mostly lives through the loop, such as the address of the IV.
-  int Free[] = {NumScalarRegisters - 1, NumVectorRegisters};
-  for (bool OfVectors : {false, true})
-    Free[OfVectors] -=
-
-        getPressure(Keys.instructions(), /*Repeats=*/true, OfVectors, M,
-                    [&](const Value *V) { return Keys.contains(V); });
-
-  SmallVector<Value *, 32> Moved;
-  SmallVector<Instruction *, 32> Derived;
-  for (Instruction *Key : Keys.roots()) {
-    Type *Ty = Key->getType();
-    bool IsWide = Ty->getScalarSizeInBits() > M.XLen;
-    if ((Free[Ty->isVectorTy()] -= 1 + IsWide) >= 0) {
-      Moved.push_back(Key);
-    } else if (Keys.getSaving(Key) > 1.5 && Ty->isIntegerTy() && !IsWide &&
-               Derived.size() != MaxDerivedKeys &&
-               none_of(Key->users(), IsaPred<PHINode>)) {
-      Moved.push_back(Key);
-      Derived.push_back(Key);
-    }
-  }
+  auto [Moved, Derived] = chooseKeys(L, Keys, M);
   // Those that stay need not work out their addresses again.
   size_t NumKeys = Moved.size();
   for (const Instruction *I : Keys.instructions())
@@ -162,7 +224,7 @@ static unsigned placeKeys(KeyMover &Mover, ArrayRef<Instruction *> Exits,
   Mover.hoist(Moved);
   erase_if(Derived, [&](Instruction *Key) { return L.contains(Key); });
   if (!Derived.empty())
-    keepOnStack(Derived, L, Exits, M);
+    keepOnStack(Derived, Mover, Exits, M);
   return count_if(ArrayRef(Moved).take_front(NumKeys),
                   [&](Value *V) { return L.isLoopInvariant(V); });
 }
@@ -172,7 +234,7 @@ static void hoistKeys(Loop &L, Length Served, Function &F,
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   BasicBlock *Header = L.getHeader(), *Other = nullptr;
   DebugLoc Location = L.getStartLoc();
-  const SCEV *Count = getBackedgeTakenCount(L, SE);
+  const SCEV *Count = getCount(L, SE);
   VersionedRegion Body =
       VersionedRegion::around(L, &FAM.getResult<DominatorTreeAnalysis>(F),
                               &FAM.getResult<LoopAnalysis>(F));
@@ -185,6 +247,7 @@ static void hoistKeys(Loop &L, Length Served, Function &F,
   FAM.invalidate(F, PreservedAnalyses::none());
 
   KeyMover Mover(Header, Body.getEntry()->getTerminator(), FAM);
+  ruleOutOverflow(Mover, FAM.getResult<ScalarEvolutionAnalysis>(F));
   bool IsPeeled = unrollRounds(Mover, Served, F, FAM);
   unsigned NumKeys = placeKeys(Mover, Exits, F, FAM);
   Mover.finish(Other);
@@ -199,7 +262,7 @@ static void hoistKeys(Loop &L, Length Served, Function &F,
   if (Loop *Rest = FAM.getResult<LoopAnalysis>(F).getLoopFor(
           Other->getSingleSuccessor());
       IsPeeled && Served == Length::Usual &&
-      getBackedgeTakenCount(*Rest, FAM.getResult<ScalarEvolutionAnalysis>(F)))
+      getCount(*Rest, FAM.getResult<ScalarEvolutionAnalysis>(F)))
     hoistKeys(*Rest, Length::Longer, F, FAM);
 }
 
@@ -221,7 +284,7 @@ PreservedAnalyses HoistKeysPass::run(Function &F,
   // Versioning one loop may hide the length of the next.
   for (BasicBlock *Header : Headers)
     if (Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(Header);
-        getBackedgeTakenCount(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
+        getCount(*L, FAM.getResult<ScalarEvolutionAnalysis>(F)))
       hoistKeys(*L, Length::Usual, F, FAM);
   return Headers.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }

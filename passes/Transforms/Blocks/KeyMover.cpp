@@ -37,7 +37,26 @@ void KeyMover::require(Value *Condition) {
   Conditions.push_back(new FreezeInst(Condition, "", Enter->getIterator()));
 }
 
+Instruction *KeyMover::getPlaceAfterTests(Instruction *Key) const {
+  bool IsLast = Conditions.empty() || Conditions.back()->comesBefore(Key);
+  return (IsLast ? Key : Conditions.back())->getNextNode();
+}
+
 void KeyMover::finish(BasicBlock *Other) {
+  // Loading all the keys before deriving any would spill them. The only stores
+  // here are to storage of our own.
+  for (Instruction &I : make_early_inc_range(reverse(*Enter->getParent()))) {
+    if (!Conditions.empty() && &I == Conditions.back())
+      break;
+    if (!isa<LoadInst>(I))
+      continue;
+    Instruction *First = Enter;
+    for (User *U : I.users())
+      if (auto *At = cast<Instruction>(U);
+          At->getParent() == Enter->getParent() && At->comesBefore(First))
+        First = At;
+    I.moveBefore(First);
+  }
   for (Instruction *Condition : Conditions)
     branchUnless(Condition, Condition->getNextNode(), Other);
 }

@@ -34,6 +34,10 @@ public:
   /// been, holds.
   void require(Value *Condition);
 
+  /// The first place that follows both \p Key, which has moved, and all the
+  /// requirements so far.
+  Instruction *getPlaceAfterTests(Instruction *Key) const;
+
   /// Branches to \p Other wherever a requirement fails.
   void finish(BasicBlock *Other);
 

@@ -98,6 +98,15 @@ static unsigned guessTrips(const Loop &Inner) {
   return Bytes < BlockBytes ? 0 : Rounds * BlockBytes / Bytes;
 }
 
+bool xcrypt::mayUnroll(const Loop &Inner, const Loop &Outer,
+                       ScalarEvolution &SE, const Machine &M) {
+  unsigned Trips = SE.getSmallConstantTripCount(&Inner);
+  if (Trips)
+    return mayCopy(Inner, Trips - 1, Outer, M);
+  Trips = guessTrips(Inner);
+  return Trips >= 2 && mayCopy(Inner, Trips, Outer, M);
+}
+
 /// Has \p Branch always go to its successor \p Way.
 static void fold(BranchInst &Branch, unsigned Way) {
   Value *Old = Branch.getCondition();
@@ -106,12 +115,11 @@ static void fold(BranchInst &Branch, unsigned Way) {
   ConstantFoldTerminator(Branch.getParent());
 }
 
-static bool peel(KeyMover &Mover, Loop &Inner, Length Served, Function &F,
-                 FunctionAnalysisManager &FAM) {
+static bool peel(KeyMover &Mover, Loop &Inner, unsigned Trips, Length Served,
+                 Function &F, FunctionAnalysisManager &FAM) {
   const Machine &M = FAM.getResult<MachineAnalysis>(F);
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   Loop &Outer = Mover.getLoop();
-  unsigned Trips = guessTrips(Inner);
   if (Trips < 2 || !mayCopy(Inner, Trips, Outer, M) ||
       isa<SCEVCouldNotCompute>(SE.getBackedgeTakenCount(&Inner)) ||
       !canRunFor(SE.getBackedgeTakenCount(&Inner), Trips - 1, SE))
@@ -180,8 +188,19 @@ bool xcrypt::unrollRounds(KeyMover &Mover, Length Served, Function &F,
   for (unsigned N = 0; N != MaxLoops && unrollOne(Mover.getLoop(), F, FAM); ++N)
     FAM.invalidate(F, PreservedAnalyses::none());
   ArrayRef<Loop *> Inner = Mover.getLoop().getSubLoops();
-  bool IsPeeled =
-      Inner.size() == 1 && peel(Mover, *Inner.front(), Served, F, FAM);
+  bool IsPeeled = false;
+  if (Inner.size() == 1) {
+    unsigned Trips = guessTrips(*Inner.front());
+    std::optional<LoopMark> Rounds =
+        LoopMark::of(*Inner.front(), FAM.getResult<LoopAnalysis>(F));
+    IsPeeled = peel(Mover, *Inner.front(), Trips, Served, F, FAM);
+    if (IsPeeled && Served == Length::Usual && Mark && Rounds &&
+        !Rounds->Strides.empty()) {
+      Mark->InnerLine = Rounds->Line;
+      Mark->InnerStride = Rounds->Strides.back();
+      Mark->InnerTripCount = Trips + Rounds->ExitsEarly;
+    }
+  }
   FAM.invalidate(F, PreservedAnalyses::none());
   // The copies have the marks of the loops that they came from.
   if (Mark)

@@ -26,6 +26,10 @@ enum class Length { Usual, Longer };
 bool unrollRounds(KeyMover &Mover, Length Served, Function &F,
                   FunctionAnalysisManager &FAM);
 
+/// Whether \p Inner is of a kind and size that unrollRounds takes.
+bool mayUnroll(const Loop &Inner, const Loop &Outer, ScalarEvolution &SE,
+               const Machine &M);
+
 } // namespace llvm::xcrypt
 
 #endif // XCRYPT_TRANSFORMS_BLOCKS_UNROLLROUNDS_H

@@ -15,6 +15,7 @@
 #include "XCrypt/Transforms/Rounds/ChipEntry.h"
 #include "XCrypt/Analysis/Cycles.h"
 #include "XCrypt/Analysis/TableUse.h"
+#include "XCrypt/Analysis/Trips.h"
 #include "XCrypt/Transforms/OnChip/AlwaysResident.h"
 #include "XCrypt/Transforms/Utils/Forwarding.h"
 #include "XCrypt/Transforms/Utils/LoopChecks.h"
@@ -61,7 +62,7 @@ static SmallSetVector<Loop *, 2> findLoops(ArrayRef<BasicBlock *> Blocks,
 
 static const SCEV *getCountAt(const Loop &L, Instruction &At,
                               ScalarEvolution &SE) {
-  const SCEV *Count = SE.getSymbolicMaxBackedgeTakenCount(&L);
+  const SCEV *Count = guessBackedgeTakenCount(L, SE);
   return !isa<SCEVCouldNotCompute>(Count) &&
                  SCEVExpander(SE, SE.getDataLayout(), "")
                      .isSafeToExpandAt(Count, &At)
@@ -192,7 +193,9 @@ std::string xcrypt::checkTables(Function &F, FunctionAnalysisManager &FAM,
   double Trips = 0;
   for (Loop *L : Loops)
     Trips += Estimator.getFrequency(L->getHeader());
-  uint64_t Threshold = State.getFillCost() * std::max(Trips, 1.0) / Gain + 1;
+  // The count of misses is signed, and may have 32 bits.
+  uint64_t Threshold = std::min<double>(
+      State.getFillCost() * std::max(Trips, 1.0) / Gain + 1, INT32_MAX);
   Value *IsWorthFill = nullptr;
   for (Loop *L : Loops)
     if (const SCEV *Count = getCountAt(*L, *At, SE)) {

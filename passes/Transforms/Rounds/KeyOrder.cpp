@@ -7,7 +7,7 @@
 //
 // The on-chip tables can hold any round, so no instruction says where a byte
 // must be. It goes where its key is in memory, and then the keys need no
-// shuffling.
+// shuffling. A state without keys repeats an earlier round where it can.
 //
 //===----------------------------------------------------------------------===//
 
@@ -65,8 +65,11 @@ static Arrays findArrays(ArrayRef<unsigned> State,
             Best = Own;
         }
       });
-  Found.remove_if(
-      [&](auto &Array) { return Array.second.size() != State.size(); });
+  // A key that several bytes share does not tell them apart.
+  Found.remove_if([&](auto &Array) {
+    auto All = make_second_range(Array.second);
+    return std::set(All.begin(), All.end()).size() != State.size();
+  });
   return Found;
 }
 
@@ -99,6 +102,46 @@ static Layout::Places findNaturalOrder(SmallVector<unsigned, 16> State,
               [&](unsigned A, unsigned B) { return GetRank(A) < GetRank(B); });
   Layout::Places Order;
   copy(State, Order.begin());
+  return Order;
+}
+
+/// Each term's place in \p From, and its table.
+using Reads = std::set<std::pair<unsigned, const ByteTable *>>;
+static Reads getReads(const Round::Equation &E,
+                      ArrayRef<std::optional<unsigned>> From) {
+  Reads All;
+  for (Round::Term T : E.Terms)
+    All.emplace(find(From, T.Byte) - From.begin(), T.Table);
+  return All;
+}
+
+/// The order of \p State, if there is one, in which a round that makes it is
+/// the same step as one that \p Known has placed.
+static std::optional<Layout::Places> findSameOrder(unsigned State,
+                                                   const Layout &Known) {
+  ArrayRef<Round> All = Known.getRounds().rounds();
+  const Round *Own = find_if(All, [&](const Round &Each) {
+    return Each.To == State && !Known.getPlaces(Each.From).empty();
+  });
+  const Round *Model = find_if(All, [&](const Round &Each) {
+    return !Known.getPlaces(Each.From).empty() &&
+           !Known.getPlaces(Each.To).empty();
+  });
+  if (Own == All.end() || Model == All.end() ||
+      Own->Equations.size() != Known.getRounds().states()[State].size())
+    return std::nullopt;
+  std::map<Reads, unsigned> Free;
+  auto To = Known.getPlaces(Model->To);
+  for (const Round::Equation &E : Model->Equations)
+    Free[getReads(E, Known.getPlaces(Model->From))] =
+        find(To, E.Byte) - To.begin();
+  Layout::Places Order;
+  for (const Round::Equation &E : Own->Equations) {
+    auto Same = Free.extract(getReads(E, Known.getPlaces(Own->From)));
+    if (!Same)
+      return std::nullopt;
+    Order[Same.mapped()] = E.Byte;
+  }
   return Order;
 }
 
@@ -166,8 +209,9 @@ Layout Layout::followKeys(const Rounds &R, XorSums &Sums, ScalarEvolution &SE,
       return Uses[SE.getPointerBase(A.first)] <
              Uses[SE.getPointerBase(B.first)];
     });
-    Result.add(N, Own.empty() ? findNaturalOrder(State, R, Sums)
-                              : findOrder(Keys->second));
+    std::optional<Places> Order =
+        Own.empty() ? findSameOrder(N, Result) : findOrder(Keys->second);
+    Result.add(N, Order ? *Order : findNaturalOrder(State, R, Sums));
   }
   return Result;
 }

@@ -120,7 +120,8 @@ std::optional<Order> xcrypt::findOrder(const Bundle &Terms,
       Terms.size());
   for (const auto &[Index, Tables] : Columns) {
     std::optional<Layout::Place> Advice = Places.findIndex(Index);
-    if (!Advice)
+    // A state may have more bytes than the step takes.
+    if (!Advice || Advice->Number >= Terms.size())
       return std::nullopt;
     for (const auto &[To, Table] : Tables)
       Rows[To].emplace_back(Advice->Number, &Table);

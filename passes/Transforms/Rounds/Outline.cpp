@@ -20,6 +20,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -72,6 +73,17 @@ static void sinkAddresses(ArrayRef<BasicBlock *> Blocks) {
       }
 }
 
+/// What was only in registers now comes back through the caller's stack, in the
+/// last \p Count arguments of \p Call.
+static void wipeResults(CallInst &Call, unsigned Count) {
+  for (Value *Slot : drop_begin(Call.args(), Call.arg_size() - Count)) {
+    auto *Reload = cast<LoadInst>(*find_if(Slot->users(), IsaPred<LoadInst>));
+    IRBuilder<>(Reload->getNextNode())
+        .CreateStore(Constant::getNullValue(Reload->getType()), Slot,
+                     /*isVolatile=*/true);
+  }
+}
+
 SmallVector<Function *, 2>
 xcrypt::outlineLookups(Function &F, FunctionAnalysisManager &FAM) {
   const Machine M = FAM.getResult<MachineAnalysis>(F);
@@ -94,7 +106,7 @@ xcrypt::outlineLookups(Function &F, FunctionAnalysisManager &FAM) {
     if (Whole.contains(L->getParentLoop()) ||
         (isPlain(*L, M) &&
          (!isOverBlocks(*L) ||
-          canExpandBefore(SE.getSymbolicMaxBackedgeTakenCount(L), *L, SE))))
+          canExpandBefore(guessBackedgeTakenCount(*L, SE), *L, SE))))
       Whole.insert(L);
     else
       L->getLoopLatches(Latches);
@@ -132,9 +144,12 @@ xcrypt::outlineLookups(Function &F, FunctionAnalysisManager &FAM) {
     if (Lookups < MinLookups || Outlined.size() == MaxRegions)
       continue;
     sinkAddresses(Blocks);
+    SetVector<Value *> Inputs, Outputs;
     if (Function *Part = CodeExtractor(Blocks).extractCodeRegion(
-            CodeExtractorAnalysisCache(F)))
+            CodeExtractorAnalysisCache(F), Inputs, Outputs)) {
+      wipeResults(*cast<CallInst>(Part->user_back()), Outputs.size());
       Outlined.push_back(Part);
+    }
   }
   FAM.invalidate(F, PreservedAnalyses::none());
   return Outlined;

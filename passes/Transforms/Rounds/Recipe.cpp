@@ -217,9 +217,10 @@ Value *Recipe::addLoad(LoadInst &From, int64_t Offset, const Bundle &Contents,
   unsigned Bytes = Contents.size();
   Value *&Load = Loads[{getPosition(&From), Contents}];
   if (!Load) {
-    // As bytes, a vector needs no alignment.
-    Type *Ty =
-        Bytes == 16 ? FixedVectorType::get(getType(1), 16) : getType(Bytes);
+    // As bytes, a vector needs no alignment. As words, it needs no vsetvli.
+    Type *Ty = Bytes == 16 && Alignment < 4
+                   ? FixedVectorType::get(getType(1), 16)
+                   : getType(Bytes);
     auto *New =
         new LoadInst(Ty, getAddress(From.getPointerOperand(), Offset), "",
                      /*isVolatile=*/false, Alignment);

@@ -75,10 +75,9 @@ bool xcrypt::canForwardCalls(const Function &F) {
          none_of(instructions(F), belongsToItsFunction);
 }
 
-/// A region's own check and fill leave the tables as any call might.
+/// A region's own check and fill leave the tables as any call might. A store to
+/// the frame counts: nothing would wipe what it wrote, or restore from it.
 static bool hasEffect(const Instruction &I) {
-  if (const auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
-    return !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
   // A pure callee may yet get tables of its own.
   if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) && !isPublicMarker(I))
     return true;

@@ -6,7 +6,8 @@
 //===----------------------------------------------------------------------===//
 //
 //   !xcrypt.loop  = !{file, line, column, last line, trip count, its maximum,
-//                     instructions, strides...}
+//                     instructions, exits early, inner line, inner stride,
+//                     inner trip count, strides...}
 //   !xcrypt.avoid = !{why, successors...}
 //   !xcrypt.trips = !{the least that pass a length check}
 //
@@ -53,7 +54,8 @@ void LoopMark::attachTo(const Loop &L, const LoopInfo &LI) const {
   LLVMContext &Context = L.getHeader()->getContext();
   SmallVector<Metadata *, 12> Fields{MDString::get(Context, File)};
   for (uint64_t Number :
-       {Line, Column, LastLine, TripCount, MaxTripCount, NumInstructions})
+       {Line, Column, LastLine, TripCount, MaxTripCount, NumInstructions,
+        ExitsEarly, InnerLine, InnerStride, InnerTripCount})
     Fields.push_back(toMetadata(Context, Number));
   for (uint64_t Stride : Strides)
     Fields.push_back(toMetadata(Context, Stride));
@@ -73,7 +75,8 @@ std::optional<LoopMark> LoopMark::of(const Loop &L, const LoopInfo &LI) {
     Mark.File = cast<MDString>(*Field++)->getString();
     for (uint64_t *Number :
          {&Mark.Line, &Mark.Column, &Mark.LastLine, &Mark.TripCount,
-          &Mark.MaxTripCount, &Mark.NumInstructions})
+          &Mark.MaxTripCount, &Mark.NumInstructions, &Mark.ExitsEarly,
+          &Mark.InnerLine, &Mark.InnerStride, &Mark.InnerTripCount})
       *Number = toNumber(*Field++);
     std::transform(Field, Node->op_end(), std::back_inserter(Mark.Strides),
                    toNumber);

@@ -31,6 +31,11 @@ struct LoopMark {
   /// Zero if unknown.
   uint64_t TripCount = 0, MaxTripCount = 0;
   uint64_t NumInstructions = 0;
+  /// Whether its last trip is only part of one.
+  uint64_t ExitsEarly = 0;
+  /// In a version for one length of an inner loop: that loop's line, its last
+  /// stride and its trip count.
+  uint64_t InnerLine = 0, InnerStride = 0, InnerTripCount = 0;
   /// The distinct steps of its addresses, or else of its counters, in
   /// increasing order. Unrolling multiplies them.
   SmallVector<uint64_t, 4> Strides;

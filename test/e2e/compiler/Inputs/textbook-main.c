@@ -1,5 +1,5 @@
-// Calls each function of textbook.c often enough for its tables to stay on chip,
-// or only the one that is named, and prints a hash of the results.
+// Calls each function of textbook.c often enough for its tables to stay on
+// chip, or only the one that is named, and prints a hash of the results.
 
 #include <stdint.h>
 #include <stdio.h>

@@ -25,7 +25,8 @@ void byte_rounds(u8 s[restrict 16], const u8 *key, int rounds) {
     for (int c = 0; c < 16; c += 4) {
       u8 all = t[c] ^ t[c + 1] ^ t[c + 2] ^ t[c + 3];
       for (int r = 0; r < 4; r++)
-        s[c + r] = t[c + r] ^ all ^ twice(t[c + r] ^ t[c + (r + 1) % 4]) ^ key[c + r];
+        s[c + r] =
+            t[c + r] ^ all ^ twice(t[c + r] ^ t[c + (r + 1) % 4]) ^ key[c + r];
     }
   }
 }
@@ -54,7 +55,8 @@ u32 mirror(u32 v) {
   return out;
 }
 
-static const u8 nibble[16] = {9, 4, 10, 11, 13, 1, 8, 5, 6, 2, 0, 3, 12, 14, 15, 7};
+static const u8 nibble[16] = {9, 4, 10, 11, 13, 1,  8,  5,
+                              6, 2, 0,  3,  12, 14, 15, 7};
 u64 nibble_layers(u64 v, const u64 *key, int rounds) {
   while (rounds-- > 0) {
     u64 in = v ^ *key++;
@@ -73,7 +75,8 @@ static u8 times(u8 v, u8 by) {
   return sum;
 }
 u32 times_constants(u8 v) {
-  return times(v, 0x94) | times(v, 0xfb) << 8 | times(v, 0x85) << 16 | (u32)times(v, 0xc2) << 24;
+  return times(v, 0x94) | times(v, 0xfb) << 8 | times(v, 0x85) << 16 |
+         (u32)times(v, 0xc2) << 24;
 }
 
 u8 doubled_often(u8 v) {
@@ -97,27 +100,29 @@ u16 mul_by_rotate(u16 a, u16 b) {
 extern const u32 elsewhere[4][256];
 u32 declared_only(u32 v, const u32 *key) {
   for (int i = 0; i < 16; i++)
-    v = elsewhere[0][v & 255] ^ elsewhere[1][v >> 8 & 255] ^ elsewhere[2][v >> 16 & 255] ^
-        elsewhere[3][v >> 24] ^ key[i];
+    v = elsewhere[0][v & 255] ^ elsewhere[1][v >> 8 & 255] ^
+        elsewhere[2][v >> 16 & 255] ^ elsewhere[3][v >> 24] ^ key[i];
   return v;
 }
 
 u8 not_const[256] = {X256(V, 0)};
 u32 never_written(u32 v) {
-  return not_const[v & 255] | not_const[v >> 8 & 255] << 8 | not_const[v >> 16 & 255] << 16 |
-         (u32)not_const[v >> 24] << 24;
+  return not_const[v & 255] | not_const[v >> 8 & 255] << 8 |
+         not_const[v >> 16 & 255] << 16 | (u32)not_const[v >> 24] << 24;
 }
 
 #define SIX(i) {V(i), V(i + 1), V(i + 2), V(i + 3), V(i + 4), V(i + 5)}
 static const u8 products[256][6] = {X256(SIX, 0)};
 u8 six_columns(u32 v) {
-  return products[v & 255][5] ^ products[v >> 8 & 255][3] ^ products[v >> 16 & 255][4] ^
-         products[v >> 24][2];
+  return products[v & 255][5] ^ products[v >> 8 & 255][3] ^
+         products[v >> 16 & 255][4] ^ products[v >> 24][2];
 }
 
 u32 sigma(u32 v) { return (v >> 7 | v << 25) ^ (v >> 18 | v << 14) ^ v >> 3; }
 
-u32 last_round_key(u32 v, const u32 *key, u8 rounds) { return v ^ key[4 * rounds + 1]; }
+u32 last_round_key(u32 v, const u32 *key, u8 rounds) {
+  return v ^ key[4 * rounds + 1];
+}
 
 u64 summed_bytes(const u8 *p) {
   u64 v = 0;
@@ -130,7 +135,9 @@ u64 swap_end_bits64(u64 v) { return v << 63 | v >> 63; }
 
 static u32 ror32(u32 v, int n) { return v >> n | v << (32 - n); }
 // Bit-interleaved permutations keep their halves in one variable.
-u64 halves_rotated(u64 v) { return v ^ ((u64)ror32(v >> 32, 5) << 32 | ror32(v, 5)); }
+u64 halves_rotated(u64 v) {
+  return v ^ ((u64)ror32(v >> 32, 5) << 32 | ror32(v, 5));
+}
 
 static const u8 box2[256] = {X256(V, 5)}, box3[256] = {X256(V, 9)};
 void product_boxes(u8 s[restrict 16], const u8 *key, int rounds) {

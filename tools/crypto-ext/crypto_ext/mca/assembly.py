@@ -5,7 +5,8 @@ RISCVXCryptRegions.cpp writes the marks.
 
 import json
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 MARK_REGIONS = ("-mllvm", "-xcrypt-mark-regions")
@@ -86,6 +87,10 @@ class Scope:
     size: int = 0
     # The distinct steps of its addresses, or else of its counters, in increasing order.
     strides: list[int] = field(default_factory=list)
+    # In a version for one length of an inner loop: that loop's line, last stride and trip count.
+    inner_line: int = 0
+    inner_stride: int = 0
+    inner_trip_count: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +118,16 @@ class Assembly:
     # What makes an assembler accept the instructions of every function.
     directives: list[str]
     functions: dict[str, Function]
+
+    def with_trip_counts(self, counts: Mapping[Scope, int]) -> "Assembly":
+        def counted(function: Function) -> Function:
+            scopes = {
+                header: replace(scope, trip_count=counts.get(scope, scope.trip_count))
+                for header, scope in function.scopes.items()
+            }
+            return replace(function, scopes=scopes)
+
+        return replace(self, functions={name: counted(f) for name, f in self.functions.items()})
 
 
 def parse_assembly(text: str) -> Assembly:

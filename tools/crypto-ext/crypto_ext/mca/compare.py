@@ -7,9 +7,9 @@ from pathlib import Path
 from ..errors import Error
 from ..source import compile_source, demangle
 from ..target import Target, comparison_flags
-from .assembly import MARK_REGIONS, MARK_SHORT_LOOPS, parse_assembly
+from .assembly import MARK_REGIONS, MARK_SHORT_LOOPS, Scope, parse_assembly
 from .hotspot import entry_points, steady_region, weight
-from .pairing import find_obstacle, pair_loops, work_ratio
+from .pairing import assumed_trip_counts, find_obstacle, pair_loops, work_ratio
 from .regions import Program, Region
 from .throughput import Simulator, Throughput
 
@@ -66,6 +66,8 @@ class Comparison:
     alternatives: list[str]
     # Demangled names.
     readable: dict[str, str]
+    # The trip counts of inner loops that the extended build's version is for.
+    assumed: dict[Scope, int]
     # If the region is a loop with a version for many trips: the same with too few for that.
     short: "Comparison | None" = None
     # If such loops are inside the region, they count as short: the same with enough trips.
@@ -128,6 +130,8 @@ def _compare(function: str, plain: Program, extended: Program, target: Target) -
     if any(name.startswith("cx.") for part in bodies[0].contents() for name in part.mnemonics):
         raise Error(f"{function} has cx instructions without the flag, so there is no baseline")
     simulators = [Simulator(program.assembly.directives, target) for program in (plain, extended)]
+    if assumed := assumed_trip_counts(pair_loops(*bodies)):
+        bodies = Program(plain.assembly.with_trip_counts(assumed)).call(function), bodies[1]
     pairs = pair_loops(*bodies)
     before = steady_region(bodies[0])
     after = pairs.get(before) or steady_region(bodies[1])
@@ -161,6 +165,7 @@ def _compare(function: str, plain: Program, extended: Program, target: Target) -
         is_only_loop=not beside,
         alternatives=[],
         readable={},
+        assumed=assumed,
     )
 
 

@@ -5,7 +5,7 @@ Loops with known trip counts need no match, since they are counted in full.
 
 from collections import defaultdict
 
-from .assembly import Instruction
+from .assembly import Instruction, Scope
 from .hotspot import weight
 from .regions import Region
 
@@ -32,6 +32,18 @@ def _by_position(body: Region) -> dict[tuple[str, int, int], list[Region]]:
     for loop in body.all_open_loops:
         loops[loop.scope.file, loop.scope.line, loop.scope.column].append(loop)
     return loops
+
+
+def assumed_trip_counts(pairs: dict[Region, Region]) -> dict[Scope, int]:
+    """The baseline's open loops that the extended build has unrolled for one trip count."""
+    counts = {}
+    for ours, theirs in pairs.items():
+        version = theirs.scope
+        inner = [loop.scope for loop in ours.open_loops if loop.scope.line == version.inner_line]
+        if version.inner_trip_count and len(inner) == 1:
+            if inner[0].strides[-1:] == [version.inner_stride]:
+                counts[inner[0]] = version.inner_trip_count
+    return counts
 
 
 def work_ratio(baseline: Region, extended: Region) -> float | None:

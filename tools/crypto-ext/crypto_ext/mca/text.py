@@ -100,6 +100,8 @@ def _verdict(comparison: Comparison) -> str:
             f"with strides of {baseline.scope.strides[-1]} and {extended.scope.strides[-1]}"
         )
     scope = "".join(text for text, applies in limits.items() if applies)
+    for loop, trips in comparison.assumed.items():
+        scope += f" if the loop at {_source(loop)} makes {trips} trips"
     return f"Speedup {_figures(comparison)}{scope}, comparing {basis}."
 
 

@@ -154,6 +154,9 @@ private:
     Result["length_checks"] = json::Array(LengthChecks.lookup(L));
     Result["size"] = Mark.NumInstructions;
     Result["strides"] = json::Array(Mark.Strides);
+    Result["inner_line"] = Mark.InnerLine;
+    Result["inner_stride"] = Mark.InnerStride;
+    Result["inner_trip_count"] = Mark.InnerTripCount;
     return Result;
   }
 
@@ -166,9 +169,7 @@ private:
         if (std::optional<uint64_t> Tag = getCheckedTag(I))
           Tags.push_back(*Tag);
     }
-    return json::Object{{"has_choice", HasChoice},
-
-                        {"tags", std::move(Tags)}};
+    return json::Object{{"has_choice", HasChoice}, {"tags", std::move(Tags)}};
   }
 
   const MachineFunction &MF;
