@@ -275,7 +275,8 @@ std::optional<XorSum> XorSums::tabulate(Instruction &I, const Inputs &In,
   return addSource(std::move(Term), Variable, Table->front());
 }
 
-/// Looks for \p Of in the word from which \p Subscript is shifted and masked.
+/// Looks for \p Of in the word from which \p Subscript is shifted and masked,
+/// and perhaps moved to a row.
 void XorSums::findByte(Index &Of, Value *Subscript) {
   using namespace PatternMatch;
   constexpr unsigned MaxSteps = 6;
@@ -284,6 +285,7 @@ void XorSums::findByte(Index &Of, Value *Subscript) {
        Words.size() != MaxSteps &&
        (match(V, m_ZExtOrSExt(m_Value())) || isa<TruncInst>(V) ||
         match(V, m_And(m_Value(), m_ConstantInt())) ||
+        match(V, m_AddLike(m_Value(), m_ConstantInt())) ||
         match(V, m_Shift(m_Value(), m_ConstantInt()))) &&
        isTracked(V = cast<User>(V)->getOperand(0));)
     Words.push_back(V);

@@ -55,16 +55,26 @@ static void moveLongPaths(Function &F, ArrayRef<BranchInst *> Tests) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
 }
 
+static SmallVector<BranchInst *, 2> findTests(Function &F, StringRef Mark) {
+  SmallVector<BranchInst *, 2> Tests;
+  unsigned Kind = F.getContext().getMDKindID(Mark);
+  for (BasicBlock &BB : F)
+    if (BB.getTerminator()->hasMetadata(Kind) &&
+        countRepeated(*BB.getTerminator()).value_or(MaxRepeated) < MaxRepeated)
+      Tests.push_back(cast<BranchInst>(BB.getTerminator()));
+  return Tests;
+}
+
 PreservedAnalyses SplitLongPathsPass::run(Module &M, ModuleAnalysisManager &) {
   MapVector<Function *, SmallVector<BranchInst *, 2>> Tests;
-  unsigned Kind = M.getMDKindID(LongPathMetadata);
-  for (Function &F : M)
-    for (BasicBlock &BB : F)
-      if (BB.getTerminator()->hasMetadata(Kind) &&
-          countRepeated(*BB.getTerminator()).value_or(MaxRepeated) <
-              MaxRepeated)
-        Tests[&F].push_back(cast<BranchInst>(BB.getTerminator()));
-  Tests.remove_if([](auto &Entry) { return !canForwardCalls(*Entry.first); });
+  for (Function &F : M) {
+    SmallVector<BranchInst *, 2> Own = findTests(F, LongPathMetadata);
+    if (Own.empty() || !canForwardCalls(F))
+      continue;
+    // The copy will miss as well, and fill, so one fill serves both.
+    append_range(Own, findTests(F, FillPathMetadata));
+    Tests[&F] = Own;
+  }
   for (auto &[F, Own] : Tests)
     moveLongPaths(*F, Own);
   return Tests.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();

@@ -113,7 +113,12 @@ def test_agrees_with_bench(kernel, core, ext):
     assert comparison.obstacle is None
     # Only AES has an inner loop whose length, which the key decides, is unknown.
     trips = {"aes128": 4, "aes192": 5, "aes256": 6}.get(kernel)
-    assert len(comparison.inner_loops) == bool(trips)
+    # The version for the usual length is compared at that length alone.
+    assert len(comparison.inner_loops) + len(comparison.assumed) == bool(trips)
+    if comparison.assumed:
+        assert list(comparison.assumed.values()) == [4]
+        if trips != 4:
+            return
     measured = row["baseline_cycles"] / row["cycles"]
     # A session also fills and wipes its tables, which the steady state leaves out.
     assert 0.98 <= comparison.speedup_with(trips or 1) / measured <= 1.08

@@ -12,6 +12,7 @@
 
 #include "XCrypt/Transforms/OnChip/ChipState.h"
 #include "XCrypt/Transforms/OnChip/TableHold.h"
+#include "XCrypt/Transforms/Utils/LoopChecks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 #include "llvm/IR/MDBuilder.h"
@@ -199,7 +200,10 @@ void ChipState::emitCheckOrFill(Instruction *Before, uint64_t Threshold,
   if (IsWorthFill)
     IsDue =
         B.CreateOr(IsDue, B.CreateAnd(IsWorthFill, B.CreateIsNotNeg(Misses)));
+  BasicBlock *Test = OnMiss->getParent();
   branchUnless(IsDue, OnMiss, Other, Weights.createUnlikelyBranchWeights());
+  Test->getTerminator()->setMetadata(FillPathMetadata,
+                                     MDNode::get(B.getContext(), {}));
   emitFill(OnMiss);
 }
 

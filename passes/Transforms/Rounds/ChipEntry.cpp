@@ -161,6 +161,21 @@ static void checkAlways(Instruction *At, const ChipState &State,
   keepAlwaysResident(Body, State, Stack, /*TagsToKeep=*/std::nullopt, M);
 }
 
+/// Has a call that goes straight to the return, round \p Check, start again in
+/// \p Miss. The rounds then have the return to themselves, so that they alone
+/// save registers.
+static void divertEmptyCalls(BasicBlock *Check, BasicBlock *Miss) {
+  for (BasicBlock *BB : to_vector(drop_begin(inverse_depth_first(Check))))
+    for (unsigned N : seq(succ_size(BB)))
+      if (BasicBlock *To = BB->getTerminator()->getSuccessor(N);
+          To != Check && isa<ReturnInst>(To->getTerminator()) &&
+          isa<BranchInst>(BB->getTerminator()) &&
+          To->hasNPredecessorsOrMore(2) && none_of(*To, IsaPred<CallInst>)) {
+        To->removePredecessor(BB, /*KeepOneInputPHIs=*/true);
+        BB->getTerminator()->setSuccessor(N, Miss);
+      }
+}
+
 std::string xcrypt::checkTables(Function &F, FunctionAnalysisManager &FAM,
                                 const ChipTables &Tables, double Gain,
                                 Fallbacks &Slow) {
@@ -206,6 +221,7 @@ std::string xcrypt::checkTables(Function &F, FunctionAnalysisManager &FAM,
 
   CallInst *Call = addForwardingCall(F, *Slow.Original, "miss");
   Slow.Calls.emplace_back(Call);
+  divertEmptyCalls(At->getParent(), Call->getParent());
   State.emitCheckOrFill(At, Threshold, IsWorthFill, Call->getParent());
   return ("once it has been used " + Twine(Threshold) + " times running").str();
 }

@@ -21,6 +21,8 @@ namespace llvm::xcrypt {
 
 /// Marks the branch whose first successor is for long loops only.
 constexpr char LongPathMetadata[] = "xcrypt.long";
+/// Marks the branch whose first successor fills the tables.
+constexpr char FillPathMetadata[] = "xcrypt.fill";
 
 struct LoopRuntimeChecks {
   VersionedRegion Body;
