@@ -40,6 +40,11 @@ BLOCKS(straight, const Context, FOUR(c->keys), FOUR(c->keys + 4))
 // CHECK: [[#@LINE+1]]:{{.*}} remark: keys loaded once {{.*}}: 12
 BLOCKS(rolled, const Context, for (int r = 0; r < 12; r++) STEP(c->keys[r]))
 
+// Each key is used twice, in an order that is no recurrence.
+// CHECK: [[#@LINE+1]]:{{.*}} remark: keys loaded once {{.*}}: 8
+BLOCKS(scheduled, const Context,
+       for (int r = 0; r < 16; r++) STEP(c->keys[r < 8 ? r : 15 - r]))
+
 // One version is for nine trips, and the other for more.
 // CHECK-COUNT-2: [[#@LINE+1]]:{{.*}} remark: keys loaded once
 BLOCKS(by_key_size, const Context,

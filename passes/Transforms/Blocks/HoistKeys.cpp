@@ -37,6 +37,7 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 #define DEBUG_TYPE "xcrypt-hoist-keys"
 
@@ -59,9 +60,11 @@ static const SCEV *getCount(const Loop &L, ScalarEvolution &SE) {
   return canExpandBefore(Count, L, SE) ? Count : nullptr;
 }
 
-/// A step is added only to the start, or to a value below the bound.
+/// Ends the loop by a count, if its own counter cannot overflow: a step is
+/// added only to the start, or to a value below the bound.
 static void ruleOutOverflow(KeyMover &Mover, ScalarEvolution &SE) {
-  std::optional<WrappingCounter> C = WrappingCounter::of(Mover.getLoop(), SE);
+  Loop &L = Mover.getLoop();
+  std::optional<WrappingCounter> C = WrappingCounter::of(L, SE);
   if (!C)
     return;
   IRBuilder<> B(Mover.getEnd());
@@ -72,11 +75,20 @@ static void ruleOutOverflow(KeyMover &Mover, ScalarEvolution &SE) {
     Mover.require(
         B.CreateICmp(C->IsSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, V,
                      B.getInt(Most - C->Step->getValue())));
-  if (C->IsSigned)
-    C->Next->setHasNoSignedWrap();
-  else
-    C->Next->setHasNoUnsignedWrap();
+  Value *Count = expandFrozen(C->getBackedgeTakenCount(SE), B, SE);
+
+  B.SetInsertPoint(L.getHeader(), L.getHeader()->begin());
+  PHINode *Left = B.CreatePHI(Count->getType(), 2);
+  auto *Latch = cast<BranchInst>(L.getLoopLatch()->getTerminator());
+  B.SetInsertPoint(Latch);
+  Left->addIncoming(Count, L.getLoopPredecessor());
+  Left->addIncoming(B.CreateSub(Left, B.getIntN(Width, 1)), Latch->getParent());
+  Value *Old = Latch->getCondition();
+  Latch->setCondition(Latch->getSuccessor(0) == L.getHeader()
+                          ? B.CreateIsNotNull(Left)
+                          : B.CreateIsNull(Left));
   SE.forgetAllLoops();
+  RecursivelyDeleteTriviallyDeadInstructions(Old);
 }
 
 /// The loads of a trip that are keys, or would be if its rounds were unrolled.

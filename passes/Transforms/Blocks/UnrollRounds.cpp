@@ -7,7 +7,8 @@
 //
 // Legality: LLVM's utilities unroll and peel. The peeled trips lose their
 // tests, and the inner loop its guard, because the tests before the outer loop
-// have shown which way each of those goes.
+// have shown which way each of those goes. Two loads are merged only if nothing
+// between them writes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,6 +21,7 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -181,12 +183,37 @@ static bool peel(KeyMover &Mover, Loop &Inner, unsigned Trips, Length Served,
   return true;
 }
 
+/// Several rounds may use one key, which should get one register.
+static void mergeLoads(const Loop &L) {
+  for (BasicBlock *BB : L.blocks()) {
+    DenseMap<std::tuple<Value *, int64_t, Type *>, LoadInst *> Available;
+    for (Instruction &I : make_early_inc_range(*BB)) {
+      auto *Load = dyn_cast<LoadInst>(&I);
+      if (I.mayWriteToMemory()) {
+        Available.clear();
+      } else if (Load && Load->isSimple()) {
+        int64_t Offset = 0;
+        Value *Base = GetPointerBaseWithConstantOffset(
+            Load->getPointerOperand(), Offset, I.getDataLayout());
+        if (auto [It, IsNew] =
+                Available.try_emplace({Base, Offset, I.getType()}, Load);
+            !IsNew) {
+          combineMetadataForCSE(It->second, Load, /*DoesKMove=*/false);
+          Load->replaceAllUsesWith(It->second);
+          Load->eraseFromParent();
+        }
+      }
+    }
+  }
+}
+
 bool xcrypt::unrollRounds(KeyMover &Mover, Length Served, Function &F,
                           FunctionAnalysisManager &FAM) {
   std::optional<LoopMark> Mark =
       LoopMark::of(Mover.getLoop(), FAM.getResult<LoopAnalysis>(F));
   for (unsigned N = 0; N != MaxLoops && unrollOne(Mover.getLoop(), F, FAM); ++N)
     FAM.invalidate(F, PreservedAnalyses::none());
+  mergeLoads(Mover.getLoop());
   ArrayRef<Loop *> Inner = Mover.getLoop().getSubLoops();
   bool IsPeeled = false;
   if (Inner.size() == 1) {

@@ -15,10 +15,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Transforms/SBox/SBoxPlan.h"
+#include "XCrypt/Analysis/DataSources.h"
 #include "XCrypt/Analysis/Machine.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Instructions.h"
 
@@ -64,6 +66,7 @@ private:
   bool pays(const SBoxTable &T);
   double getFrequency(const BasicBlock *BB) const;
   bool isRowOfKeys(const Lookup &L);
+  bool isScheduledKey(const Lookup &L);
   void refuse(const Lookup &L, const Refusal &Why) const;
 
   Function &F;
@@ -232,10 +235,38 @@ bool Planner::isRowOfKeys(const Lookup &L) {
          OnlyWords.lookup(L.From.Base);
 }
 
+/// Whether \p L picks a key by the number of the round alone. It stays a load,
+/// so that HoistKeys can unroll the rounds and take it out of the outer loop.
+bool Planner::isScheduledKey(const Lookup &L) {
+  const Loop *Rounds =
+      FAM.getResult<LoopAnalysis>(F).getLoopFor(L.Load->getParent());
+  if (M.OptForSize || !Rounds || Rounds->isOutermost() ||
+      pointsToConstant(L.From.Base) ||
+      !FAM.getResult<ScalarEvolutionAnalysis>(F).getSmallConstantTripCount(
+          Rounds))
+    return false;
+  // The index may also come from a constant table.
+  constexpr unsigned MaxValues = 32;
+  SmallSetVector<const Value *, 16> Slice;
+  Slice.insert(L.Index.Word);
+  for (unsigned Next = 0; Next != Slice.size(); ++Next) {
+    const auto *I = dyn_cast<Instruction>(Slice[Next]);
+    if (isa<Constant>(Slice[Next]))
+      continue;
+    if (!I || !Rounds->contains(I) || isDataSource(*I) ||
+        Slice.size() > MaxValues)
+      return false;
+    Slice.insert(I->value_op_begin(), I->value_op_end());
+  }
+  return true;
+}
+
 SBoxPlan Planner::run() {
   SBoxPlan Plan{&F, {}};
   DenseMap<decltype(Table().key()), unsigned> Positions;
   for (const Lookup &Found : FAM.getResult<LookupAnalysis>(F).Lookups) {
+    if (isScheduledKey(Found))
+      continue;
     SBoxLookup L{Found};
     if (std::optional<Refusal> Why = legalize(L)) {
       if (!isRowOfKeys(Found))
