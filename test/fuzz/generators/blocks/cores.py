@@ -8,10 +8,22 @@ from ..lookups import field
 from ..loops import assign, constant_lanes, network_round
 from ..rotates import rotate
 from ..rounds.spelling import Spelling
-from ..writer import initialiser, literal
+from ..writer import Writer, initialiser, literal
 
 # The shifts and masks of DES's initial permutation.
 _EXCHANGES = ((4, 0x0F0F0F0F), (16, 0xFFFF), (2, 0x33333333), (8, 0xFF00FF), (1, 0x55555555))
+# A loop over rounds makes fewer trips than this.
+_MAX_TRIPS = 64
+
+
+def _flattened(w: Writer, rows: Sequence[Sequence[int]]) -> list[str]:
+    """Declares one array of all the rows, and gives a lookup in each, with # for its index."""
+    name = w.table("static const", "u32 @[]", initialiser([entry for row in rows for entry in row]))
+    form = w.pick("{name}[{at} + (#)]", "{name}[(#) | {at}]", "({name} + {at})[#]")
+    size = len(rows[0])
+    # A near miss starts in the row before, or in the middle of the first.
+    starts = [w.near(size * n, abs(size * n - size // 2)) for n in range(len(rows))]
+    return [form.format(name=name, at=start) for start in starts]
 
 
 class WordCore(ABC):
@@ -28,7 +40,11 @@ class WordCore(ABC):
         self.spelling, self.w = spelling, spelling.w
         self._keys = spelling.access(big_endian=self.w.chance(0.2), is_key=True)
         self._derived = self.w.pick(*["#"] * 8, "(# * 3 + 1)", "(# ^ # >> 7 ^ 0x5a5a5a5a)")
-        self._is_indexed = self.w.chance(0.4)
+        self._order = self.w.pick(*[""] * 6, "computed key order", "tabulated key order")
+        self._is_indexed = bool(self._order) or self.w.chance(0.3)
+        self._sharing = self.w.pick(*[""] * 10, "one key", "no keys")
+        spelling.traits += [trait for trait in (self._order, self._sharing) if trait]
+        self._picked = "r"
 
     @property
     def state(self) -> list[str]:
@@ -43,10 +59,24 @@ class WordCore(ABC):
         """Writes the body of the loop over rounds."""
 
     def _key(self, word: int | str) -> str:
+        if self._sharing == "no keys":
+            return self.w.pick("0", self.w.constant(32))
         return self._derived.replace("#", self._keys.load("k", str(word)))
 
     def _place(self, word: int) -> str:
-        return f"({self.trip_keys} * r + {word})" if self._is_indexed else str(word)
+        if self._sharing == "one key":
+            word -= word % self.words
+        return f"({self.trip_keys} * {self._picked} + {word})" if self._is_indexed else str(word)
+
+    def _pick_keys(self) -> str:
+        """The trip whose keys trip `r` takes. Several may take the same."""
+        w = self.w
+        if self._order == "tabulated key order":
+            order = initialiser(w.values(_MAX_TRIPS, w.pick(1, 2, 3, 4)))
+            trip = w.table("static const", f"{w.pick('u8', 'u32')} @[]", order) + "[r]"
+        else:
+            trip = w.pick("r % 3", "(r ^ r >> 1)", "r * r", "(r < 6 ? r % 4 : ~r & 3)", "r / 2")
+        return f"({trip} % trips)"
 
     def _trip_key(self, word: int) -> str:
         return self._key(self._place(word))
@@ -60,6 +90,8 @@ class WordCore(ABC):
                 *(head, head, "for (unsigned r = trips; r; r--)"),
                 f"for (const u8 *end = k + {4 * self.trip_keys} * trips; k != end;)",
             )
+        if self._order:
+            self._picked = self._pick_keys()
         w.line(w.pick("", "", "", "#pragma unroll", "#pragma unroll", "#pragma nounroll"))
         with w.block(head):
             self._trip()
@@ -83,7 +115,8 @@ class Feistel(WordCore):
         self._shift = w.pick(0, 0, 2, 1) if self._bits == 6 else 0
         self._turn = w.pick(28, 28, 28, 4, w.between(1, 31))
         self._rounds = w.pick(1, 2, 2, 4)
-        self._has_byte_keys = self._style != "key last" and w.chance(0.3)
+        may_have_byte_keys = self._style != "key last" and self._sharing != "no keys"
+        self._has_byte_keys = may_have_byte_keys and w.chance(0.3)
         self._join, self._tables = self._declare_tables()
         self.trip_keys = self._halves * self._rounds
         self.counts = [16 // self._rounds] * 3 + [8 // self._rounds, 3, 5]
@@ -104,11 +137,15 @@ class Feistel(WordCore):
         ]
         rows[0][w.between(0, 63)] ^= w.near(0, masks[1] & -masks[1])
         join = w.pick("^", "|", "+") if are_disjoint else "^"
+        if w.chance(0.2):
+            self.spelling.traits.append("flat table")
+            return join, _flattened(w, rows)
         if w.chance(0.5):
-            return join, [w.table("static const", "u32 @[]", initialiser(row)) for row in rows]
+            names = [w.table("static const", "u32 @[]", initialiser(row)) for row in rows]
+            return join, [f"{name}[#]" for name in names]
         entries = f"{{{','.join(map(initialiser, rows))}}}"
         name = w.table("static const", f"u32 @[][{1 << self._bits}]", entries)
-        return join, [f"{name}[{n}]" for n in range(count)]
+        return join, [f"{name}[{n}][#]" for n in range(count)]
 
     def _function(self, half: str, first_key: int) -> str:
         w, entries = self.w, []
@@ -122,7 +159,7 @@ class Feistel(WordCore):
                 index = field(w, word, 32, 8 * byte + self._shift, self._bits)
                 if self._has_byte_keys:
                     index += f" ^ k[4 * {self._place(first_key + n)} + {byte}] % {1 << self._bits}"
-                entries.append(f"{self._tables[4 * n + byte]}[{index}]")
+                entries.append(self._tables[4 * n + byte].replace("#", index))
         return w.join(w.shuffled(entries), self._join) + f" ^ {key}" * (self._style == "key last")
 
     def _trip(self) -> None:
@@ -163,6 +200,10 @@ class Network(WordCore):
         self.trip_keys, self.other_keys = self.words * self._rounds, 2 * self.words
         self.counts = [9 // self._rounds] * 2 + [2, 3, 13 // self._rounds]
         self._last = None
+        if w.chance(0.15):
+            spelling.traits.append("flat table")
+            self._lanes = _flattened(w, [w.values(256, 32) for _ in range(4)])
+            return
         if w.chance(0.3):
             self._lanes = constant_lanes(w)
             return

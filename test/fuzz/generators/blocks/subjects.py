@@ -20,6 +20,9 @@ _DATA_BYTES = 256
 _LENGTHS = (0, 1, 2, 7, 8, 8, 8, 9, 9, 11, 16)
 _HEADER = 8
 _CORES: Sequence[Callable[[Spelling], WordCore]] = (*[Feistel, Network] * 3, Rotations)
+# Each type of an offset, with its greatest value.
+_OFFSETS = {"u8": 2**8 - 1, "u16": 2**16 - 1, "unsigned": 2**32 - 1, "u64": 2**64 - 1}
+_OFFSETS |= {"signed char": 2**7 - 1, "short": 2**15 - 1, "int": 2**31 - 1}
 
 
 class _Trips:
@@ -58,9 +61,11 @@ class _Loop:
         self.has_schedule, self.is_interleaved = w.chance(0.15), w.chance(0.1)
         self.is_padded = w.chance(0.15)
         self.is_cut = w.chance(0.5 if self.is_padded else 0.05)
+        self.has_bound = w.chance(0.25)
         traits = {"gaps": self.gap, "skewed": self.skew, "offset in context": self.has_offset}
         traits |= {"constant word": self.is_padded, "one word of output": self.is_cut}
         traits |= {"wiped schedule": self.has_schedule, "interleaved": self.is_interleaved}
+        traits |= {"bounded offset": self.has_bound}
         traits |= {"far key": self.has_far_key, "call": self.has_call}
         spelling.traits += [trait for trait, is_there in traits.items() if is_there]
 
@@ -150,6 +155,27 @@ class _Loop:
         if self.has_schedule:
             self.w.line(f"for (size_t i = 0; i < sizeof schedule / 4; i++) {statement}")
 
+    def _bounded_head(self, advance: str) -> str:
+        """Counts the blocks by an offset that, for all the compiler knows, may wrap."""
+        w = self.w
+        kind, step = w.pick(*_OFFSETS), w.pick(3, 3, 5, 6, 7, 4)
+        top = _OFFSETS[kind]
+        if kind.startswith("u") and w.chance(0.4):
+            # It wraps after about eight trips, and an odd step meets the top only in the last.
+            step = top // 8
+            start, end = f"{top}u - {step}u * blocks", f"{top}u"
+        else:
+            # It starts near zero, or ends within two steps of the top.
+            high = f"{top}u - {step} * blocks - rounds % {2 * step}"
+            start = w.pick("0", f"rounds % {step}", high, f"blocks % 2 ? {high} : 0")
+            end = f"first + {step} * blocks - {w.pick('0', f'(blocks ? rounds % {step} : 0)')}"
+        # Through memory, so that the compiler cannot tell where the steps end.
+        w.line(f"volatile {kind} first = {start}, bound = {end};")
+        w.line(f"{kind} at = first, size = bound;")
+        # The compiler may not assume that an unsigned sum fits.
+        up = f"at += {step}{w.pick('', 'u')}"
+        return f"size_t b = 0; {w.pick('at < size', 'size > at')}; {up}, b++, {advance}"
+
     def write(self, name: str, *, are_apart: bool) -> None:
         w, stride, numbers = self.w, self.stride, range(self.core.words)
         parameters = f"BLOCK_PARAMETERS({'restrict' * are_apart})"
@@ -175,6 +201,8 @@ class _Loop:
                 (f"unsigned {up}", "b"),
                 ("size_t b = blocks; b-- > 0;", "b"),
             )
+            if self.has_bound:
+                head, at = self._bounded_head(step), ""
             with w.block(f"for ({head})"):
                 if at:
                     offset = f"{self.skew} + {stride} * {at}"
