@@ -10,6 +10,10 @@
 //   full  RV32   20: 8 ptlux, 8 to pack, 4 loads    8: one table unit
 //   full  RV64    6: 4 ptlux, 2 loads               4: one table unit
 
+#ifdef __riscv_xcryptvptlu
+#define CBC_LOOP UNROLLED_BY_4
+#endif
+
 #include "hand/cbc.h"
 #include "hand/lookups.h"
 #include "hand_aes_tables.h"
@@ -41,21 +45,27 @@ INLINE block add_round_key(block x, block key) {
 #define MIDDLE(c, row)                                                         \
   SBOX(table(inverse, row), row, x.w[SOURCE(c, row, inverse)], row)
 #define LAST(c, row)                                                           \
-  UNCACHED_SBOX(table(inverse, 4 + (row)), x.w[SOURCE(c, row, inverse)], row)
+  UNCACHED_SBOX(table(inverse, 4), x.w[SOURCE(c, row, inverse)], row)
 
-#define ROUND(lookup)                                                          \
-  block y;                                                                     \
-  UNROLLED for (int c = 0; c < 4; c++) {                                       \
-    reg sum = pin(xor_key(lookup(c, 0), &key, c));                             \
-    sum = pin(sum ^ lookup(c, 1));                                             \
-    sum = pin(sum ^ lookup(c, 2));                                             \
-    y.w[c] = pin(sum ^ lookup(c, 3));                                          \
-  }                                                                            \
-  return y
+INLINE block middle_round(block x, block key, int inverse) {
+  block y;
+  UNROLLED for (int c = 0; c < 4; c++) {
+    reg sum = pin(xor_key(MIDDLE(c, 0), &key, c));
+    sum = pin(sum ^ MIDDLE(c, 1));
+    sum = pin(sum ^ MIDDLE(c, 2));
+    y.w[c] = pin(sum ^ MIDDLE(c, 3));
+  }
+  return y;
+}
 
-INLINE block middle_round(block x, block key, int inverse) { ROUND(MIDDLE); }
-
-INLINE block last_round(block x, block key, int inverse) { ROUND(LAST); }
+/// Packing needs one table where xors need four, which leaves registers for
+/// keys.
+INLINE block last_round(block x, block key, int inverse) {
+  block y;
+  UNROLLED for (int c = 0; c < 4; c++) y.w[c] =
+      pack16(pack8(LAST(c, 0), LAST(c, 1)), pack8(LAST(c, 2), LAST(c, 3)));
+  return add_round_key(y, key);
+}
 
 #elif __riscv_xlen == 32
 

@@ -55,7 +55,8 @@ INLINE void chain_blocks(const hand_aes_ctx *ctx, int rounds, int decrypt,
   bytes keys[15], chain = load_bytes(iv);
   UNROLLED for (int i = 0; i <= rounds; i++) keys[i] =
       load_bytes(&ctx->keys[decrypt][i]);
-  for (const uint8_t *end = in + 16 * blocks; in != end; in += 16, out += 16) {
+  CBC_LOOP for (const uint8_t *end = in + 16 * blocks; in != end;
+                in += 16, out += 16) {
     bytes x = load_bytes(in);
     bytes y = decrypt ? all_rounds(keys, x, rounds, 1) ^ chain
                       : all_rounds(keys, x ^ chain, rounds, 0);

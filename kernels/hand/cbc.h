@@ -53,11 +53,16 @@ INLINE void store_two_registers(uint8_t *p, block x) {
 /// Encrypts or decrypts one block.
 typedef block crypt_fn(const void *keys, block x);
 
+// A cipher whose block is cheap may have the loop unrolled.
+#ifndef CBC_LOOP
+#define CBC_LOOP
+#endif
+
 INLINE void cbc(int decrypt, block_format format, crypt_fn *crypt,
                 const void *keys, CBC_PARAMETERS) {
   block chain = format.load(iv);
-  for (const uint8_t *end = in + blocks * format.size; in != end;
-       in += format.size, out += format.size) {
+  CBC_LOOP for (const uint8_t *end = in + blocks * format.size; in != end;
+                in += format.size, out += format.size) {
     block x = format.load(in);
     if (decrypt) {
       format.store(out, xor_blocks(crypt(keys, x), chain));

@@ -16,6 +16,10 @@
 // next round that reads it, which takes that xor off the critical path; and the
 // blocks are chained between the two permutations, which takes those off too.
 
+#if defined(__riscv_xcryptptlux) && __riscv_xlen == 64
+#define CBC_LOOP UNROLLED_BY_4
+#endif
+
 #include "des/des.h"
 #include "hand/cbc.h"
 #include "hand/lookups.h"
@@ -122,20 +126,28 @@ INLINE reg entry(int table, reg index) {
 
 #if defined(__riscv_xcryptxbox) && __riscv_xlen == 64
 
+// When a round needs few registers, the maps have those that are left.
+#ifdef PROFILE_FULL
+#define MAPS(maps) (maps)
+#define FIRST_PASS_IN_MEMORY 0
+#else
+#define MAPS(maps) in_memory(maps)
+#endif
+
 #define GATHER(x, maps, byte) cx_xbox(x, (maps)[byte], byte)
 #define GATHER_WORD(x, maps, byte)                                             \
   (GATHER(x, maps, byte) | GATHER(x, maps, (byte) + 1) |                       \
    GATHER(x, maps, (byte) + 2) | GATHER(x, maps, (byte) + 3))
 
 INLINE block load_permuted(const uint8_t *p) {
-  const reg *maps = in_memory(des_initial_maps);
+  const reg *maps = MAPS(des_initial_maps);
   reg x = load_reg(p);
   return (block){
       {expand(GATHER_WORD(x, maps + 4, 0)), expand(GATHER_WORD(x, maps, 0))}};
 }
 
 INLINE void store_permuted(uint8_t *p, block halves) {
-  const reg *maps = in_memory(des_final_maps);
+  const reg *maps = MAPS(des_final_maps);
   reg x = pack32(halves.w[1], halves.w[0]);
   store_reg(p, GATHER_WORD(x, maps, 0) | GATHER_WORD(x, maps, 4));
 }
@@ -151,10 +163,21 @@ INLINE void store_permuted(uint8_t *p, block halves) {
     (b) ^= difference;                                                         \
   } while (0)
 
+#ifdef __riscv_xcryptrot
+#define EXCHANGE_HALVES(a, b) EXCHANGE(a, b, 16, 0x0000ffff)
+#else
+#define EXCHANGE_HALVES(a, b)                                                  \
+  do {                                                                         \
+    reg high = pack16((uint32_t)(a) >> 16, (uint32_t)(b) >> 16);               \
+    (a) = pack16(a, b);                                                        \
+    (b) = high;                                                                \
+  } while (0)
+#endif
+
 INLINE block load_permuted(const uint8_t *p) {
   reg l = word(load32_be(p)), r = word(load32_be(p + 4));
   EXCHANGE(l, r, 4, 0x0f0f0f0f);
-  EXCHANGE(l, r, 16, 0x0000ffff);
+  EXCHANGE_HALVES(l, r);
   EXCHANGE(r, l, 2, 0x33333333);
   EXCHANGE(r, l, 8, 0x00ff00ff);
   EXCHANGE(l, r, 1, 0x55555555);
@@ -166,12 +189,16 @@ INLINE void store_permuted(uint8_t *p, block halves) {
   EXCHANGE(l, r, 1, 0x55555555);
   EXCHANGE(r, l, 8, 0x00ff00ff);
   EXCHANGE(r, l, 2, 0x33333333);
-  EXCHANGE(l, r, 16, 0x0000ffff);
+  EXCHANGE_HALVES(l, r);
   EXCHANGE(l, r, 4, 0x0f0f0f0f);
   store32_be(p, l);
   store32_be(p + 4, r);
 }
 
+#endif
+
+#ifndef FIRST_PASS_IN_MEMORY
+#define FIRST_PASS_IN_MEMORY 1
 #endif
 
 INLINE reg rekey(reg half, reg key) {
@@ -205,11 +232,14 @@ INLINE block crypt(const hand_des_pass *keys, int passes, block x) {
   reg l = x.w[0], r = x.w[1];
   UNROLLED for (int n = 0; n < passes; n++) {
     // There are registers for no more than the first keys.
-    const hand_des_pass *pass =
-        (const hand_des_pass *)(n ? in_memory(keys) : keys) + n;
+    if (n == FIRST_PASS_IN_MEMORY)
+      keys = in_memory(keys);
+    const hand_des_pass *pass = keys + n;
     r = rekey(r, pass->entry);
     UNROLLED for (int i = 0; i < 16; i++) {
-      reg sum = mix(rekey_for(l, pass->rounds[i]), r, pass->rounds[i].index);
+      // The last round of the pass before has rekeyed for this one too.
+      reg sum = mix(n && !i ? l : rekey_for(l, pass->rounds[i]), r,
+                    pass->rounds[i].index);
       l = i < 15 ? r : sum;
       r = i < 15 ? sum : r;
     }
@@ -224,6 +254,8 @@ static void set_passes(hand_des_pass *pass, int passes, const uint32_t *k) {
     reg carried[18] = {0}; // By round, counted from 1.
     for (int i = 0; i < 16; i++)
       carried[i + 1] = carried_key(k[2 * i], k[2 * i + 1]);
+    if (n + 1 < passes)
+      carried[17] = carried_key(k[34], k[35]);
     for (int i = 0; i < 16; i++)
       pass[n].rounds[i] = round_keys(carried[i] ^ carried[i + 2],
                                      index_key(k[2 * i], k[2 * i + 1]));

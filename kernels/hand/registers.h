@@ -7,6 +7,7 @@
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define UNROLLED_BY_4 _Pragma("clang loop unroll_count(4)")
 #define UNROLLED_BY_8 _Pragma("clang loop unroll_count(8)")
 
 /// A register. Where it holds a 32-bit word, the bits above are arbitrary, so

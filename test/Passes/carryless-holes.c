@@ -13,7 +13,7 @@
 #include "Inputs/common.h"
 
 #define M(i) (0x1111111111111111ull << (i) % 4)
-#define PART(T, i, k) (T)((T)(x & M(i)) * (T)(y & M(4 + k - i)))
+#define PART(T, i, k) (T)((T)(x & M(i)) * (T)(y & M(4 + (k) - (i))))
 #define LANE(T, k)                                                             \
   ((PART(T, 0, k) ^ PART(T, 1, k) ^ PART(T, 2, k) ^ PART(T, 3, k)) & (T)M(k))
 #define PRODUCT(T) (LANE(T, 0) | LANE(T, 1) | LANE(T, 2) | LANE(T, 3))
@@ -49,7 +49,8 @@ u64 constant_factor(u32 x) {
 #undef M
 #define M(i) (0x9249249249249249ull << (i) % 3)
 #define THIRD(k)                                                               \
-  ((PART(u64, 0, k + 2) ^ PART(u64, 1, k + 2) ^ PART(u64, 2, k + 2)) & M(k))
+  ((PART(u64, 0, (k) + 2) ^ PART(u64, 1, (k) + 2) ^ PART(u64, 2, (k) + 2)) &   \
+   M(k))
 u64 too_few_holes(u32 x, u32 y) { return THIRD(0) | THIRD(1) | THIRD(2); }
 
 // CHECK-LABEL: enough_holes:

@@ -16,7 +16,8 @@
 
 #include "Inputs/common.h"
 
-#define MOVE(bits, from, to) ((x >> bits * from & (1 << bits) - 1) << bits * to)
+#define MOVE(bits, from, to)                                                   \
+  ((x >> (bits) * (from) & (1 << (bits)) - 1) << (bits) * (to))
 
 // CHECK-LABEL: bytes:
 // RV64: xperm8
@@ -54,7 +55,7 @@ static const u8 box[16] = {9, 4, 10, 11, 13, 1,  8,  5,
 #define LAYER(table)                                                           \
   u64 out = 0;                                                                 \
   for (int at = 0; at < 64; at += 4)                                           \
-    out |= (u64)table[x >> at & 15] << at;                                     \
+    out |= (u64)(table)[x >> at & 15] << at;                                   \
   return out
 
 // CHECK-LABEL: layer:

@@ -18,8 +18,9 @@
 
 #include "Inputs/common.h"
 
-#define W4(n) (n) * 37 % 64, (n + 1) * 37 % 64, (n + 2) * 37 % 64, (n + 3) * 37 % 64
-#define W16(n) W4(n), W4(n + 4), W4(n + 8), W4(n + 12)
+#define W4(n)                                                                  \
+  (n) * 37 % 64, ((n) + 1) * 37 % 64, ((n) + 2) * 37 % 64, ((n) + 3) * 37 % 64
+#define W16(n) W4(n), W4((n) + 4), W4((n) + 8), W4((n) + 12)
 #define WIRES {W16(1), W16(17), W16(33), W16(49)}
 
 static const u8 wire[64] = WIRES;

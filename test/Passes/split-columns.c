@@ -8,7 +8,8 @@
 #undef E1
 #define E1(n) {(u8)(n), (u8)((n) * 3), (u8)((n) * 77 >> 2)}
 
-#define COLUMNS(t, x) (t[BYTE(x, 0)][1] ^ t[BYTE(x, 1)][2] ^ t[BYTE(x, 2)][1])
+#define COLUMNS(t, x)                                                          \
+  ((t)[BYTE(x, 0)][1] ^ (t)[BYTE(x, 1)][2] ^ (t)[BYTE(x, 2)][1])
 
 static const u8 only_read[256][3] = {E256(0)};
 // CHECK-LABEL: {{^}}split:

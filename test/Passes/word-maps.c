@@ -29,7 +29,7 @@ LAYER(nibbles, 0)
 // Every other index lies across two bytes.
 LAYER(straddling, 2)
 
-#define STEP(c) c = c & 1 ? c >> 1 ^ 0x82f63b78 : c >> 1
+#define STEP(c) c = (c) & 1 ? (c) >> 1 ^ 0x82f63b78 : (c) >> 1
 #define EIGHT(s) s, s, s, s, s, s, s, s
 
 // With Zbkc this needs no table.

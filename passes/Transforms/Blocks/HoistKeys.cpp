@@ -137,6 +137,21 @@ static unsigned countBusy(const LoopKeys &Keys, bool OfVectors,
                      [&](const Value *V) { return Keys.contains(V); });
 }
 
+static bool isMadeFrom(const Instruction &Key,
+                       const SmallPtrSetImpl<const Value *> &Others,
+                       const LoopKeys &Keys) {
+  SmallSetVector<const Value *, 16> Parts(Key.value_op_begin(),
+                                          Key.value_op_end());
+  for (unsigned Next = 0; Next != Parts.size(); ++Next) {
+    if (Others.contains(Parts[Next]))
+      return true;
+    if (Keys.contains(Parts[Next]))
+      Parts.insert(cast<User>(Parts[Next])->value_op_begin(),
+                   cast<User>(Parts[Next])->value_op_end());
+  }
+  return false;
+}
+
 static Choice chooseKeys(const Loop &L, LoopKeys &Keys, const Machine &M) {
   // Something mostly lives through the loop, such as the address of the IV. An
   // inner loop will get a count, a pointer and an end of its own.
@@ -146,17 +161,24 @@ static Choice chooseKeys(const Loop &L, LoopKeys &Keys, const Machine &M) {
     Free[OfVectors] -= countBusy(Keys, OfVectors, M);
 
   Choice Chosen;
-  for (Instruction *Key : Keys.roots()) {
+  SmallPtrSet<const Value *, 32> Left(Keys.roots().begin(), Keys.roots().end());
+  // The second time round takes those whose parts have gone in the first.
+  for (Instruction *Key :
+       concat<Instruction *const>(Keys.roots(), Keys.roots())) {
     Type *Ty = Key->getType();
     bool IsWide = Ty->getScalarSizeInBits() > M.XLen;
-    if ((Free[Ty->isVectorTy()] -= 1 + IsWide) >= 0) {
-      Chosen.Moved.push_back(Key);
-    } else if (Keys.getSaving(Key) > 1.5 && Ty->isIntegerTy() && !IsWide &&
-               Chosen.Derived.size() != MaxDerivedKeys &&
-               none_of(Key->users(), IsaPred<PHINode>)) {
-      Chosen.Moved.push_back(Key);
+    // A key that this one is made from would move too, and need a register.
+    if (!Left.contains(Key) || isMadeFrom(*Key, Left, Keys))
+      continue;
+    if ((Free[Ty->isVectorTy()] -= 1 + IsWide) < 0) {
+      if (Keys.getSaving(Key) <= 1.5 || !Ty->isIntegerTy() || IsWide ||
+          Chosen.Derived.size() == MaxDerivedKeys ||
+          any_of(Key->users(), IsaPred<PHINode>))
+        continue;
       Chosen.Derived.push_back(Key);
     }
+    Chosen.Moved.push_back(Key);
+    Left.erase(Key);
   }
   return Chosen;
 }

@@ -43,12 +43,10 @@ Instruction *KeyMover::getPlaceAfterTests(Instruction *Key) const {
 }
 
 void KeyMover::finish(BasicBlock *Other) {
-  // Loading all the keys before deriving any would spill them. The only stores
-  // here are to storage of our own.
+  // Loading all the keys before deriving any would spill them, so all that can
+  // waits until it is needed. The only stores here are to storage of our own.
   for (Instruction &I : make_early_inc_range(reverse(*Enter->getParent()))) {
-    if (!Conditions.empty() && &I == Conditions.back())
-      break;
-    if (!isa<LoadInst>(I))
+    if (&I == Enter || isa<StoreInst>(I) || is_contained(Conditions, &I))
       continue;
     Instruction *First = Enter;
     for (User *U : I.users())

@@ -173,8 +173,8 @@ static bool peel(KeyMover &Mover, Loop &Inner, unsigned Trips, Length Served,
            Copies);
   Value *Last = Copies[Latch];
   for (BasicBlock *From : to_vector(predecessors(Exit)))
-    if (auto *Branch = cast<BranchInst>(From->getTerminator());
-        Branch->isConditional() && !Inner.contains(From))
+    if (auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+        Branch && Branch->isConditional() && !Inner.contains(From))
       fold(*Branch, (Branch->getSuccessor(1) == Exit) ==
                         (Served == Length::Usual && Branch == Last));
   if (Guard)

@@ -199,22 +199,28 @@ std::string xcrypt::checkTables(Function &F, FunctionAnalysisManager &FAM,
     return "always";
   }
 
-  // A loop of unknown length counts once, so that the gain is not overstated.
+  // A miss counts for one block, so that the gain is not overstated.
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   CycleEstimator Estimator(F, FAM);
   auto Loops = findLoops(findBlocksWith(F, isTableRead), *At,
                          FAM.getResult<LoopAnalysis>(F));
   Loops.remove_if([&](Loop *L) { return SE.getSmallConstantTripCount(L); });
-  double Trips = 0;
-  for (Loop *L : Loops)
+  double Checks = Estimator.getFrequency(At->getParent()), Trips = 0,
+         Blocks = 0;
+  for (Loop *L : Loops) {
     Trips += Estimator.getFrequency(L->getHeader());
+    Blocks += isOverBlocks(*L) * Estimator.getFrequency(L->getHeader());
+  }
   // The count of misses is signed, and may have 32 bits.
-  uint64_t Threshold = std::min<double>(
-      State.getFillCost() * std::max(Trips, 1.0) / Gain + 1, INT32_MAX);
+  auto ToRepay = [&](double PerCall) -> uint64_t {
+    return std::min<double>(
+        State.getFillCost() * std::max(PerCall, Checks) / Gain + 1, INT32_MAX);
+  };
+  uint64_t Threshold = ToRepay(Blocks);
   Value *IsWorthFill = nullptr;
   for (Loop *L : Loops)
     if (const SCEV *Count = getCountAt(*L, *At, SE)) {
-      Value *IsLong = emitIsLong(Count, Threshold, At, SE);
+      Value *IsLong = emitIsLong(Count, ToRepay(Trips), At, SE);
       IsWorthFill =
           IsWorthFill ? IRBuilder<>(At).CreateOr(IsWorthFill, IsLong) : IsLong;
     }

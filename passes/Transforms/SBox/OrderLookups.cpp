@@ -10,12 +10,13 @@
 // the memory ports. Such a block instead computes one result after another.
 //
 // Legality: an instruction still follows its operands. Those with an effect
-// keep their order, and nothing that reads memory passes one of them. What may
-// trap only moves later.
+// keep their order, as do calls, since even a pure one may fill the tables.
+// Nothing that reads memory passes one of them. What may trap only moves later.
 //
 //===----------------------------------------------------------------------===//
 
 #include "XCrypt/Analysis/Pressure.h"
+#include "XCrypt/Analysis/Regions.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/Remarks.h"
 #include "XCrypt/Transforms/Utils/Versioning.h"
@@ -44,11 +45,12 @@ static void append(Order &Done, Instruction &Root) {
   }
 }
 
-static Order orderByResults(BasicBlock &BB) {
+static Order orderByResults(BasicBlock &BB, const Machine &M) {
   Order Done;
   SmallVector<Instruction *, 0> Reads;
   for (Instruction &I : BB) {
-    bool IsFixed = I.mayHaveSideEffects() || isa<PHINode, AllocaInst>(I);
+    bool IsFixed = I.mayHaveSideEffects() || isa<PHINode, AllocaInst>(I) ||
+                   (isBarrier(I, M) && !isCipherInstruction(I, M));
     if (IsFixed)
       for (Instruction *Read : std::exchange(Reads, {}))
         append(Done, *Read);
@@ -83,7 +85,7 @@ PreservedAnalyses OrderLookupsPass::run(Function &F,
     unsigned Before = Measure(make_pointer_range(BB));
     if (Before <= NumScalarRegisters)
       continue;
-    Order New = orderByResults(BB);
+    Order New = orderByResults(BB, M);
     // A smaller gain is within what the scheduler finds by itself.
     constexpr unsigned MinSaving = 8;
     if (Measure(New) + MinSaving > Before)

@@ -46,7 +46,9 @@ def measure(tmp_path_factory):
 
     def cycles(core, profile, function):
         program = build(core, profile)
-        done = time_program(program, [function], [core], function, warmup_calls=WARMUP, stdout=subprocess.PIPE)
+        done = time_program(
+            program, [function], [core], function, warmup_calls=WARMUP, stdout=subprocess.PIPE
+        )
         return done.timings[core].cycles / (CALLS - WARMUP)
 
     return cycles

@@ -45,7 +45,9 @@ def build(tmp_path_factory):
 
 
 def time_call(program, function, core="cx-1w"):
-    done = time_program(program, [function], [core], function, warmup_calls=WARMUP, stdout=subprocess.PIPE)
+    done = time_program(
+        program, [function], [core], function, warmup_calls=WARMUP, stdout=subprocess.PIPE
+    )
     assert done.returncode == 0
     timing = done.timings[core]
     return timing.instructions / (CALLS - WARMUP), timing.cycles / (CALLS - WARMUP)

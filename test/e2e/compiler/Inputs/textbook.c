@@ -9,10 +9,12 @@ typedef uint64_t u64;
 
 // Filler for tables: only their shapes matter.
 #define V(i) (((i) * 167 + ((i) * (i) >> 3) + 91) & 255)
-#define X4(f, i) f(i), f(i + 1), f(i + 2), f(i + 3)
-#define X16(f, i) X4(f, i), X4(f, i + 4), X4(f, i + 8), X4(f, i + 12)
-#define X64(f, i) X16(f, i), X16(f, i + 16), X16(f, i + 32), X16(f, i + 48)
-#define X256(f, i) X64(f, i), X64(f, i + 64), X64(f, i + 128), X64(f, i + 192)
+#define X4(f, i) f(i), f((i) + 1), f((i) + 2), f((i) + 3)
+#define X16(f, i) X4(f, i), X4(f, (i) + 4), X4(f, (i) + 8), X4(f, (i) + 12)
+#define X64(f, i)                                                              \
+  X16(f, i), X16(f, (i) + 16), X16(f, (i) + 32), X16(f, (i) + 48)
+#define X256(f, i)                                                             \
+  X64(f, i), X64(f, (i) + 64), X64(f, (i) + 128), X64(f, (i) + 192)
 
 static const u8 box[256] = {X256(V, 0)};
 static u8 twice(u8 v) { return v << 1 ^ (v >> 7) * 0x1b; }
@@ -111,7 +113,8 @@ u32 never_written(u32 v) {
          not_const[v >> 16 & 255] << 16 | (u32)not_const[v >> 24] << 24;
 }
 
-#define SIX(i) {V(i), V(i + 1), V(i + 2), V(i + 3), V(i + 4), V(i + 5)}
+#define SIX(i)                                                                 \
+  {V(i), V((i) + 1), V((i) + 2), V((i) + 3), V((i) + 4), V((i) + 5)}
 static const u8 products[256][6] = {X256(SIX, 0)};
 u8 six_columns(u32 v) {
   return products[v & 255][5] ^ products[v >> 8 & 255][3] ^
@@ -143,7 +146,7 @@ static const u8 box2[256] = {X256(V, 5)}, box3[256] = {X256(V, 9)};
 void product_boxes(u8 s[restrict 16], const u8 *key, int rounds) {
   for (; rounds > 0; rounds--, key += 16) {
     u8 t[16];
-#define AT(r) s[((i & 12) + 5 * ((i + r) & 3)) & 15]
+#define AT(r) s[((i & 12) + 5 * ((i + (r)) & 3)) & 15]
 #pragma clang loop unroll(full)
     for (int i = 0; i < 16; i++)
       t[i] = box2[AT(0)] ^ box3[AT(1)] ^ box[AT(2)] ^ box[AT(3)];

@@ -40,9 +40,8 @@ def assumed_trip_counts(pairs: dict[Region, Region]) -> dict[Scope, int]:
     for ours, theirs in pairs.items():
         version = theirs.scope
         inner = [loop.scope for loop in ours.open_loops if loop.scope.line == version.inner_line]
-        if version.inner_trip_count and len(inner) == 1:
-            if inner[0].strides[-1:] == [version.inner_stride]:
-                counts[inner[0]] = version.inner_trip_count
+        if [loop.strides[-1:] for loop in inner] == [[version.inner_stride]]:
+            counts[inner[0]] = version.inner_trip_count
     return counts
 
 
