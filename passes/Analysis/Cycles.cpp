@@ -137,10 +137,22 @@ static std::optional<Price> getMergedPrice(const Instruction &I) {
   return std::nullopt;
 }
 
+/// Whether \p I is part of an address that will be an offset from another.
+static bool isOffset(const Instruction &I) {
+  auto IsSum = [](const Value *V) {
+    return match(V, m_AddLike(m_Value(), m_ConstantInt()));
+  };
+  if (isa<GetElementPtrInst>(I))
+    return IsSum(I.getOperand(I.getNumOperands() - 1)) && !pointsToConstant(&I);
+  return IsSum(&I) && I.hasOneUse() && isa<GetElementPtrInst>(I.user_back()) &&
+         isOffset(*I.user_back());
+}
+
 static Price getPrice(const Instruction &I, const Machine &M) {
   const auto *II = dyn_cast<IntrinsicInst>(&I);
   const auto *Branch = dyn_cast<BranchInst>(&I);
-  if (isa<AllocaInst>(I) || (Branch && Branch->isUnconditional()) ||
+  if (isa<AllocaInst>(I) || isOffset(I) ||
+      (Branch && Branch->isUnconditional()) ||
       (isa<ICmpInst>(I) && I.hasOneUse() && isa<BranchInst>(I.user_back())) ||
       (II && (II->isAssumeLikeIntrinsic() ||
               II->getIntrinsicID() == Intrinsic::vector_insert ||

@@ -38,8 +38,10 @@
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
@@ -198,6 +200,23 @@ static void markAsPart(Function &Part, Function &Of, StringRef Suffix) {
   Part.addFnAttr(Attribute::NoInline);
 }
 
+/// The code generator would keep the mask of a low word in a register, and then
+/// miss that `pack` needs none.
+static void exposePacks(Function &F) {
+  using namespace PatternMatch;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (Value * Pair;
+        I.getType()->isIntegerTy(64) &&
+        match(&I, m_OneUse(m_And(m_Value(Pair), m_SpecificInt(UINT32_MAX)))) &&
+        match(I.user_back(),
+              m_c_Or(m_Specific(&I), m_Shl(m_Value(), m_SpecificInt(32))))) {
+      IRBuilder<> B(&I);
+      I.replaceAllUsesWith(
+          B.CreateZExt(B.CreateTrunc(Pair, B.getInt32Ty()), I.getType()));
+      I.eraseFromParent();
+    }
+}
+
 /// Has \p Calls of \p F go to a copy of it as it is now. Null if there are
 /// none.
 static Function *keepOriginal(Function &F, ArrayRef<WeakVH> Calls) {
@@ -325,6 +344,8 @@ bool RoundSelector::lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
   }
   simplify(Copy, FAM);
   unrollShortRounds(Copy, FAM);
+  if (Found.Tables)
+    exposePacks(Copy);
   // The check goes in a preheader, so that a loop with no trips skips it.
   if (Found.Tables)
     FAM.invalidate(Copy, LoopSimplifyPass().run(Copy, FAM));
@@ -357,7 +378,11 @@ bool RoundSelector::lower(std::unique_ptr<ScratchCopy> Scratch, size_t Size,
            << Estimate("Otherwise", Otherwise) << " otherwise, and "
            << Estimate("InMemory", InMemory) << " with its tables in memory";
   });
-  if (Cycles >= Otherwise)
+  // The estimate is rougher for a wide core, and misses what the later passes
+  // do for tables that ResidentTables has.
+  bool IsRough =
+      FAM.getResult<MachineAnalysis>(F).IssueWidth > 1 && Otherwise < InMemory;
+  if (Cycles >= (IsRough ? 0.9 : 1) * Otherwise)
     return !Found.Tables && explain(F, {"its lookups are faster on this core "
                                         "than the ratified instructions",
                                         "nothing to do"});
