@@ -180,9 +180,10 @@ static Price getPrice(const Instruction &I, const Machine &M) {
   // A lane moves through a slide. All but arithmetic may need a new vtype.
   if (isa<InsertElementInst, ExtractElementInst, ShuffleVectorInst>(I))
     return {Op::ALU, 3};
-  if (isa<LoadInst, StoreInst>(I) &&
-      getLoadStoreType(const_cast<Instruction *>(&I))->isVectorTy())
-    return {Op::Load, M.HasZvkned ? 3.0 : 2.0};
+  if (isa<LoadInst, StoreInst>(I))
+    if (Type *Ty = getLoadStoreType(const_cast<Instruction *>(&I));
+        Ty->isVectorTy())
+      return {Op::Load, M.HasZvkned ? 3.0 : 2.0 - Ty->isIntOrIntVectorTy(32)};
   return {M.classify(I), double(M.getCost(I))};
 }
 

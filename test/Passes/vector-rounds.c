@@ -45,11 +45,12 @@ void rounds(u32 *s, const u32 *k) {
   s[0] = a, s[1] = b, s[2] = c, s[3] = d;
 }
 
-// The words come from registers, and go back to them.
+// The words come from registers, and go back to them. That repays a vector only
+// if there is no scalar cx.ptlux.
 // CHECK-LABEL: in_registers:
-// CHECK-DAG: vslide1down
-// CHECK-DAG: cx.vptlu
-// CHECK-DAG: vmv.x.s
+// PAX-DAG: vslide1down
+// PAX-DAG: cx.vptlu
+// PAX-DAG: vmv.x.s
 u32 in_registers(u32 a, u32 b, u32 c, u32 d, const u32 *k) {
   ROUNDS(COLUMN(d, a, b, c))
   return (a + b) * (c + d);

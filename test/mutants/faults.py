@@ -324,6 +324,9 @@ FOR_THE_FUZZER += [
           "$(Distance - 1) % Size$", "Distance % Size", ON_CHIP, "streams"),
     Fault("SplitColumns", "every column is the first", "$L.From.Offset + I * L.From.Stride$",
           "I * L.From.Stride", NARROW, "word-maps"),
+    Fault("OrderLookups", "an instruction may precede its operands",
+          "Operand && $Operand->getParent() == Root.getParent()$", "Next == 1 && "
+          "Operand->getParent() == Root.getParent()", NARROW, "word-maps"),
     Fault("SplitXors", "the high word takes the low one",
           "B.CreateXor(L[1], $R[1]$)", "R[0]", NARROW_32, "word-maps"),
     Fault("MergeBytes", "pieces that overlap are joined by or",

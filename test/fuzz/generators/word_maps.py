@@ -1,4 +1,4 @@
-"""Functions of one word, columns of tables, rotated halves, and long sums of bytes."""
+"""Functions of one word, columns of tables, rotated halves, sums of bytes, crowds of lookups."""
 
 from collections.abc import Callable
 
@@ -160,9 +160,29 @@ def _sum_of_bytes(w: Writer, width: int) -> Map:
     return apply
 
 
+def _crowd(w: Writer, width: int) -> Map:
+    """More lookups than there are registers, all made before any is used."""
+    entries = initialiser(w.values(256, 32))
+    table = w.table(w.pick("static const", "const"), "u32 @[256]", entries)
+
+    def apply(word: str) -> str:
+        words = [w.let(32, f"{word} * {2 * n + 3}") for n in range(w.between(11, 14))]
+        found = [
+            w.let(32, f"{table}[{each} >> {n} & 255]") for each in words for n in (0, 8, 16, 24)
+        ]
+        result = w.let(width, word)
+        for each in w.shuffled(found):
+            w.line(f"{result} = {result} * {result} + {each};")
+            if w.chance(0.01):
+                w.line(w.pick(f"Out[i] = {result};", f"{result} ^= Out[i];"))
+        return result
+
+    return apply
+
+
 _MAPS = (
     *(_nibbles, _nibbles, _bytes, _bytes, _remainder, _remainder, _products, _products),
-    *(_columns, _columns, _rotated_halves, _rotated_halves, _sum_of_bytes),
+    *(_columns, _columns, _rotated_halves, _rotated_halves, _sum_of_bytes, _crowd),
 )
 
 
