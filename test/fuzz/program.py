@@ -100,7 +100,9 @@ class Program(ABC):
             r"(?<=^column) of \S+|(?<=^long loop moved) .*|(?<=or more): .*", "", message
         )
         message = re.sub(r"( in| at)? (<[^>]*>|f\d|shared|\.)\S*", "", message)
-        return re.sub(r"(?<= )\d+(?=-byte| bytes| bits$| times)", "N", message)
+        return re.sub(
+            r"(?<= )\d+(?=-byte| bytes| bits$| times| cycles| otherwise| with its)", "N", message
+        )
 
     def clang(self, output: Path, *arguments: str | Path) -> Path:
         """Runs the compiler under test, which leaves its records beside `output`."""
