@@ -137,19 +137,20 @@ static unsigned countBusy(const LoopKeys &Keys, bool OfVectors,
                      [&](const Value *V) { return Keys.contains(V); });
 }
 
-static bool isMadeFrom(const Instruction &Key,
-                       const SmallPtrSetImpl<const Value *> &Others,
-                       const LoopKeys &Keys) {
-  SmallSetVector<const Value *, 16> Parts(Key.value_op_begin(),
-                                          Key.value_op_end());
-  for (unsigned Next = 0; Next != Parts.size(); ++Next) {
-    if (Others.contains(Parts[Next]))
-      return true;
-    if (Keys.contains(Parts[Next]))
-      Parts.insert(cast<User>(Parts[Next])->value_op_begin(),
-                   cast<User>(Parts[Next])->value_op_end());
-  }
-  return false;
+/// Those of \p Others that \p Key is made from.
+static SmallVector<Instruction *, 2>
+findParts(Instruction &Key, const SmallPtrSetImpl<Instruction *> &Others,
+          const LoopKeys &Keys) {
+  SmallSetVector<Value *, 16> All(Key.value_op_begin(), Key.value_op_end());
+  SmallVector<Instruction *, 2> Parts;
+  for (unsigned Next = 0; Next != All.size(); ++Next)
+    if (Keys.contains(All[Next])) {
+      auto *I = cast<Instruction>(All[Next]);
+      if (Others.contains(I))
+        Parts.push_back(I);
+      All.insert(I->value_op_begin(), I->value_op_end());
+    }
+  return Parts;
 }
 
 static Choice chooseKeys(const Loop &L, LoopKeys &Keys, const Machine &M) {
@@ -160,25 +161,36 @@ static Choice chooseKeys(const Loop &L, LoopKeys &Keys, const Machine &M) {
   for (bool OfVectors : {false, true})
     Free[OfVectors] -= countBusy(Keys, OfVectors, M);
 
+  auto FitsSlot = [&](Instruction *Key) {
+    return Key->getType()->isIntegerTy() &&
+           Key->getType()->getIntegerBitWidth() <= M.XLen &&
+           none_of(Key->users(), IsaPred<PHINode>);
+  };
   Choice Chosen;
-  SmallPtrSet<const Value *, 32> Left(Keys.roots().begin(), Keys.roots().end());
-  // The second time round takes those whose parts have gone in the first.
-  for (Instruction *Key :
-       concat<Instruction *const>(Keys.roots(), Keys.roots())) {
-    Type *Ty = Key->getType();
-    bool IsWide = Ty->getScalarSizeInBits() > M.XLen;
-    // A key that this one is made from would move too, and need a register.
-    if (!Left.contains(Key) || isMadeFrom(*Key, Left, Keys))
+  SmallPtrSet<Instruction *, 32> Left(Keys.roots().begin(), Keys.roots().end());
+  for (Instruction *Key : Keys.roots()) {
+    if (!Left.contains(Key))
       continue;
-    if ((Free[Ty->isVectorTy()] -= 1 + IsWide) < 0) {
-      if (Keys.getSaving(Key) <= 1.5 || !Ty->isIntegerTy() || IsWide ||
-          Chosen.Derived.size() == MaxDerivedKeys ||
-          any_of(Key->users(), IsaPred<PHINode>))
-        continue;
-      Chosen.Derived.push_back(Key);
+    // The keys that it is made from move with it, and so need slots.
+    SmallVector<Instruction *, 2> Slots = findParts(*Key, Left, Keys);
+    int &Spare = Free[Key->getType()->isVectorTy()];
+    int Size = 1 + (Key->getType()->getScalarSizeInBits() > M.XLen);
+    bool HasRegister = Size <= Spare;
+    if (!HasRegister)
+      Slots.push_back(Key);
+    if ((!HasRegister && Keys.getSaving(Key) <= 1.5) ||
+        !all_of(Slots, FitsSlot) ||
+        Chosen.Derived.size() + Slots.size() > MaxDerivedKeys)
+      continue;
+    append_range(Chosen.Derived, Slots);
+    if (HasRegister) {
+      Spare -= Size;
+      Slots.push_back(Key);
     }
-    Chosen.Moved.push_back(Key);
-    Left.erase(Key);
+    for (Instruction *Each : Slots) {
+      Chosen.Moved.push_back(Each);
+      Left.erase(Each);
+    }
   }
   return Chosen;
 }
