@@ -51,3 +51,26 @@ u32 flat_feistel(u32 l, u32 r, const u32 *k) {
   }
   return l + r;
 }
+
+static const u8 box[256] = {E256(7)};
+
+// The low byte is stored from the whole word, and not from a part of it.
+// RUN: %compile -emit-llvm | opt -passes=xcrypt-normalize -S | FileCheck %s --check-prefix=LOW
+// LOW-LABEL: @low_byte(
+// LOW: store i32 [[WORD:%[0-9]+]]
+// LOW: trunc i32 [[WORD]] to i8
+void low_byte(u32 *restrict word, u8 *restrict byte, u32 x, u32 key) {
+  *word = key ^ box[BYTE(x, 0)] ^ box[BYTE(x, 1)] << 8 ^ box[BYTE(x, 2)] << 16;
+  *byte = *word;
+}
+
+// Here the other entries reach the low byte.
+// LOW-LABEL: @other_byte(
+// LOW: store i32 [[WORD:%[0-9]+]]
+// LOW-NOT: trunc i32 [[WORD]] to i8
+// LOW: ret
+void other_byte(u32 *restrict word, u8 *restrict byte, u32 x, u32 key) {
+  u32 part = key ^ box[BYTE(x, 0)];
+  *word = part ^ box[BYTE(x, 1)] << 7;
+  *byte = part;
+}

@@ -22,6 +22,8 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Scalar/DeadStoreElimination.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
@@ -249,6 +251,50 @@ static bool isPartOfRound(const Loop &L, unsigned Trips, ScalarEvolution &SE) {
           (!Stores && Trips <= 4 && !feedsBack(L, Lookups)));
 }
 
+/// Whether \p V only joins entries of constant tables. It is then made never to
+/// be poison.
+static bool joinsEntries(Value *V, unsigned Depth = 6) {
+  using namespace PatternMatch;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || isa<LoadInst>(I))
+    return I ? readsConstantTable(*I) : isa<ConstantInt>(V);
+  const APInt *Distance;
+  if (!Depth ||
+      !(isa<ZExtInst>(I) || I->isBitwiseLogicOp() ||
+        (match(I, m_Shl(m_Value(), m_APInt(Distance))) &&
+         Distance->ult(Distance->getBitWidth()))) ||
+      !all_of(I->operand_values(),
+              [=](Value *Each) { return joinsEntries(Each, Depth - 1); }))
+    return false;
+  I->dropPoisonGeneratingFlags();
+  return true;
+}
+
+/// InstCombine takes the low byte of a column from before the other entries are
+/// xored in, and so makes two results of one. Those entries are zero there.
+static void takeBytesFromWholeWords(Function &F, FunctionAnalysisManager &FAM) {
+  using namespace PatternMatch;
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  for (Instruction &Byte : instructions(F)) {
+    if (!isa<TruncInst>(Byte) || !Byte.getType()->isIntegerTy(8) ||
+        !DT.isReachableFromEntry(Byte.getParent()))
+      continue;
+    for (Value *Part, *Rest;
+         isa<Instruction>(Part = Byte.getOperand(0)) && Part->hasNUses(2);) {
+      auto *Word = cast<Instruction>(
+          *find_if(Part->users(), [&](User *U) { return U != &Byte; }));
+      if (!match(Word, m_c_Xor(m_Specific(Part), m_Value(Rest))) ||
+          !DT.dominates(Word, &Byte) ||
+          computeKnownBits(Rest, F.getDataLayout()).countMinTrailingZeros() <
+              8 ||
+          !joinsEntries(Rest))
+        break;
+      Byte.setOperand(0, Word);
+      Byte.dropPoisonGeneratingFlags();
+    }
+  }
+}
+
 void xcrypt::normalize(Function &F, FunctionAnalysisManager &FAM,
                        Fallbacks &Slow) {
   // A loop over the bits of a factor may get an exact length from those around
@@ -273,4 +319,5 @@ void xcrypt::normalize(Function &F, FunctionAnalysisManager &FAM,
   runPass(DSEPass(), F, FAM);
   // An arm that stored the state now only computes it.
   removeBranchesOnState(F, FAM);
+  takeBytesFromWholeWords(F, FAM);
 }
