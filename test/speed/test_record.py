@@ -55,6 +55,18 @@ def assert_held(record, rows):
         pytest.fail(f"{as_table(moved)}\n'./run speed' refreshes the record", pytrace=False)
 
 
+@pytest.mark.parametrize("core", ["cx-1w", "cx-4w"])
+@pytest.mark.parametrize("kernel", ["aes128", "3des"])
+def test_table_ciphers_are_within_a_tenth_of_manual_selection(record, kernel, core):
+    manual, automatic = (record[Row(suite, kernel, core)].cycles for suite in ("hand", "kernels"))
+    assert manual >= 0.9 * automatic
+
+
+@pytest.mark.parametrize(("core", "most"), [("cx-1w", 205), ("cx-4w", 70)])
+def test_aes_by_bytes_runs_as_word_tables(record, core, most):
+    assert record[Row("tinyaes", "aes128", core)].cycles / (4096 // 16) <= most
+
+
 def test_a_slice_takes_the_recorded_cycles(record):
     assert_held(record, SLICE)
 

@@ -49,10 +49,11 @@ void KeyMover::finish(BasicBlock *Other) {
     if (&I == Enter || isa<StoreInst>(I) || is_contained(Conditions, &I))
       continue;
     Instruction *First = Enter;
-    for (User *U : I.users())
-      if (auto *At = cast<Instruction>(U);
-          At->getParent() == Enter->getParent() && At->comesBefore(First))
+    for (User *U : I.users()) {
+      auto *At = cast<Instruction>(U);
+      if (At->getParent() == Enter->getParent() && At->comesBefore(First))
         First = At;
+    }
     I.moveBefore(First);
   }
   for (Instruction *Condition : Conditions)

@@ -200,6 +200,7 @@ class Network(WordCore):
         self.trip_keys, self.other_keys = self.words * self._rounds, 2 * self.words
         self.counts = [9 // self._rounds] * 2 + [2, 3, 13 // self._rounds]
         self._last = None
+        self._lanes: Sequence[str]
         if w.chance(0.15):
             spelling.traits.append("flat table")
             self._lanes = _flattened(w, [w.values(256, 32) for _ in range(4)])
