@@ -48,8 +48,10 @@ def test_debug_information_changes_no_choice_and_covers_what_is_selected(kernel)
         for flag in ("-g0", "-g")
     )
     assert sorted(text.split()[0] for text, _ in plain) == sorted(t.split()[0] for t, _ in debug)
+    # LLVM takes the line from whatever it sinks into another block.
+    unsunk = instructions(source, "-mcrypto-ext", "-g", "-mllvm", "-disable-machine-sink")
     work = [
-        line for text, line in debug if re.match(r"cx\.(sbox|ptlu|xbox|mulmod|rolx|xrol)", text)
+        line for text, line in unsunk if re.match(r"cx\.(sbox|ptlu|xbox|mulmod|rolx|xrol)", text)
     ]
     assert work
     assert all(work)
@@ -57,7 +59,8 @@ def test_debug_information_changes_no_choice_and_covers_what_is_selected(kernel)
 
 @pytest.mark.parametrize("target", ["-pie", "--target=riscv32-unknown-elf"])
 def test_gdb_breaks_at_a_cx_instruction_and_steps_over_it(build, target):
-    program = build(target, "-mcrypto-ext=burke")
+    # With its rounds rolled, the loop has one version.
+    program = build(target, "-mcrypto-ext=burke", "-fno-unroll-loops")
     listing = run(BIN / "llvm-objdump", "--disassemble-symbols=encrypt_blocks", program).stdout
     start = int(re.search(r"^(\w+) <encrypt_blocks>", listing, re.M)[1], 16)
     address, result = re.search(r"^ *(\w+):.*\tcx\.sbox\S*\t(\w+)", listing, re.M).groups()

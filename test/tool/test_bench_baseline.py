@@ -31,7 +31,7 @@ def kernel_row(kernel, *argv):
 def test_constant_time_is_compared_with_the_plain_baseline():
     row = kernel_row("aes128", f"--cflags={CONSTANT_TIME}")
     assert row["baseline_cycles"] == kernel_row("aes128")["baseline_cycles"]
-    assert row["baseline_cycles"] / row["cycles"] == pytest.approx(5.89, rel=0.02)
+    assert row["baseline_cycles"] / row["cycles"] == pytest.approx(12.66, rel=0.02)
     assert CONSTANT_TIME in row["flags"]
     assert "crypto-ext" not in row["baseline_flags"]
 

@@ -14,7 +14,7 @@ from cases import full
 from crypto_ext.toolchain import LIBEXEC
 from toolchain import BIN, run
 
-TRAPS = sorted((Path(__file__).parent / "traps").glob("*.cpp"))
+TRAPS = sorted((Path(__file__).parent / "Inputs" / "traps").glob("*.cpp"))
 SELECTING = "-fcrypto-idioms -mtune=cx-1w -mno-scalar-strict-align -fverify-intermediate-code"
 SCALAR, VECTOR = "-march=rv64gc_zbb_zkn", "-march=rv64gcv_zvkned"
 OPTIONS = [

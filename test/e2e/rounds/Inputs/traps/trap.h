@@ -1,5 +1,5 @@
 // A trap prints a digest of what it computes.
-#include "../../../Passes/Inputs/aes.h"
+#include "../../../../Passes/Inputs/aes.h"
 
 #include <cstdio>
 
