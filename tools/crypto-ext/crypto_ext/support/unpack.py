@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import gzip
 import io
+import lzma
 import os
 import re
 import shutil
 import tarfile
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import Error
 from ..toolchain import call, host_program
@@ -17,20 +20,30 @@ from ..toolchain import call, host_program
 _AR_MAGIC_BYTES, _AR_HEADER_BYTES, _AR_SIZE = 8, 60, slice(48, 58)
 
 
-def _extract(archive: tarfile.TarFile, folder: Path) -> None:
-    def as_ours() -> Iterator[tarfile.TarInfo]:
-        for member in archive:
+def _extract(archive: Path, folder: Path, stream: BinaryIO | None = None) -> None:
+    def is_inside(path: Path) -> bool:
+        return path.resolve().is_relative_to(folder.resolve())
+
+    def checked(members: Iterable[tarfile.TarInfo]) -> Iterator[tarfile.TarInfo]:
+        for member in members:
+            names = [member.name, member.linkname] if member.islnk() else [member.name]
+            if member.isdev() or not all(is_inside(folder / name) for name in names):
+                raise Error(f"{archive.name} holds {member.name}, which is no file of its own")
             member.uid, member.gid, member.uname, member.gname = os.getuid(), os.getgid(), "", ""
+            member.mode &= 0o777
             yield member
 
-    with archive:
-        archive.extractall(folder, as_ours())
+    try:
+        with tarfile.open(archive, fileobj=stream) as opened:
+            opened.extractall(folder, checked(opened))
+    except (tarfile.TarError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise Error(f"{archive.name} is not a whole tar archive") from error
 
 
 def extract_top(archive: Path, folder: Path) -> None:
     """Makes `folder` of the archive's one top folder, or else of all that it holds."""
     scratch = folder.with_name(f"{folder.name}.whole")
-    _extract(tarfile.open(archive), scratch)  # noqa: SIM115
+    _extract(archive, scratch)
     first, *others = scratch.iterdir()
     (first if first.is_dir() and not others else scratch).rename(folder)
     shutil.rmtree(scratch, ignore_errors=True)
@@ -43,7 +56,7 @@ def unpack_binary(deb: Path, folder: Path) -> None:
             size = int(header[_AR_SIZE])
             stream.seek(size + size % 2, os.SEEK_CUR)
         data = io.BytesIO(stream.read(int(header[_AR_SIZE])))
-    _extract(tarfile.open(fileobj=data), folder)  # noqa: SIM115
+    _extract(deb, folder, data)
 
 
 def _apply(patch: Path, folder: Path, *options: str) -> None:
