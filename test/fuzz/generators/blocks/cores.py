@@ -45,6 +45,9 @@ class WordCore(ABC):
         self._sharing = self.w.pick(*[""] * 10, "one key", "no keys")
         spelling.traits += [trait for trait in (self._order, self._sharing) if trait]
         self._picked = "r"
+        self.has_direction = not self._sharing and self.w.chance(0.2)
+        self._is_indexed |= self.has_direction
+        spelling.traits += ["direction flag"] * self.has_direction
 
     @property
     def state(self) -> list[str]:
@@ -79,7 +82,26 @@ class WordCore(ABC):
         return f"({trip} % trips)"
 
     def _trip_key(self, word: int) -> str:
-        return self._key(self._place(word))
+        place = self._place(word)
+        if not self.has_direction:
+            return self._key(place)
+        # Both are loaded first, so that the choice is a select and no branch.
+        mirrored = f"({self.trip_keys} * trips - 1 - {place})"
+        up, down = (self.w.let(32, self._key(at)) for at in (place, mirrored))
+        return f"(back ? {down} : {up})"
+
+    def _pick_direction(self) -> None:
+        """Declares `back`, and has it choose an address, as a rule one that is read."""
+        w = self.w
+        # The same for every block, or not.
+        flag = w.pick(
+            "blocks & 1", "blocks & 1", "blocks % 3 == 2", "key[4] & 1", "b & 1", "x1 & 1"
+        )
+        w.line(f"int back = {flag};")
+        # A choice that is the same for every block would leave the loop.
+        read = w.pick("from[back ? x1 % 4 : 5]", "*(back ? from : key + 4)", "*(back ? last : to)")
+        w.line(w.pick(*[f"x0 ^= {read};"] * 7, "to[back ? 2 : 5] = x0;"))
+        w.line(w.pick("", "", "sum = sum * 3 + back;"))
 
     def _loop(self) -> None:
         """Leaves `k` after the keys that it has used."""
@@ -92,7 +114,12 @@ class WordCore(ABC):
             )
         if self._order:
             self._picked = self._pick_keys()
-        w.line(w.pick("", "", "", "#pragma unroll", "#pragma unroll", "#pragma nounroll"))
+        pragmas = ["", "", "", "#pragma unroll", "#pragma unroll", "#pragma nounroll"]
+        if self.has_direction:
+            self._pick_direction()
+            # The choice is made once only if one block has many.
+            pragmas += ["#pragma unroll"] * 12
+        w.line(w.pick(*pragmas))
         with w.block(head):
             self._trip()
             w.line(f"{step};" * (not self._is_indexed))

@@ -30,7 +30,9 @@ class _Trips:
 
     def __init__(self, spelling: Spelling, core: WordCore) -> None:
         w = spelling.w
-        self.place = spelling.choose(*["constant count"] * 3, "argument", *["count in context"] * 3)
+        # Only rounds that are unrolled put many choices of a key in one block.
+        constant = ["constant count"] * (20 if core.has_direction else 3)
+        self.place = spelling.choose(*constant, "argument", *["count in context"] * 3)
         self.expression, self.values = "rounds", [w.pick(*core.counts)]
         # The most that a context can hold, whose keys fit in the driver's 512 bytes.
         self.mask = {1: 63, 2: 31, 4: 15, 8: 7}[core.trip_keys]
