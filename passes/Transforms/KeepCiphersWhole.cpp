@@ -10,8 +10,13 @@
 // forwarded from the mode's stores byte by byte, and it shares a function, and
 // so a tag, with the other direction. The call costs far less than that loses.
 //
+// A key schedule whose address has become a constant loses too. The address is
+// built again in each block, and two directions that differ only in it are
+// merged into one with a select for each key.
+//
 // So a function that holds a cipher's rounds is noinline while the link-time
-// optimiser runs, and no longer. That changes no meaning.
+// optimiser runs, and no longer. Unless it is handed its tables, it is also in
+// llvm.compiler.used, and so keeps its parameters. Neither changes any meaning.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,12 +24,16 @@
 #include "XCrypt/Analysis/Machine.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
 
-static constexpr StringLiteral KeptAttribute = "xcrypt-kept-whole";
+static constexpr StringLiteral KeptAttribute = "xcrypt-kept-whole",
+                               ListedValue = "listed";
 /// Those of one round in a loop, or of four written out.
 static constexpr unsigned MinInLoops = 4, MinInAll = 64;
 
@@ -39,9 +48,16 @@ static bool holdsCipher(Function &F, FunctionAnalysisManager &FAM) {
          }) >= MinInLoops;
 }
 
+static bool isHandedTables(Function &F, FunctionAnalysisManager &FAM) {
+  return any_of(FAM.getResult<LookupAnalysis>(F).Lookups, [](const Lookup &L) {
+    return !L.IsCounter && isa<Argument>(getUnderlyingObject(L.From.Base));
+  });
+}
+
 PreservedAnalyses KeepCiphersWholePass::run(Module &M,
                                             ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SmallVector<GlobalValue *> Listed;
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasFnAttribute(Attribute::NoInline) ||
         F.hasFnAttribute(Attribute::AlwaysInline))
@@ -49,17 +65,34 @@ PreservedAnalyses KeepCiphersWholePass::run(Module &M,
     const Machine &Target = FAM.getResult<MachineAnalysis>(F);
     if (!Target.Enabled || Target.OptForSize || !holdsCipher(F, FAM))
       continue;
+    // One whose address is taken may be in the list for good.
+    bool IsListed = F.hasLocalLinkage() && !F.use_empty() &&
+                    !F.hasAddressTaken() && !isHandedTables(F, FAM);
     F.addFnAttr(Attribute::NoInline);
-    F.addFnAttr(KeptAttribute);
+    F.addFnAttr(KeptAttribute, IsListed ? ListedValue : "");
+    if (IsListed)
+      Listed.push_back(&F);
   }
-  return PreservedAnalyses::all();
+  if (Listed.empty())
+    return PreservedAnalyses::all();
+  appendToCompilerUsed(M, Listed);
+  return PreservedAnalyses::none();
 }
 
-PreservedAnalyses ReleaseCiphersPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses ReleaseCiphersPass::run(Module &M,
+                                          ModuleAnalysisManager &MAM) {
+  SmallPtrSet<Constant *, 8> Listed;
   for (Function &F : M)
     if (F.hasFnAttribute(KeptAttribute)) {
+      if (F.getFnAttribute(KeptAttribute).getValueAsString() == ListedValue)
+        Listed.insert(&F);
       F.removeFnAttr(Attribute::NoInline);
       F.removeFnAttr(KeptAttribute);
     }
-  return PreservedAnalyses::all();
+  if (Listed.empty())
+    return PreservedAnalyses::all();
+  removeFromUsedLists(M, [&](Constant *C) { return Listed.contains(C); });
+  // The list has kept those whose callers are gone.
+  GlobalDCEPass(/*InLTOPostLink=*/true).run(M, MAM);
+  return PreservedAnalyses::none();
 }

@@ -6,6 +6,10 @@
 // RUN:   | FileCheck %s --check-prefix=KEPT --implicit-check-not=noinline
 // RUN: %compile -flto -Os -S -emit-llvm -o - \
 // RUN:   | %opt -passes=xcrypt-keep-ciphers -S | not grep noinline
+// RUN: %compile -flto -fno-inline-functions -DADDRESS -S -emit-llvm -o - \
+// RUN:   | sed s/noinline// | %opt -passes="internalize,lto<O2>" -S \
+// RUN:     -internalize-public-api-list=entry,key \
+// RUN:   | FileCheck %s --check-prefix=ADDRESS
 
 #include "Inputs/common.h"
 
@@ -27,3 +31,23 @@ u32 cipher(u32 x, const u32 *key, int rounds) {
     x = STEP(x) ^ *key++;
   return x;
 }
+
+// ADDRESS-NOT: llvm.compiler.used
+// ADDRESS-NOT: @unused(
+// ADDRESS: define internal {{.*}} @keeps_its_keys(i32 {{.*}}, ptr {{.*}})
+// ADDRESS: define internal {{.*}} @learns_its_tables(i32 {{[^,]*}})
+// ADDRESS-NOT: @unused(
+#ifdef ADDRESS
+#define ROUNDS(name, ...)                                                      \
+  u32 name(u32 x, __VA_ARGS__) {                                               \
+    for (int i = 0; i < 1000; i++)                                             \
+      x = STEP(x) ^ key[i];                                                    \
+    return x;                                                                  \
+  }
+u32 key[1000];
+ROUNDS(unused, const u32 *key)
+ROUNDS(keeps_its_keys, const u32 *key)
+ROUNDS(learns_its_tables, const u32 T[4][256])
+__attribute__((weak)) u32 never(u32 x) { return unused(x, key); }
+u32 entry(u32 x) { return keeps_its_keys(x, key) + learns_its_tables(x, T); }
+#endif

@@ -7,8 +7,6 @@
 // RUN:   | FileCheck %s --check-prefix=EARLY
 // RUN: %{cc} -emit-llvm | opt -passes='print<xcrypt-feistel>' -disable-output 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PRINT
-// RUN: %compile -emit-llvm | %opt -passes=xcrypt-normalize -S \
-// RUN:   | FileCheck %s --check-prefix=CHOICE
 
 // EARLY: remark: key added a round early
 
@@ -60,32 +58,3 @@ NETWORK(upper_bits, ^, 2)
 // CHECK-LABEL: {{^}}added:
 // CHECK-NOT: added.memory
 NETWORK(added, +, 0)
-
-// A key is chosen in each round, and the choice is made once.
-#define EITHER_WAY(name, first)                                                \
-  void name(u32 *restrict block, int back) {                                   \
-    extern u32 Keys[32];                                                       \
-    u32 l = block[0] ^ (first), r = block[1];                                  \
-    _Pragma("unroll") for (int i = 0; i < 32; i += 2) {                        \
-      u32 up[2] = {Keys[i], Keys[i + 1]};                                      \
-      u32 down[2] = {Keys[30 - i], Keys[31 - i]};                              \
-      u32 even = r ^ (back ? down[0] : up[0]);                                 \
-      u32 odd = ROL(r, 28) ^ (back ? down[1] : up[1]);                         \
-      u32 next = l ^ BOXES(0, even, 0) ^ BOXES(4, odd, 0);                     \
-      l = r, r = next;                                                         \
-    }                                                                          \
-    block[0] = l, block[1] = r;                                                \
-  }
-
-// CHOICE-LABEL: define {{.*}} @direction_in_an_address(
-// CHOICE-NOT: select
-// CHOICE: br i1
-// CHOICE-NOT: select
-// CHOICE: ret void
-EITHER_WAY(direction_in_an_address, block[back ? 2 : 5])
-
-// A branch would show what the source does not.
-// CHOICE-LABEL: define {{.*}} @direction_hidden(
-// CHOICE-NOT: br i1
-// CHOICE: ret void
-EITHER_WAY(direction_hidden, 0)

@@ -9,10 +9,9 @@ SUITES = "kernels", "mbedtls", "libtomcrypt", "openssl"
 MOST_CYCLES = 1.02
 # These miss that aim; docs/testing.md says why.
 KNOWN_MISSES = {
-    ("kernels", "sosemanuk"): 1.05,
+    ("kernels", "sosemanuk"): 1.03,
     ("libtomcrypt", "camellia"): 1.04,
     ("kernels", "hc128"): 1.03,
-    ("kernels", "aes128-ccm"): 1.03,
 }
 
 

@@ -7,16 +7,13 @@
 //
 // A round has two kinds of branch. One on the state, as in a product by
 // logarithms, becomes a select. One that is repeated, as on "is this the last
-// round?" in each column or on the direction in each step, is made once. So is
-// a choice between two keys in each round, which is what SimplifyCFG leaves of
-// two directions that differ only in constant addresses.
+// round?" in each column or on the direction in each step, is made once.
 //
 // Legality: a lookup may now run where the source skipped it. Its offset is
 // frozen and clamped to the table, which changes no offset that was valid, and
 // its result is not selected. A condition that is tested earlier than before is
 // frozen too; each version of the code runs only where it has the value that is
-// put in its place. Selects become a branch only if their condition already
-// chooses an address that is read, so the branch shows nothing new.
+// put in its place.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,7 +37,7 @@ using namespace llvm::xcrypt;
 
 /// Each may double the code.
 static constexpr unsigned MaxConditions = 3, MaxRegionSize = 4096;
-static constexpr unsigned MaxAttempts = 16, MinSelects = 8;
+static constexpr unsigned MaxAttempts = 16;
 
 /// Makes \p Load safe wherever it is, if it reads a table of bytes.
 static bool clampToTable(LoadInst &Load) {
@@ -134,44 +131,8 @@ static bool testOnce(Value *Condition, ArrayRef<BasicBlock *> Branches,
   return true;
 }
 
-/// Whether \p Choice, or one way of offsetting it, is an address that its block
-/// is sure to read.
-static bool choosesAddress(const Instruction &Choice, unsigned Depth = 3) {
-  return any_of(Choice.users(), [&](const User *U) {
-    const auto *I = cast<Instruction>(U);
-    return I->getParent() == Choice.getParent() &&
-           (isa<LoadInst>(I) ||
-            (Depth && isa<GetElementPtrInst, ZExtInst, SExtInst>(I) &&
-             choosesAddress(*I, Depth - 1)));
-  });
-}
-
-static bool selectOnce(Function &F, FunctionAnalysisManager &FAM) {
-  // There a secret address is scanned, and so is not shown.
-  if (FAM.getResult<MachineAnalysis>(F).ConstantTime)
-    return false;
-  SmallPtrSet<const Instruction *, 32> State = findTableUsers(F);
-  MapVector<std::pair<Value *, BasicBlock *>, SmallVector<Instruction *>> Tests;
-  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
-    for (Instruction &I : *BB)
-      if (Value *Test = isa<SelectInst>(I) ? I.getOperand(0) : nullptr;
-          Test && !isa<Constant>(Test) && Test->getType()->isIntegerTy() &&
-          !State.contains(dyn_cast<Instruction>(Test)))
-        Tests[{Test, BB}].push_back(&I);
-  auto *Found = find_if(Tests, [](auto &Test) {
-    return Test.second.size() >= MinSelects &&
-           any_of(Test.second, [](auto *I) { return choosesAddress(*I); });
-  });
-  if (Found == Tests.end())
-    return false;
-  auto [Condition, Head] = Found->first;
-  BasicBlock *Rest = SplitBlock(Head, Found->second.front());
-  FAM.invalidate(F, PreservedAnalyses::none());
-  return testOnce(Condition, {Head, Rest}, State, F, FAM);
-}
-
 void xcrypt::mergeRepeatedBranches(Function &F, FunctionAnalysisManager &FAM) {
-  for (unsigned N = selectOnce(F, FAM); N != MaxConditions; ++N) {
+  for (unsigned N = 0; N != MaxConditions; ++N) {
     SmallPtrSet<const Instruction *, 32> State = findTableUsers(F);
     MapVector<Value *, SmallVector<BasicBlock *, 2>> Tests;
     for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
