@@ -122,7 +122,7 @@ def test_a_tree_that_is_too_large_is_refused(project, tmp_path, monkeypatch):
 
 @pytest.mark.full
 def test_libsodium_through_autotools(tmp_path):
-    source, _ = fetch_or_fall_back(SourcePackage("libsodium", "1.0.18-1+deb12u1", None, "1.0.18-*"))
+    source, _ = fetch_or_fall_back(SourcePackage("libsodium", "1.0.18-1+deb12u1", "1.0.18-*"))
     before = snapshot(source)
     (tmp_path / "core.toml").write_text('version = 1\nbase = "cx-1w"\n[latency]\nload = 2\n')
     build = "autoreconf -i && ./configure --host=$HOST --disable-static && make -C src"
