@@ -7,7 +7,7 @@ generate(include/llvm/IR/IntrinsicsXCrypt.h ${intrinsics} -gen-intrinsic-enums
          -intrinsic-prefix=xcrypt)
 generate(include/llvm/TargetParser/RISCVTargetParserDef.inc ${RISCV_DIR}/RISCV.td
          -gen-riscv-target-def)
-generate(include/clang/Driver/Options.inc ${PATCHED_LLVM}/clang/include/clang/Driver/Options.td
+generate(include/clang/Options/Options.inc ${PATCHED_LLVM}/clang/include/clang/Options/Options.td
          -gen-opt-parser-defs)
 generate(include/clang/Basic/BuiltinsRISCV.inc
          ${PATCHED_LLVM}/clang/include/clang/Basic/BuiltinsRISCV.td -gen-clang-builtins
@@ -16,7 +16,7 @@ generate(include/clang/Basic/BuiltinsRISCV.inc
 # Every diagnostic holds the number of its group, and a new group moves those.
 set(diagnostics ${PATCHED_LLVM}/clang/include/clang/Basic/Diagnostic.td)
 foreach(part Analysis AST Comment Common CrossTU Driver Frontend InstallAPI Lex Parse Refactoring
-             Sema Serialization)
+             Sema Serialization Trap)
   generate(include/clang/Basic/Diagnostic${part}Kinds.inc ${diagnostics} -gen-clang-diags-defs
            -clang-component=${part} TOOL clang-tblgen)
 endforeach()
@@ -24,14 +24,16 @@ generate(include/clang/Basic/DiagnosticGroups.inc ${diagnostics} -gen-clang-diag
          TOOL clang-tblgen)
 
 foreach(pair AsmMatcher:asm-matcher AsmWriter:asm-writer CompressInstEmitter:compress-inst-emitter
-             DisassemblerTables:disassembler InstrInfo:instr-info MCCodeEmitter:emitter
+             InstrInfo:instr-info MCCodeEmitter:emitter
              MCPseudoLowering:pseudo-lowering MacroFusion:macro-fusion-pred
-             RegisterBank:register-bank RegisterInfo:register-info
+             RegisterBank:register-bank SDNodeInfo:sd-node-info RegisterInfo:register-info
              SearchableTables:searchable-tables SubtargetInfo:subtarget)
   string(REPLACE : ";" pair ${pair})
   list(POP_FRONT pair name action)
   generate(RISCV/RISCVGen${name}.inc ${RISCV_DIR}/RISCV.td -gen-${action})
 endforeach()
+generate(RISCV/RISCVGenDisassemblerTables.inc ${RISCV_DIR}/RISCV.td -gen-disassembler
+         --specialize-decoders-per-bitwidth)
 generate(RISCV/RISCVGenDAGISel.inc ${RISCV_DIR}/RISCV.td -gen-dag-isel -omit-comments)
 generate(RISCV/RISCVGenGlobalISel.inc ${RISCV_DIR}/RISCVGISel.td -gen-global-isel)
 foreach(stage O0PreLegalize PreLegalize PostLegalize)

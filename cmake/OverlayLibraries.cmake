@@ -86,10 +86,9 @@ set(llvm_objects riscv parser-xcrypt)
 
 replace_members(llvm LLVMTargetParser llvm/lib/TargetParser
                 Host.cpp RISCVISAInfo.cpp RISCVTargetParser.cpp)
-replace_members(llvm LLVMCore llvm/lib/IR Function.cpp)
+replace_members(llvm LLVMCore llvm/lib/IR Intrinsics.cpp)
 replace_members(llvm LLVMBitReader llvm/lib/Bitcode/Reader BitcodeReader.cpp)
-replace_members(llvm LLVMTransformUtils llvm/lib/Transforms/Utils
-                Local.cpp ScalarEvolutionExpander.cpp)
+replace_members(llvm LLVMTransformUtils llvm/lib/Transforms/Utils Local.cpp)
 replace_members(llvm LLVMMCA llvm/lib/MCA InstrBuilder.cpp)
 replace_members(llvm LLVMObjCopy llvm/lib/ObjCopy ELF/ELFObjcopy.cpp)
 replace_members(llvm LLVMSelectionDAG llvm/lib/CodeGen/SelectionDAG
@@ -128,12 +127,13 @@ set_target_properties(xcrypt-analyses PROPERTIES LINKER_LANGUAGE CXX)
 # libclang-cpp
 
 set(clang_archives
-  APINotes ARCMigrate AST ASTMatchers Analysis AnalysisFlowSensitive AnalysisFlowSensitiveModels
-  Basic CodeGen CrossTU DependencyScanning DirectoryWatcher DynamicASTMatchers Edit ExtractAPI
-  Format Frontend FrontendTool Index IndexSerialization InstallAPI Interpreter Lex Parse Rewrite
-  RewriteFrontend Sema Serialization StaticAnalyzerCheckers StaticAnalyzerCore
-  StaticAnalyzerFrontend Support Tooling ToolingASTDiff ToolingCore ToolingInclusions
-  ToolingInclusionsStdlib ToolingRefactoring ToolingSyntax Transformer)
+  APINotes AST ASTMatchers Analysis AnalysisFlowSensitive AnalysisFlowSensitiveModels
+  AnalysisLifetimeSafety AnalysisScalable Basic CodeGen CrossTU DependencyScanning DirectoryWatcher
+  DynamicASTMatchers Edit ExtractAPI Format Frontend FrontendTool Index IndexSerialization
+  InstallAPI Interpreter Lex Options Parse Rewrite RewriteFrontend Sema Serialization
+  StaticAnalyzerCheckers StaticAnalyzerCore StaticAnalyzerFrontend Support Tooling ToolingASTDiff
+  ToolingCore ToolingInclusions ToolingInclusionsStdlib ToolingRefactoring ToolingSyntax
+  Transformer)
 list(TRANSFORM clang_archives REPLACE "(.+)" "${DEBIAN_LLVM}/lib/libclang\\1.a")
 
 file(GLOB_RECURSE driver_sources ${PATCHED_LLVM}/clang/lib/Driver/*.cpp)
@@ -146,11 +146,12 @@ overlay_objects(clang-xcrypt OURS ${clang_new_sources})
 set(clang_objects clangDriver clang-xcrypt)
 
 replace_members(clang clangBasic clang/lib/Basic CLWarnings.cpp DiagnosticIDs.cpp Targets/RISCV.cpp)
-replace_members(clang clangSema clang/lib/Sema SemaRISCV.cpp)
+replace_members(clang clangSema clang/lib/Sema ParsedAttr.cpp SemaRISCV.cpp)
 replace_members(clang clangCodeGen clang/lib/CodeGen
-                CGBuiltin.cpp CGExpr.cpp CGExprScalar.cpp CodeGenAction.cpp)
-replace_members(clang clangFrontend clang/lib/Frontend
-                CompilerInvocation.cpp CreateInvocationFromCommandLine.cpp)
+                CGExpr.cpp CGExprScalar.cpp CodeGenAction.cpp CodeGenFunction.cpp
+                TargetBuiltins/RISCV.cpp)
+replace_members(clang clangFrontend clang/lib/Frontend CompilerInvocation.cpp)
+replace_members(clang clangOptions clang/lib/Options DriverOptions.cpp OptionUtils.cpp)
 replace_members(clang clangFrontendTool clang/lib/FrontendTool ExecuteCompilerInvocation.cpp)
 replace_members(clang clangInterpreter clang/lib/Interpreter Interpreter.cpp)
 replace_members(clang clangTooling clang/lib/Tooling

@@ -1,4 +1,4 @@
-"""Writes the LLVM and Clang changes as a series that `git am` applies to llvm-project 19.1.7.
+"""Writes the LLVM and Clang changes as a series that `git am` applies to llvm-project.
 
 A patch in patches/ edits existing files. The `Adds:` lines under its message name the new
 files that belong in the same commit. The project's lit tests are the last commit.

@@ -66,6 +66,7 @@ set(xcrypt_pass_sources
   Transforms/ConstantTime/ScanLookups.cpp
   Transforms/DeclareEffects.cpp
   Transforms/KeepCiphersWhole.cpp
+  Transforms/KeepIdioms.cpp
   Transforms/KeepOptions.cpp
   Transforms/MarkRegions.cpp
   Transforms/OnChip/AlwaysResident.cpp

@@ -6,6 +6,7 @@ It runs on the host if there is no private root yet, so it keeps to Python 3.9.
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import functools
 import re
 import shutil
@@ -18,18 +19,18 @@ from crypto_ext.support import debian
 from crypto_ext.support.mirror import RELEASE, Package, describe, read_index, read_lock
 
 _HERE = Path(__file__).resolve().parent
+_PACKAGES = _HERE / "packages.txt"
+_LLVM_VERSION = _HERE.parent / "llvm-project-patch/llvm-version.txt"
 _HEADING = "# Written by ./run pins: kind, suite, name, version, SHA-256, path in the archive.\n"
 
 Index = dict[str, dict[str, str]]
 
 
 @functools.cache
-def _index(suite: str, sources: bool = False) -> Index:
+def _index(suite: str, form: str = "amd64") -> Index:
     if not (gpgv := shutil.which("gpgv")):
         raise Error("gpgv is missing; it checks Debian's signature on the lists of packages")
-    listed = read_index(suite, sources, debian.keyring(), gpgv)
-    if not listed:
-        raise Error(f"the mirror does not have {suite}")
+    listed = read_index(suite, form, debian.keyring(), gpgv)
     return {each["Package"]: each for each in listed if "Extra-Source-Only" not in each}
 
 
@@ -62,19 +63,32 @@ def with_dependencies(index: Index, wanted: list[str], unwanted: Iterable[str] =
     return sorted(chosen)
 
 
+def _for_llvm(name: str) -> str:
+    """Puts in LLVM's major version, for $LLVM and in the name of its source."""
+    major = _LLVM_VERSION.read_text().partition(".")[0]
+    return re.sub(r"\$LLVM|(?<=^llvm-toolchain-)\d+$", major, name)
+
+
 def _current(kind: str, suite: str, name: str) -> Package:
-    if not (fields := _index(suite, kind == "source").get(name)):
-        raise Error(f"{suite} has no package {name}")
-    return describe(suite, fields)
+    """The name of a binary package may end in a colon and an architecture."""
+    name = _for_llvm(name)
+    plain, _, architecture = name.partition(":")
+    index = _index(suite, "source" if kind == "source" else architecture or "amd64")
+    if plain not in index:
+        raise Error(f"the mirror has no package {name} in {suite}")
+    return dataclasses.replace(describe(suite, index[plain]), name=name)
 
 
 def _root_packages() -> list[Package]:
-    names = re.findall(r"^[^#\s]+", (_HERE / "packages.txt").read_text(), re.M)
-    index = _index(RELEASE)
+    names = [_for_llvm(name) for name in re.findall(r"^[^#\s]+", _PACKAGES.read_text(), re.M)]
+    # Debian 12 has a current LLVM only in its security archive, for the browsers' sake.
+    suites = {name: suite for suite in (f"{RELEASE}-security", RELEASE) for name in _index(suite)}
+    index = {name: _index(suite)[name] for name, suite in suites.items()}
     wanted = [name for name, fields in index.items() if fields.get("Essential") == "yes"]
     wanted += [name for name in names if not name.startswith("-")]
     unwanted = [name[1:] for name in names if name.startswith("-")]
-    return [describe(RELEASE, index[name]) for name in with_dependencies(index, wanted, unwanted)]
+    chosen = with_dependencies(index, wanted, unwanted)
+    return [describe(suites[name], index[name]) for name in chosen]
 
 
 def _refreshed(lock: Path) -> str:

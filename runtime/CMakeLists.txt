@@ -6,6 +6,8 @@ cmake_path(GET LIBGCC_RV32 PARENT_PATH libgcc_dir)
 configure_file(clang.cfg.in ${CMAKE_BINARY_DIR}/bin/${triple}.cfg @ONLY)
 configure_file(libc.ld.in ${output_dir}/libc.a @ONLY)
 configure_file(libc.ld.in ${output_dir}/libm.a @ONLY)
+file(CONFIGURE OUTPUT ${output_dir}/crt0.o CONTENT
+     "/* Clang links this name. _start is in the library, so that a program may bring its own. */\n")
 
 # The flags for the host's code do not apply here.
 set(CMAKE_C_COMPILER ${LLVM_TOOLS_BINARY_DIR}/clang)

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
+from toolchain import STOCK_BIN
+
 TESTS = Path(__file__).resolve().parent
-LIT = "/usr/lib/llvm-19/build/utils/lit/lit.py"
+LIT = str(STOCK_BIN / "lit")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BIN = ROOT / "build" / "bin"
 
+LLVM_VERSION = (ROOT / "llvm-project-patch/llvm-version.txt").read_text().strip()
+LIBLLVM = f"libLLVM.so.{LLVM_VERSION.rpartition('.')[0]}"
+# Debian's unpatched LLVM, which compiles for the host.
+STOCK_LLVM = Path(f"/usr/lib/llvm-{LLVM_VERSION.partition('.')[0]}")
+STOCK_BIN = STOCK_LLVM / "bin"
+STOCK_CC, STOCK_CXX = STOCK_BIN / "clang", STOCK_BIN / "clang++"
+
 
 def run(*argv, check=True, text=True, timeout=600, **options):
     """Runs a command with its output captured; with `check`, a failure shows that output."""

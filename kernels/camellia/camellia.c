@@ -8,7 +8,7 @@
 /// Xors the half `to` with the F-function of the half `from`.
 static inline void feistel(uint32_t to[2], const uint32_t from[2],
                            const uint32_t key[2]) {
-  const uint32_t(*sp)[256] = camellia_sp;
+  const uint32_t (*sp)[256] = camellia_sp;
   uint32_t l = from[0] ^ key[0], r = from[1] ^ key[1];
   l = sp[0][BYTE(l, 3)] ^ sp[1][BYTE(l, 2)] ^ sp[2][BYTE(l, 1)] ^
       sp[3][BYTE(l, 0)];

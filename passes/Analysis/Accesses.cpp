@@ -28,7 +28,7 @@ std::pair<Value *, int64_t> xcrypt::getBaseAndOffset(Instruction &Access) {
 bool xcrypt::canLoadEarlier(const LoadInst &Load, const Instruction &At) {
   const Instruction *I = &At;
   for (unsigned N = 0; I && N != MaxDistance && !I->mayHaveSideEffects();
-       ++N, I = I->getNextNonDebugInstruction())
+       ++N, I = I->getNextNode())
     if (I == &Load)
       return Load.isSimple();
   return false;
@@ -54,8 +54,7 @@ Sinking xcrypt::canSink(ArrayRef<Instruction *> Accesses, Instruction *Last,
   SmallPtrSet<Instruction *, 32> Waiting(Accesses.begin(), Accesses.end());
   SmallVector<Instruction *> Passed;
   unsigned Distance = 0;
-  for (Instruction *I = Last; !Waiting.empty();
-       I = I->getPrevNonDebugInstruction()) {
+  for (Instruction *I = Last; !Waiting.empty(); I = I->getPrevNode()) {
     if (!I)
       return Sinking::Illegal;
     if (++Distance > Limit)

@@ -166,7 +166,7 @@ std::optional<int64_t> Describer::findStep(Instruction &I) const {
   }
 
   auto *GEP = dyn_cast<GEPOperator>(&I);
-  MapVector<Value *, APInt> Scales;
+  SmallMapVector<Value *, APInt, 4> Scales;
   APInt Offset(XLen, 0);
   if (!GEP || GEP->getPointerAddressSpace() ||
       !GEP->collectOffset(DL, XLen, Scales, Offset))
@@ -218,7 +218,7 @@ bool Describer::addLookup(ZExtInst &Index, Instruction *Next) {
                 [&](Value *V) { return V == Last || L.isLoopInvariant(V); }))
       return false;
     const APInt *C;
-    MapVector<Value *, APInt> Scales;
+    SmallMapVector<Value *, APInt, 4> Scales;
     APInt Offset(XLen, 0);
     bool IsFirst = Found.Steps.size() == 1;
     if (IsFirst && match(Next, m_And(m_Value(), m_APInt(C)))) {

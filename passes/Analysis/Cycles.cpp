@@ -100,7 +100,9 @@ static bool isPartOfSBox(const Instruction &I, unsigned Steps = 5) {
     return false;
   const Instruction *User = I.user_back();
   if (isa<GetElementPtrInst>(I))
-    return isa<LoadInst>(User) && pointsToConstant(&I);
+    return isa<LoadInst>(User)
+               ? pointsToConstant(&I)
+               : isa<GetElementPtrInst>(User) && isPartOfSBox(*User, Steps);
   return (isa<CastInst>(I) || match(&I, m_And(m_Value(), m_Constant())) ||
           match(&I, m_Shift(m_Value(), m_Constant())) ||
           match(&I, m_AddLike(m_Value(), m_Constant()))) &&
@@ -109,7 +111,7 @@ static bool isPartOfSBox(const Instruction &I, unsigned Steps = 5) {
 
 /// Whether \p V is a byte that is loaded only to be joined into a word.
 static bool isJoinedByte(const Value *V) {
-  if (const Value * Shifted; match(V, m_Shl(m_Value(Shifted), m_Constant())))
+  if (const Value *Shifted; match(V, m_Shl(m_Value(Shifted), m_Constant())))
     V = Shifted;
   const auto *Load = isa<ZExtInst>(V)
                          ? dyn_cast<LoadInst>(cast<ZExtInst>(V)->getOperand(0))

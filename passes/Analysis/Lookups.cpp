@@ -197,14 +197,24 @@ bool LookupFinder::isInductionVariable(Value *V) {
 std::optional<Candidate>
 LookupFinder::analyzeGEP(Instruction &Access, GEPOperator &GEP, APInt Offset) {
   unsigned Width = Offset.getBitWidth();
-  MapVector<Value *, APInt> Terms;
-  if (!GEP.collectOffset(DL, Width, Terms, Offset) || Terms.size() > 2 ||
-      any_of(Terms, [=](auto &Term) {
+  SmallMapVector<Value *, APInt, 4> Terms;
+  auto Collect = [&](GEPOperator &Step) -> Value * {
+    if (!Step.collectOffset(DL, Width, Terms, Offset))
+      return nullptr;
+    return Step.getPointerOperand()->stripAndAccumulateConstantOffsets(
+        DL, Offset, /*AllowNonInbounds=*/true);
+  };
+  Value *Base = Collect(GEP);
+  // InstCombine gives each subscript of T[row][field] a GEP of its own.
+  if (auto *Row = dyn_cast_or_null<GEPOperator>(Base);
+      Row && Terms.size() == 1 && Row->getNumIndices() == 1 &&
+      Row->getType() == GEP.getType() &&
+      Row->getSourceElementType()->isAggregateType())
+    Base = Collect(*Row);
+  if (!Base || Terms.size() > 2 || any_of(Terms, [=](auto &Term) {
         return !Term.first->getType()->isIntegerTy(Width);
       }))
     return std::nullopt;
-  Value *Base = GEP.getPointerOperand()->stripAndAccumulateConstantOffsets(
-      DL, Offset, /*AllowNonInbounds=*/true);
   if (Base->getType() != GEP.getType())
     return std::nullopt;
 

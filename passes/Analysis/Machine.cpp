@@ -148,7 +148,7 @@ unsigned Machine::getCost(const Instruction &I) const {
     return 0;
 
   // A shift and an addition.
-  if (const APInt * Factor;
+  if (const APInt *Factor;
       match(&I, m_Mul(m_Value(), m_APInt(Factor))) && Factor->popcount() == 2)
     return 2;
 

@@ -226,8 +226,7 @@ std::optional<Form>
 MulModProver::Execution::evaluateInstruction(Instruction &I) {
   if (auto *Binary = dyn_cast<BinaryOperator>(&I))
     return evaluateBinary(*Binary);
-  if (const APInt * Left;
-      match(&I, m_FShl(m_Value(), m_Value(), m_APInt(Left))))
+  if (const APInt *Left; match(&I, m_FShl(m_Value(), m_Value(), m_APInt(Left))))
     return evaluateFunnel(I, Left->urem(getWidth(&I)));
   switch (I.getOpcode()) {
   case Instruction::Trunc:

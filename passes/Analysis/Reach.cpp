@@ -63,7 +63,7 @@ static ConstantRange getRange(const Value *V, const DataLayout &DL,
 static std::optional<Offsets> decompose(Value *Pointer, Value *Object,
                                         const DataLayout &DL) {
   unsigned Width = DL.getIndexSizeInBits(0);
-  MapVector<Value *, APInt> Terms;
+  SmallMapVector<Value *, APInt, 4> Terms;
   APInt Constant(Width, 0);
   bool MayWrap = false;
   while (Pointer != Object) {

@@ -50,7 +50,7 @@ evaluateLoad(LoadInst &Load, function_ref<const Bilinear *(Value *)> Get) {
     return std::nullopt;
   const DataLayout &DL = Load.getDataLayout();
   APInt Offset(DL.getIndexTypeSizeInBits(GEP->getType()), 0);
-  MapVector<Value *, APInt> Indices;
+  SmallMapVector<Value *, APInt, 4> Indices;
   if (!GEP->collectOffset(DL, Offset.getBitWidth(), Indices, Offset) ||
       Indices.size() != 1)
     return std::nullopt;

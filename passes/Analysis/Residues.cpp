@@ -54,7 +54,7 @@ Residue Residues::find(Value *Pointer) {
   auto *GEP = dyn_cast<GEPOperator>(Pointer);
   unsigned Width = DL.getIndexTypeSizeInBits(Pointer->getType());
   APInt Offset(Width, 0);
-  MapVector<Value *, APInt> Steps;
+  SmallMapVector<Value *, APInt, 4> Steps;
   if (!GEP || !GEP->collectOffset(DL, Width, Steps, Offset))
     return Own;
 

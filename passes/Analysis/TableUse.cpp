@@ -49,10 +49,8 @@ static bool namesRoutine(const GlobalValue &Symbol) {
   if (Symbol.hasLocalLinkage())
     return false;
   Triple Target(Symbol.getParent()->getTargetTriple());
-  RTLIB::RuntimeLibcallsInfo Runtime(Target);
-  if (any_of(Runtime.getLibcallNames(), [&](const char *Name) {
-        return Name && Symbol.getName() == Name;
-      }))
+  if (RTLIB::RuntimeLibcallsInfo(Target).getSupportedLibcallImpl(
+          Symbol.getName()) != RTLIB::Unsupported)
     return true;
   // The function's own options may have turned this knowledge off, as a C
   // library's do, but its callers' have not.

@@ -350,7 +350,7 @@ std::optional<XorSum> XorSums::describeLoad(LoadInst &Load) {
   unsigned Width = DL.getIndexTypeSizeInBits(Load.getPointerOperandType());
   unsigned Bits = Load.getType()->getIntegerBitWidth();
   APInt Offset(Width, 0);
-  MapVector<Value *, APInt> Steps;
+  SmallMapVector<Value *, APInt, 4> Steps;
   Value *Base = Load.getPointerOperand();
   for (unsigned Level = 0; Level != 4 && isa<GEPOperator>(Base); ++Level) {
     auto *GEP = cast<GEPOperator>(Base);

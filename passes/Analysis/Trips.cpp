@@ -23,8 +23,7 @@ bool xcrypt::canExpandBefore(const SCEV *S, const Loop &L,
   BasicBlock *Before = L.getLoopPredecessor();
   return Before && isa<BranchInst>(Before->getTerminator()) &&
          !isa<SCEVCouldNotCompute>(S) && SE.isLoopInvariant(S, &L) &&
-         SCEVExpander(SE, SE.getDataLayout(), "")
-             .isSafeToExpandAt(S, Before->getTerminator());
+         SCEVExpander(SE, "").isSafeToExpandAt(S, Before->getTerminator());
 }
 
 const SCEV *xcrypt::getBackedgeTakenCount(const Loop &L, ScalarEvolution &SE) {
@@ -37,7 +36,7 @@ std::optional<WrappingCounter> WrappingCounter::of(const Loop &L,
                                                    ScalarEvolution &SE) {
   BasicBlock *Before = L.getLoopPredecessor(), *Latch = L.getLoopLatch();
   WrappingCounter C{};
-  ICmpInst::Predicate Test;
+  CmpPredicate Test;
   BasicBlock *IfTrue, *IfFalse;
   Value *Current;
   if (!Before || !Latch || L.getExitingBlock() != Latch ||

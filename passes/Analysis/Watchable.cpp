@@ -16,7 +16,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
@@ -68,23 +67,20 @@ static bool isPublicPointer(const Value *Pointer) {
 
 bool xcrypt::hasPublicBase(const Table &T) { return isPublicPointer(T.Base); }
 
-/// The most that \p GEP's variable indices add, if each stays within the array
-/// that it subscripts.
-static uint64_t getReach(const GEPOperator &GEP, const DataLayout &DL) {
-  uint64_t Reach = 0;
-  Type *Outer = nullptr;
-  for (auto It = gep_type_begin(GEP); It != gep_type_end(GEP);
-       Outer = It++.getIndexedType()) {
-    if (isa<Constant>(It.getOperand()))
-      continue;
-    uint64_t Most =
-        computeKnownBits(It.getOperand(), DL).getMaxValue().getLimitedValue();
-    // An array of one element may stand for a flexible one.
-    if (isa_and_present<ArrayType>(Outer) && Outer->getArrayNumElements() > 1)
-      Most = std::min(Most, Outer->getArrayNumElements() - 1);
-    Reach = SaturatingMultiplyAdd(
-        Most, It.getSequentialElementStride(DL).getKnownMinValue(), Reach);
-  }
+/// The most that \p Index adds to the address of \p Load, at \p Scale bytes a
+/// step.
+static uint64_t getReach(const Value &Index, const APInt &Scale,
+                         const LoadInst &Load) {
+  const DataLayout &DL = Load.getDataLayout();
+  uint64_t Reach = SaturatingMultiply(
+      computeKnownBits(&Index, DL).getMaxValue().getLimitedValue(),
+      Scale.getLimitedValue());
+  // The last subscript stays within the array that the source declared.
+  if (const MDNode *Row = Load.getMetadata("xcrypt.row");
+      Row && Row->getNumOperands() == 1 &&
+      Scale == DL.getTypeStoreSize(Load.getType()))
+    if (auto *Size = mdconst::dyn_extract<ConstantInt>(Row->getOperand(0)))
+      return std::min(Reach, Size->getLimitedValue() - 1);
   return Reach;
 }
 
@@ -99,12 +95,13 @@ bool xcrypt::showsItsBase(const Lookup &L) {
     return false;
   const DataLayout &DL = L.Load->getDataLayout();
   unsigned Bits = DL.getIndexTypeSizeInBits(Row->getType());
-  MapVector<Value *, APInt> Scales;
+  SmallMapVector<Value *, APInt, 4> Scales;
   APInt Offset(Bits, 0);
   if (!Row->collectOffset(DL, Bits, Scales, Offset))
     return false;
   // A column: the address modulo the stride.
-  if (getReach(*Row, DL) < T.Stride)
+  if (Scales.size() == 1 && getReach(*Scales.front().first,
+                                     Scales.front().second, *L.Load) < T.Stride)
     return true;
   // Two choices then lie a multiple of this apart.
   APInt Distance(Bits, 0);

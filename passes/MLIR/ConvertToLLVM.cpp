@@ -164,7 +164,7 @@ Value Lowering::lowerPermute(Emitter &B, Value Input,
 /// function was given. Null if the entries are apart or their place varies.
 static DenseI64ArrayAttr getBounds(const Term &T) {
   MemRefType Table = T.getTableType();
-  auto [Strides, Offset] = getStridesAndOffset(Table);
+  auto [Strides, Offset] = Table.getStridesAndOffset();
   if (Strides.back() != 1 || Offset < 0 ||
       llvm::any_of(Strides, [](int64_t Stride) { return Stride < 0; }))
     return nullptr;
@@ -186,8 +186,9 @@ static DenseI64ArrayAttr getBounds(const Term &T) {
 Value Lowering::lowerTerm(Emitter &B, Term T, Value Descriptor, Value Word,
                           ConversionPatternRewriter &R) const {
   T.Word = Word;
-  Value Address = getStridedElementPtr(B.getLoc(), T.getTableType(), Descriptor,
-                                       B.subscripts(T, getIndexType()), R);
+  Value Address =
+      getStridedElementPtr(R, B.getLoc(), T.getTableType(), Descriptor,
+                           B.subscripts(T, getIndexType()));
   auto Load =
       B.create<LLVM::LoadOp>(T.getTableType().getElementType(), Address);
   if (DenseI64ArrayAttr Bounds = getBounds(T))

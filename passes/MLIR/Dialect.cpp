@@ -77,7 +77,7 @@ bool xcrypt::isWordType(Type Ty) {
 bool xcrypt::isTableType(Type Ty) {
   auto Table = dyn_cast<MemRefType>(Ty);
   return Table && Table.getRank() > 0 && Table.hasStaticShape() &&
-         isStrided(Table) && isWordType(Table.getElementType());
+         Table.isStrided() && isWordType(Table.getElementType());
 }
 
 //===----------------------------------------------------------------------===//
@@ -87,7 +87,7 @@ bool xcrypt::isTableType(Type Ty) {
 void RotateOp::build(OpBuilder &B, OperationState &State, Value Input,
                      unsigned Left) {
   build(B, State, Input,
-        B.create<arith::ConstantIntOp>(State.location, Left, Input.getType())
+        arith::ConstantIntOp::create(B, State.location, Input.getType(), Left)
             .getResult());
 }
 

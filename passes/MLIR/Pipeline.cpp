@@ -74,11 +74,11 @@ public:
     llvm::InitializeAllTargetMCs();
     std::string Name = llvm::Triple::normalize(TripleName), Error;
     const llvm::Target *Target =
-        llvm::TargetRegistry::lookupTarget(Name, Error);
+        llvm::TargetRegistry::lookupTarget(llvm::Triple(Name), Error);
     if (!Target)
       return emitError(UnknownLoc::get(Context), Error);
     std::unique_ptr<llvm::TargetMachine> TM(Target->createTargetMachine(
-        Name, /*CPU=*/"", /*Features=*/"", {}, std::nullopt));
+        llvm::Triple(Name), /*CPU=*/"", /*Features=*/"", {}, std::nullopt));
     Triple = StringAttr::get(Context, Name);
     Layout = StringAttr::get(Context,
                              TM->createDataLayout().getStringRepresentation());
@@ -115,12 +115,13 @@ static void buildPipeline(OpPassManager &PM, const PipelineOptions &Options) {
   llvm::Triple Triple(Options.TripleName);
   unsigned Width = Triple.isArch32Bit() ? 32 : 64;
   if (Triple.isRISCV())
-    PM.addPass(xcrypt::createConvertToLLVMPass({Width, Options.Extensions}));
+    PM.addPass(xcrypt::createConvertToLLVMPass(
+        {Width, llvm::to_vector(Options.Extensions)}));
   else
     PM.addPass(createExpandPass());
   PM.addPass(memref::createExpandStridedMetadataPass());
   PM.addPass(createLowerAffinePass());
-  PM.addPass(createConvertSCFToCFPass());
+  PM.addPass(createSCFToControlFlowPass());
   PM.addPass(createFinalizeMemRefToLLVMConversionPass(
       {/*useAlignedAlloc=*/false, Width}));
   PM.addPass(

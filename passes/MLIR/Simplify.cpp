@@ -115,7 +115,7 @@ LogicalResult RotateOp::canonicalize(RotateOp Op, PatternRewriter &R) {
     return failure();
   // The sum may wrap, since the width is a power of two.
   Value Sum =
-      R.create<arith::AddIOp>(Op.getLoc(), Inner.getAmount(), Op.getAmount());
+      arith::AddIOp::create(R, Op.getLoc(), Inner.getAmount(), Op.getAmount());
   R.replaceOpWithNewOp<RotateOp>(Op, Inner.getInput(), Sum);
   return success();
 }
@@ -219,7 +219,8 @@ LogicalResult LookupOp::canonicalize(LookupOp Op, PatternRewriter &R) {
     return failure();
   SmallVector<Value> Indices;
   for (uint64_t Subscript : getSubscripts(Op.getField(), Word))
-    Indices.push_back(R.create<arith::ConstantIndexOp>(Op.getLoc(), Subscript));
+    Indices.push_back(
+        arith::ConstantIndexOp::create(R, Op.getLoc(), Subscript));
   R.replaceOpWithNewOp<memref::LoadOp>(Op, Op.getTable(), Indices);
   return success();
 }
@@ -234,9 +235,9 @@ LogicalResult LookupXorOp::canonicalize(LookupXorOp Op, PatternRewriter &R) {
       Terms, [](const Term &T) { return matchPattern(T.Word, m_Constant()); });
   if (Fixed == Terms.end())
     return failure();
-  Value Entry = R.create<LookupOp>(Op.getLoc(), *Fixed);
+  Value Entry = LookupOp::create(R, Op.getLoc(), *Fixed);
   Terms.erase(Fixed);
-  Value Rest = R.create<LookupXorOp>(Op.getLoc(), Terms);
+  Value Rest = LookupXorOp::create(R, Op.getLoc(), Terms);
   R.replaceOpWithNewOp<arith::XOrIOp>(Op, Rest, Entry);
   return success();
 }

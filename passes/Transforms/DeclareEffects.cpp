@@ -48,7 +48,7 @@ static void addMarker(Function &F) {
   if (F.hasFnAttribute(Attribute::Naked) || any_of(Entry, isMarker))
     return;
   IRBuilder<>(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca())
-      .CreateIntrinsic(Intrinsic::sideeffect, {}, {})
+      .CreateIntrinsic(Intrinsic::sideeffect, {})
       ->setMetadata(MarkerMetadata, MDNode::get(F.getContext(), {}));
 }
 
@@ -113,7 +113,7 @@ static void fenceSyncs(Module &M) {
 
   for (unsigned Next = 0; Next != MaySync.size(); ++Next) {
     Instruction *Call = MaySync[Next];
-    if (!isa_and_nonnull<FenceInst>(Call->getPrevNonDebugInstruction()))
+    if (!isa_and_nonnull<FenceInst>(Call->getPrevNode()))
       IRBuilder<>(Call)
           .CreateFence(AtomicOrdering::SequentiallyConsistent,
                        SyncScope::SingleThread)

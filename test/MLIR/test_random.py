@@ -7,7 +7,7 @@ import pytest
 
 from command import crypto_ext
 from MLIR.random_programs import generate
-from toolchain import BIN, compile_program, run
+from toolchain import BIN, STOCK_CC, compile_program, run
 
 DRIVER = Path(__file__).parent / "Inputs" / "random-driver.c"
 STEPS = 150
@@ -28,7 +28,7 @@ def translate(module, triple, folder):
 
 def run_natively(module, folder):
     assert "xcrypt." not in module
-    run("clang-19", translate(module, HOST, folder), DRIVER, "-o", folder / "native")
+    run(STOCK_CC, translate(module, HOST, folder), DRIVER, "-o", folder / "native")
     return run(folder / "native").stdout.splitlines()
 
 

@@ -2,7 +2,7 @@
 
 // DEFINE: %{cc} = %compile -march=rv64gc_zbkc
 // RUN: %{cc} | FileCheck %s --implicit-check-not=clmul
-// RUN: %{cc} -Oz | FileCheck %s --check-prefix=ANY
+// RUN: %{cc} -Oz -mno-outline | FileCheck %s --check-prefix=ANY
 // RUN: %{cc} -O3 -g | FileCheck %s --check-prefix=ANY
 // RUN: %compile %rv32 -march=rv32imc_zbkc | FileCheck %s --check-prefix=RV32
 // RUN: %compile -Rpass-missed=xcrypt-clmul 2>&1 \

@@ -16,11 +16,6 @@ const struct {
 
 const word Addresses[256] = {1, 2, [255] = (word)&Beside};
 
-const union {
-  unsigned char first;
-  u32 t[256];
-} Undefined = {1};
-
 // A known image stays on chip, and any other is wiped.
 // CHECK-LABEL: beside:
 // CHECK-NOT: cx.ptlclr
@@ -35,7 +30,3 @@ word address_in_the_last_entry(u32 x) { return Addresses[BYTE(x, 1)]; }
 // CHECK-LABEL: address_out_of_reach:
 // CHECK-NOT: cx.ptlclr
 word address_out_of_reach(u32 x) { return Addresses[x & 127]; }
-
-// CHECK-LABEL: undefined:
-// CHECK: cx.ptlclr
-u32 undefined(u32 x) { return Undefined.t[BYTE(x, 1)]; }

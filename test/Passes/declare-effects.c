@@ -54,7 +54,7 @@ unsigned inlined_call(unsigned x) { return apply(helper, x); }
 // CHECK-NEXT: @llvm.xcrypt.sboxsync
 // CHECK: store i32 2
 // CHECK: @llvm.xcrypt.sboxa.w.i64(ptr nonnull %
-// CHECK: @llvm.xcrypt.sboxa.w.i64(ptr nocapture nonnull %
+// CHECK: @llvm.xcrypt.sboxa.w.i64(ptr nonnull captures(none) %
 unsigned sync_reads_a_local_table(unsigned x) {
   unsigned t[1] = {1};
   CX(sboxsync)(0);

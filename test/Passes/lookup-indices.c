@@ -76,9 +76,12 @@ u32 lookup_of_a_lookup(const u32 *t, const u8 *s, u32 x) {
 
 // The other 192 entries may not exist, so one mask stays, for all the bytes.
 // CHECK-LABEL: six_bits:
-// CHECK: and
+// CHECK-DAG: and{{[[:space:]]}}
+// CHECK-DAG: cx.sboxa.w {{.*}}, 0, 0, 1{{$}}
+// CHECK-DAG: cx.sboxa.w {{.*}}, 0, 1, 1{{$}}
+// CHECK-DAG: cx.sboxa.w {{.*}}, 0, 2, 1{{$}}
+// CHECK-DAG: cx.sboxa.w {{.*}}, 0, 3, 1{{$}}
 // CHECK-NOT: and
-// CHECK-COUNT-4: cx.sboxa.w
 u32 six_bits(const u32 *t, u32 x) {
   return t[x >> 2 & 63] + t[x >> 10 & 63] + t[x >> 18 & 63] + t[x >> 26];
 }

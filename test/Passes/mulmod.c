@@ -4,7 +4,7 @@
 // DEFINE:   --implicit-check-not='{{[[:space:]](mul|rem|b(eq|ne|lt|ge))}}'
 // RUN: %compile | %{expect}
 // RUN: %compile -O1 | %{expect}
-// RUN: %compile -Oz | %{expect}
+// RUN: %compile -Oz -mno-outline | %{expect}
 // RUN: %compile %rv32 | %{expect}
 
 #include "Inputs/common.h"

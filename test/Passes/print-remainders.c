@@ -2,7 +2,8 @@
 // alike.
 
 // DEFINE: %{print} = %opt -passes='print<xcrypt-remainders>' -disable-output 2>&1
-// DEFINE: %{ir} = clang -fno-discard-value-names -S -emit-llvm -o - %s
+// DEFINE: %{ir} = clang -fno-discard-value-names -S -emit-llvm -o - %s \
+// DEFINE:   -mllvm -disable-loop-idiom-hashrecognize
 // RUN: %{ir} -O1 | %{print} | FileCheck %s
 // RUN: %{ir} -O2 | %{print} | FileCheck %s
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from run_all import LIT
-from toolchain import BIN, ROOT, run
+from toolchain import BIN, ROOT, STOCK_BIN, run
 
 # The patched tree, which is mostly links to the source.
 VIEW = ROOT / "build" / "llvm-project"
@@ -17,7 +17,13 @@ def run_lit(folder):
     """Runs the tests in `folder` on our tools, and returns lit's result code for each."""
     shutil.copy(Path(__file__).parent / "Inputs" / "llvm.lit.cfg.py", folder / "lit.cfg.py")
     report = folder / "report.json"
-    options = ["--succinct", "--verbose", f"--param=tools={BIN}", f"--output={report}"]
+    options = [
+        "--succinct",
+        "--verbose",
+        f"--param=tools={BIN}",
+        f"--param=stock={STOCK_BIN}",
+        f"--output={report}",
+    ]
     run(sys.executable, LIT, *options, folder, timeout=None)
     results = json.loads(report.read_text())["tests"]
     return {result["name"].partition(" :: ")[2]: result["code"] for result in results}

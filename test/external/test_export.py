@@ -1,16 +1,15 @@
-"""./run export-patches: the series on llvm-project 19.1.7, without Debian's patches."""
+"""./run export-patches: the series on llvm-project, without Debian's patches."""
 
 import json
 import re
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from command import COMMAND
 from external.llvm import SOURCE, VIEW, run_lit
-from toolchain import BIN, ROOT, run
+from toolchain import BIN, ROOT, STOCK_BIN, STOCK_CC, STOCK_CXX, STOCK_LLVM, run
 
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 
@@ -88,15 +87,15 @@ def whole_tree(series, tmp_path_factory):
 def configure_upstream(tree, build, **more):
     options = {
         "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_C_COMPILER": "clang-19",
-        "CMAKE_CXX_COMPILER": "clang++-19",
+        "CMAKE_C_COMPILER": STOCK_CC,
+        "CMAKE_CXX_COMPILER": STOCK_CXX,
         "CMAKE_CXX_FLAGS_RELEASE": "-O0",
         # Otherwise a static library waits for all that it would be linked with.
         "CMAKE_OPTIMIZE_DEPENDENCIES": "ON",
         "LLVM_ENABLE_PROJECTS": "clang",
         "LLVM_INCLUDE_BENCHMARKS": "OFF",
         "LLVM_INCLUDE_TESTS": "OFF",
-        "LLVM_NATIVE_TOOL_DIR": "/usr/lib/llvm-19/bin",
+        "LLVM_NATIVE_TOOL_DIR": STOCK_BIN,
         "LLVM_TARGETS_TO_BUILD": "RISCV",
     }
     definitions = [f"-D{name}={value}" for name, value in (options | more).items()]
@@ -120,7 +119,7 @@ def stand_in_for_a_full_build(build):
     targets = run("ninja", "-C", build, "-t", "targets", "all").stdout
     headers += re.findall(r"^MLIR\w*IncGen(?=:)", targets, re.MULTILINE)
     run("ninja", "-C", build, *headers, timeout=None)
-    ours, debians = BIN.parent, Path("/usr/lib/llvm-19")
+    ours, debians = BIN.parent, STOCK_LLVM
     files = {f"bin/{path.name}": path for path in (ours / "programs").iterdir()}
     files |= {f"bin/{name}": debians / "bin" / name for name in ("llvm-tblgen", "mlir-tblgen")}
     files |= {f"lib/{path.name}": path for path in (ours / "lib").glob("lib*.so.*")}
@@ -168,7 +167,7 @@ def test_plain_cmake_builds_the_tools_against_that_llvm(whole_tree, tmp_path):
 
 
 def test_an_llvm_without_the_series_is_refused(tmp_path):
-    given = "-DLLVM_DIR=/usr/lib/llvm-19/lib/cmake/llvm"
+    given = f"-DLLVM_DIR={STOCK_LLVM}/lib/cmake/llvm"
     done = run("cmake", "-GNinja", "-S", ROOT, "-B", tmp_path, given, check=False)
     assert done.returncode == 1
     assert "in LLVM's build tree" in " ".join(done.stderr.split())

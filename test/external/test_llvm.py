@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from external.llvm import SOURCE, VIEW, run_lit
-from toolchain import ROOT, run
+from toolchain import ROOT, STOCK_CXX, STOCK_LLVM, run
 
 GROUPS = {
     "assembler": ["llvm/test/MC/RISCV", "llvm/test/MC/Disassembler/RISCV"],
@@ -61,10 +61,10 @@ def test_group(group, tmp_path):
 @pytest.mark.full
 def test_unit_tests_of_the_isa_parser(tmp_path):
     gtest, gmock = (SOURCE / "third-party/unittest" / name for name in ("googletest", "googlemock"))
-    includes = [ROOT / "build/generated/include", VIEW / "llvm/include", "/usr/lib/llvm-19/include"]
+    includes = [ROOT / "build/generated/include", VIEW / "llvm/include", f"{STOCK_LLVM}/include"]
     includes += [gtest, gtest / "include", gmock, gmock / "include"]
     run(
-        "clang++-19",
+        STOCK_CXX,
         *("-std=c++17", "-DGTEST_HAS_RTTI=0", *(f"-I{path}" for path in includes)),
         VIEW / "llvm/unittests/TargetParser/RISCVISAInfoTest.cpp",
         *(gtest / "src/gtest-all.cc", gmock / "src/gmock-all.cc"),

@@ -194,11 +194,11 @@ class Ratified:
         ]
 
 
-# Not Zve32x, for which stock LLVM 19 crashes on some of the loops that it vectorises.
 ROUNDS = Ratified(
     [
         *(*["zkn_zks"] * 4, "zkn", "zks", "zkne", "zknd", "zkne_zknd_zksed"),
         *("v_zvkned", "zve64x_zvl128b_zvkned_zvkb", "v_zkn_zks_zvkned_zvkb", "v_zkn_zks"),
+        "zve32x_zvl128b_zvkned",
     ]
 )
 

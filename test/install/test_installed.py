@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from crypto_ext.needs import NEEDS
-from toolchain import ROOT, run
+from toolchain import LLVM_VERSION, ROOT, run
 
 
 @pytest.fixture
@@ -157,7 +157,9 @@ def test_everyone_may_read_it_whatever_the_umask(prefix):
 def test_names_what_is_inside_and_carries_its_licences(prefix):
     qemu = run(prefix / "lib/crypto-ext/libexec/qemu-riscv64", "--version").stdout.split()[2]
     version = run(prefix / "bin/crypto-ext", "--version").stdout
-    assert re.fullmatch(rf"crypto-ext [\d.]+\nLLVM 19\.1\.7 .*\nQEMU {qemu}, from .*\n", version)
+    assert re.fullmatch(
+        rf"crypto-ext [\d.]+\nLLVM {LLVM_VERSION} .*\nQEMU {qemu}, from .*\n", version
+    )
     docs = prefix / "share/doc/crypto-ext"
     assert version.rpartition(", from ")[2].strip() in (docs / "copyright").read_text()
     for plugin in prefix.glob("lib/crypto-ext/lib/libxcrypt-*.so"):

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from command import crypto_ext
-from toolchain import BIN, ROOT, run
+from toolchain import BIN, ROOT, STOCK_BIN, run
 
 RV32 = "--target=riscv32-unknown-elf"
 SHIFT = "volatile unsigned x; int main(int n, char **v) { x >>= 30 + n; }"
@@ -43,7 +43,7 @@ def test_the_undefined_behaviour_sanitizer(build, tmp_path, flags, status, repor
 def test_coverage_counts_the_lookups(build, tmp_path):
     crypto_ext("run", build("--coverage"))
     (counts,) = tmp_path.glob("*cipher.gcda")
-    listing = run("llvm-cov-19", "gcov", "--stdout", counts, cwd=ROOT).stdout
+    listing = run(STOCK_BIN / "llvm-cov", "gcov", "--stdout", counts, cwd=ROOT).stdout
     assert re.search(rf"^ *{64 * 16}: *\d+:.*table\[3\]\[x", listing, re.M)
 
 

@@ -27,7 +27,7 @@ from crypto_ext.support.mirror import read_lock
 from e2e.rounds.tables import write_tables
 from external.gcm import GCM, GCM_LIBRARIES, gcm_flags
 from sources import all_files, files_ending
-from toolchain import BIN, ROOT, run
+from toolchain import BIN, ROOT, STOCK_BIN, STOCK_CC, run
 
 PASSED = cache_dir() / "clang-tidy-v1"
 FIRST_RUN = not PASSED.exists()
@@ -94,7 +94,7 @@ def configurations(path):
 
 def own_inputs(path, flags):
     """The file and the project's headers that it includes, as the compiler spells them."""
-    rule = run("clang-19", *flags, "-M", path, env=PATCHED).stdout.replace("\\\n", "")
+    rule = run(STOCK_CC, *flags, "-M", path, env=PATCHED).stdout.replace("\\\n", "")
     own = set(all_files())
     return [name for name in shlex.split(rule)[1:] if Path(name).resolve() in own]
 
@@ -133,6 +133,6 @@ def test_clang_tidy(path, pytestconfig):
         stamp = PASSED / hashlib.sha256(key.encode()).hexdigest()
         if pytestconfig.getoption("--full") or not (stamp.exists() or is_taken_as_passed(path)):
             headers = "--header-filter=" + "|".join(map(re.escape, inputs))
-            run("clang-tidy-19", "--quiet", headers, path, "--", *flags, env=PATCHED)
+            run(STOCK_BIN / "clang-tidy", "--quiet", headers, path, "--", *flags, env=PATCHED)
         PASSED.mkdir(parents=True, exist_ok=True)
         stamp.touch()

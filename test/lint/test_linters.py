@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from sources import all_files, files_ending
-from toolchain import ROOT, run
+from toolchain import ROOT, STOCK_BIN, run
 
 VENV = Path(sys.executable).parent
 
@@ -16,7 +16,9 @@ def lint(*command, files):
 
 
 def test_clang_format():
-    lint("clang-format-19", "--dry-run", "--Werror", files=files_ending(".c", ".cpp", ".h"))
+    lint(
+        STOCK_BIN / "clang-format", "--dry-run", "--Werror", files=files_ending(".c", ".cpp", ".h")
+    )
 
 
 def test_ruff_check():

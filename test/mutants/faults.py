@@ -166,7 +166,7 @@ FOR_THE_FUZZER += [
     Fault("DeclareEffects", "a sync orders no private table",
           "$Has(usesCaches)$", "false", CACHES, "syncs"),
     Fault("DeclareEffects", "a sync in a callee orders no private table",
-          "if ($!isa_and_nonnull<FenceInst>(Call->getPrevNonDebugInstruction())$)",
+          "if ($!isa_and_nonnull<FenceInst>(Call->getPrevNode())$)",
           "isSync(*Call)", CACHES, "syncs"),
     Fault("SBoxCaches", "a call returns on the same hart",
           "$isa<CallBase>(I) && !isa<IntrinsicInst>(I)$", "false", CACHES, "fibers"),

@@ -12,12 +12,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from crypto_ext.support.cache import make_once
-from toolchain import BIN, run
+from toolchain import BIN, LIBLLVM, run
 
 from .faults import FAULTS
 
 _BUILD = BIN.parent
-_LIBRARY = Path("lib/libLLVM.so.19.1")
+_LIBRARY = Path("lib", LIBLLVM)
 _VARIABLE = "XCRYPT_PLANTED_FAULT"
 _SWITCH = f"""#include <cstdlib>
 inline bool isPlanted(int Number) {{

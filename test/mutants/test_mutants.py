@@ -38,7 +38,7 @@ FUNCTIONS = range(1, 51)
 MAX_PROGRAMS, MAX_FUNCTIONS = 6, 8
 # These report on code, check it, or choose among passes or among rewrites that are all right.
 CHANGE_NO_CODE = {"Candidates", "Check", "ChipRemarks", "KeepBranchless", "Layout", "MarkRegions"}
-CHANGE_NO_CODE |= {"Guesses", "KeepCiphersWhole", "KeyOrder", "Passes", "RegionMarks"}
+CHANGE_NO_CODE |= {"Guesses", "KeepCiphersWhole", "KeepIdioms", "KeyOrder", "Passes", "RegionMarks"}
 
 
 def test_every_transform_has_a_fault():

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from toolchain import run
+from toolchain import STOCK_BIN, STOCK_CC, run
 
 from . import ir
 
@@ -50,7 +50,7 @@ def _distinct(functions):
     """One of each group of functions that the optimiser makes the same."""
     module = _OBSERVE + "".join(function.text() for function in functions)
     passes = "-passes=function(instcombine<no-verify-fixpoint>,simplifycfg,adce),strip"
-    simplified = ir.parse(run("opt-19", passes, "-S", input=module).stdout)
+    simplified = ir.parse(run(STOCK_BIN / "opt", passes, "-S", input=module).stdout)
     return {new.lines: old for old, new in zip(functions, simplified, strict=True)}.values()
 
 
@@ -60,12 +60,12 @@ def false_claims(claims, folder, exhaust=False):
     observed = _distinct([_observed(*pair, name) for name, pair in names.items()])
     module, program = folder / "subjects.ll", folder / "exhaust"
     module.write_text(
-        run("clang-19", "-S", "-emit-llvm", "-xc", "/dev/null", "-o", "-").stdout
+        run(STOCK_CC, "-S", "-emit-llvm", "-xc", "/dev/null", "-o", "-").stdout
         + _OBSERVE
         + "".join(function.text("alwaysinline") for function in observed)
     )
     subjects = "-DSUBJECTS=" + " ".join(f"X({function.name})" for function in observed)
     options = ["-O2", "-march=native", "-mprefer-vector-width=512", "-flto", "-fuse-ld=lld"]
-    run("clang-19", *options, subjects, _HARNESS, module, "-o", program)
+    run(STOCK_CC, *options, subjects, _HARNESS, module, "-o", program)
     wrong = run(program, *(["all"] if exhaust else []), timeout=None).stdout.split()
     return [f"{names[name][0].text()}{names[name][1]}" for name in wrong]

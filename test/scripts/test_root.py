@@ -8,8 +8,9 @@ import pytest
 
 from cases import full
 from crypto_ext.support import debian
+from crypto_ext.support.mirror import read_lock
 from scripts.helpers import message, write
-from toolchain import ROOT, run
+from toolchain import LLVM_VERSION, ROOT, run
 
 MIRRORS = "tools/crypto-ext/crypto_ext/support/mirrors.sh"
 UNPACK = """fail() { echo "$*" >&2; exit 1; }
@@ -34,6 +35,7 @@ def checkout(tmp_path):
     top = tmp_path / "my checkout"
     shutil.copytree(ROOT / "root", top / "root")
     shutil.copy(ROOT / "run", top)
+    write(top / "llvm-project-patch/llvm-version.txt", LLVM_VERSION)
     write(top / MIRRORS, (ROOT / MIRRORS).read_text())
     return top
 
@@ -102,9 +104,9 @@ def test_pins_follow_the_mirror_and_take_in_dependencies(mirror, checkout, tmp_p
 
 
 def test_every_wanted_package_is_pinned():
-    names = (ROOT / "root/packages.txt").read_text().splitlines()
-    lock = (ROOT / "root/packages.lock").read_text()
-    assert [n for n in names if n[:1].isalpha() and f"\nroot bookworm {n} " not in lock] == []
+    text = (ROOT / "root/packages.txt").read_text().replace("$LLVM", LLVM_VERSION.partition(".")[0])
+    pinned = {package.name for package in read_lock(ROOT / "root/packages.lock")["root"]}
+    assert {name for name in text.splitlines() if name[:1].isalpha()} <= pinned
 
 
 @pytest.mark.parametrize("method", ["bwrap", full("proot")])

@@ -56,6 +56,8 @@ def test_the_lit_tests_pass_under_a_path_with_a_space(tmp_path):
     copy = tmp_path / "my code"
     shutil.copytree(ROOT / "test", copy / "test")
     (copy / "build").mkdir()
-    for name in ("build/bin", "build/lib", "build/generated", "build/sysroot", "docs"):
+    for name in ("build/bin", "build/lib", "build/generated", "build/sysroot"):
+        (copy / name).symlink_to(ROOT / name)
+    for name in ("docs", "llvm-project-patch"):
         (copy / name).symlink_to(ROOT / name)
     run(sys.executable, run_all.LIT, "--succinct", "--verbose", copy / "test")

@@ -18,7 +18,7 @@ from crypto_ext import cli
 from crypto_ext.ct_check import program as ct_check
 from crypto_ext.errors import Error
 from crypto_ext.support import processes
-from toolchain import run
+from toolchain import STOCK_CC, run
 
 LOOPS = INPUTS / "loops.c"
 PROGRAM_COMMANDS = [["run"], ["time", "--mcpu=cx-1w", "--function=spin"], ["ct-check"]]
@@ -83,7 +83,7 @@ def test_names_what_is_wrong_with_a_source(tmp_path, scratch, command, name, mak
 
 def host_ir(path, form):
     source = "int f(int x) { return x; }"
-    run("clang-19", "--target=x86_64", "-emit-llvm", form, "-xc", "-", "-o", path, input=source)
+    run(STOCK_CC, "--target=x86_64", "-emit-llvm", form, "-xc", "-", "-o", path, input=source)
 
 
 def test_an_empty_option_is_not_the_default(guest):

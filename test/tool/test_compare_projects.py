@@ -12,7 +12,7 @@ from crypto_ext.errors import Error
 from crypto_ext.support.cache import cache_dir
 from crypto_ext.support.debian import SourcePackage, fetch_or_fall_back
 from pages import Page
-from toolchain import run
+from toolchain import STOCK_CC, run
 
 MAKEFILE = """
 CC = gcc
@@ -55,7 +55,7 @@ def row_of(*argv, **options):
 
 
 def test_a_function_of_a_shared_library_is_timed_in_a_tree_that_was_built_before(project):
-    run("make", "CC=clang-19", "CFLAGS=-fPIC", cwd=project)
+    run("make", f"CC={STOCK_CC}", "CFLAGS=-fPIC", cwd=project)
     before = snapshot(project)
     row = row_of("-C", project, "--build=make", "--", "speed", *ARGUMENTS)
 

@@ -5,7 +5,7 @@ import pytest
 
 from command import COMMAND, crypto_ext
 from crypto_ext.toolchain import behind_launcher
-from toolchain import ROOT, run
+from toolchain import ROOT, STOCK_LLVM, run
 
 
 def test_names_a_missing_package_and_how_to_get_it():
@@ -28,7 +28,7 @@ def test_names_a_missing_package_and_how_to_get_it():
 
 def test_names_what_is_wrong_with_the_environment(tmp_path):
     (tmp_path / "file").touch()
-    wrong = {"LD_LIBRARY_PATH": "/usr/lib/llvm-19/lib", "XDG_CACHE_HOME": str(tmp_path / "file")}
+    wrong = {"LD_LIBRARY_PATH": f"{STOCK_LLVM}/lib", "XDG_CACHE_HOME": str(tmp_path / "file")}
     done = crypto_ext("doctor", check=False, env=os.environ | wrong)
     assert done.returncode == 1
     assert "ok       the compiler selects cx instructions" in done.stdout

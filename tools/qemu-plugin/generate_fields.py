@@ -8,7 +8,7 @@ from typing import Any
 
 PREFIX = "CX_"
 # What the disassembler's DecoderMethod makes of the bits of a field.
-DECODERS = {"": "{}", "decodeUImmLog2Operand": "1U << {}", "decodeUImmPlus1Operand": "{} + 1"}
+DECODERS = {"": "{}", "decodeUImmLog2Operand": "1U << {}", "decodeUImmPlus1Operand<3>": "{} + 1"}
 
 
 @dataclass(frozen=True)

@@ -221,7 +221,7 @@ bool Selector::selectLoop(Loop &L) {
                           function_ref<const Bilinear *(Value *)> Get)
       -> std::optional<Bilinear> {
     APInt Offset(M.XLen, 0);
-    MapVector<Value *, APInt> Indices;
+    SmallMapVector<Value *, APInt, 4> Indices;
     auto *GEP = dyn_cast<GEPOperator>(Load.getPointerOperand());
     if (!GEP || !GEP->collectOffset(DL, M.XLen, Indices, Offset) ||
         Indices.size() != 1)

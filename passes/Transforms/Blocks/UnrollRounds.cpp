@@ -167,8 +167,8 @@ static bool peel(KeyMover &Mover, Loop &Inner, unsigned Trips, Length Served,
 
   BasicBlock *Exit = Inner.getExitBlock();
   ValueToValueMapTy Copies;
-  peelLoop(&Inner, Trips, &FAM.getResult<LoopAnalysis>(F), &SE,
-           FAM.getResult<DominatorTreeAnalysis>(F),
+  peelLoop(&Inner, Trips, /*PeelLast=*/false, &FAM.getResult<LoopAnalysis>(F),
+           &SE, FAM.getResult<DominatorTreeAnalysis>(F),
            &FAM.getResult<AssumptionAnalysis>(F), /*PreserveLCSSA=*/false,
            Copies);
   Value *Last = Copies[Latch];

@@ -57,8 +57,7 @@ static auto findParts(BasicBlock &BB) {
         !match(Store->getValueOperand(), m_Trunc(m_Value(Word))))
       continue;
     uint64_t Shift = 0;
-    if (Value * Whole;
-        match(Word, m_LShr(m_Value(Whole), m_ConstantInt(Shift))))
+    if (Value *Whole; match(Word, m_LShr(m_Value(Whole), m_ConstantInt(Shift))))
       Word = Whole;
     auto [Base, Offset] = getBaseAndOffset(*Store);
     if (Shift % 8 == 0 && Shift + 8 <= Word->getType()->getIntegerBitWidth())

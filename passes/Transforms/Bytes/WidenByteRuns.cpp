@@ -272,7 +272,7 @@ bool Widener::run() {
     if (BB->getTerminator()->hasMetadata(FallbackMetadata))
       continue;
     SmallVector<Instruction *, 16> Stores;
-    Instruction *Begin = BB->getFirstNonPHI();
+    Instruction *Begin = &*BB->getFirstNonPHIIt();
     for (Instruction &I : *BB) {
       bool IsEnd = !Guards.canPass(I) || I.isTerminator();
       if (!IsEnd && isa<StoreInst>(I) && getLoadStoreType(&I)->isIntegerTy(8))

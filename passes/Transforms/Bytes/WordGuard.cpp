@@ -183,7 +183,7 @@ bool WordGuards::canTest(const SCEV *S, const Instruction &Before) {
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   return !isa<SCEVCouldNotCompute>(S) &&
-         SCEVExpander(SE, F.getDataLayout(), "").isSafeToExpand(S) &&
+         SCEVExpander(SE, "").isSafeToExpand(S) &&
          !SCEVExprContains(S, [&](const SCEV *Part) {
            if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(Part))
              return !Walk->getLoop()->contains(&Before);
@@ -249,7 +249,7 @@ std::optional<WordGuard> WordGuards::emit(ArrayRef<ByteWord> Words,
       !all_of(Tested, [&](const SCEV *S) { return canTest(S, *Before); }))
     return std::nullopt;
 
-  SCEVExpander Expander(SE, F.getDataLayout(), "gate", /*PreserveLCSSA=*/false);
+  SCEVExpander Expander(SE, "gate", /*PreserveLCSSA=*/false);
   SmallVector<Value *, 8> Values;
   for (const SCEV *S : Tested)
     Values.push_back(Expander.expandCodeFor(S, nullptr, Before));

@@ -554,10 +554,10 @@ Value *Builder::emitLookups(const Operation &O) {
       Value *Index = B.CreateAnd(
           B.CreateLShr(Words[O.Operands[0]], 8 * (First + Lane) + Of.Shift),
           Of.Mask);
-      Lanes = Join(Lanes,
-                   B.CreateLoad(B.getInt8Ty(),
-                                B.CreateGEP(Entry, O.getAddress(), Index)),
-                   Lane, B.getInt32Ty());
+      LoadInst *Load = B.CreateLoad(B.getInt8Ty(),
+                                    B.CreateGEP(Entry, O.getAddress(), Index));
+      Load->copyMetadata(*O.I, B.getContext().getMDKindID("xcrypt.row"));
+      Lanes = Join(Lanes, Load, Lane, B.getInt32Ty());
     }
     All = Join(All, Lanes, First, B.XLenTy);
   }

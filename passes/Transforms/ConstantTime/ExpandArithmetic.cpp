@@ -173,7 +173,7 @@ static void preferStraightCode(Function &F) {
       Features.isValid())
     F.addFnAttr("target-features",
                 (Features.getValueAsString() +
-                 ",-short-forward-branch-opt,-conditional-cmv-fusion"
+                 ",-short-forward-branch-ialu,-conditional-cmv-fusion"
                  ",-predictable-select-expensive")
                     .str());
 }

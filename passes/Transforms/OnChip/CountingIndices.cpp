@@ -72,9 +72,9 @@ void CountingIndices::apply(BasicBlock &Body, const Machine &M,
 
   for (Instruction &I : Body) {
     // The count that goes to the next trip is the last byte of a register.
-    if (Value * Word; match(&I, m_And(m_Value(Word), m_SpecificInt(255))) &&
-                      Counts.contains(Word) &&
-                      Counts.at(Word).second % Size == 0) {
+    if (Value *Word; match(&I, m_And(m_Value(Word), m_SpecificInt(255))) &&
+                     Counts.contains(Word) &&
+                     Counts.at(Word).second % Size == 0) {
       Emitter B(&I, M);
       Changes.add(
           &I, B.CreateZExtOrTrunc(B.CreateLShr(Find(Word, I).first, M.XLen - 8),

@@ -169,7 +169,7 @@ void xcrypt::countByPointer(Loop &L, ScalarEvolution &SE) {
       !GetFinal(*Next))
     return;
 
-  SCEVExpander Expander(SE, SE.getDataLayout(), "end", /*PreserveLCSSA=*/false);
+  SCEVExpander Expander(SE, "end", /*PreserveLCSSA=*/false);
   Instruction *Before = L.getLoopPredecessor()->getTerminator();
   auto *Test = cast<Instruction>(Latch->getCondition());
   for (Value *V : Test->operand_values())

@@ -65,8 +65,7 @@ static const SCEV *getCountAt(const Loop &L, Instruction &At,
                               ScalarEvolution &SE) {
   const SCEV *Count = guessBackedgeTakenCount(L, SE);
   return !isa<SCEVCouldNotCompute>(Count) &&
-                 SCEVExpander(SE, SE.getDataLayout(), "")
-                     .isSafeToExpandAt(Count, &At)
+                 SCEVExpander(SE, "").isSafeToExpandAt(Count, &At)
              ? Count
              : nullptr;
 }

@@ -126,7 +126,7 @@ static AAMDNodes getTypes(const Instruction &Access) {
 bool Deferrer::mayAlias(Value *Pointer, const AAMDNodes &Types,
                         const Object &O) {
   // A local array that is wiped at the end has not escaped before then.
-  EarliestEscapeInfo Escapes(getDT(), &FAM.getResult<LoopAnalysis>(F));
+  EarliestEscapeAnalysis Escapes(getDT(), &FAM.getResult<LoopAnalysis>(F));
   BatchAAResults AA(FAM.getResult<AAManager>(F), &Escapes);
   SmallVector<const Value *, 2> Bases;
   getUnderlyingObjects(Pointer, Bases);
@@ -266,7 +266,7 @@ void Deferrer::run(SmallPtrSetImpl<const Instruction *> &Done,
                    Fallbacks &Slow) {
   findObjects();
   findHazards();
-  SCEVExpander Expander(getSE(), F.getDataLayout(), "state",
+  SCEVExpander Expander(getSE(), "state",
                         /*PreserveLCSSA=*/false);
   for (auto [O, Base] : zip_equal(Objects, S.Objects)) {
     if (O.Stores.empty())

@@ -53,8 +53,7 @@ private:
 } // namespace
 
 Opcode ScalarLowering::getOpcode(const Step &S) const {
-#define OPCODE(NAME)                                                           \
-  Opcode { Intrinsic::riscv_##NAME, #NAME }
+#define OPCODE(NAME) Opcode{Intrinsic::riscv_##NAME, #NAME}
 #define AES(HAS, NAME)                                                         \
   (!(HAS)         ? Opcode()                                                   \
    : M.XLen == 64 ? OPCODE(aes64##NAME)                                        \

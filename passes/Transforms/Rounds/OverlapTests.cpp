@@ -46,7 +46,7 @@ Instruction *OverlapTester::findEarliest(ArrayRef<const SCEV *> Needed,
       return nullptr;
     SCEVExprContains(Part, [&](const SCEV *Leaf) {
       if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(Leaf))
-        Follow(Walk->getLoop()->getHeader()->getFirstNonPHI());
+        Follow(&*Walk->getLoop()->getHeader()->getFirstNonPHIIt());
       else if (const auto *Unknown = dyn_cast<SCEVUnknown>(Leaf))
         if (auto *I = dyn_cast<Instruction>(Unknown->getValue());
             I && Blocks.contains(I->getParent()))
@@ -156,7 +156,7 @@ void OverlapTester::add(LoadInst &Load, const Span &Written) {
 
 void OverlapTester::emit(BasicBlock *Other) {
   SmallVector<std::pair<Value *, Instruction *>, 4> Branches;
-  SCEVExpander Expander(SE, F.getDataLayout(), "overlap",
+  SCEVExpander Expander(SE, "overlap",
                         /*PreserveLCSSA=*/false);
   for (const Test &T : Tests) {
     LLVM_DEBUG(dbgs() << "Testing " << *T.Low << " to " << *T.High << '\n');

@@ -30,7 +30,7 @@ using namespace llvm::xcrypt;
 /// miss that `pack` needs none.
 static void exposePacks(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (Value * Pair;
+    if (Value *Pair;
         I.getType()->isIntegerTy(64) &&
         match(&I, m_OneUse(m_And(m_Value(Pair), m_SpecificInt(UINT32_MAX)))) &&
         match(I.user_back(),

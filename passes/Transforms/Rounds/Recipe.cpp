@@ -166,7 +166,8 @@ Value *Recipe::resize(Value *V, Type *To, bool IsSigned) {
 Value *Recipe::call(Intrinsic::ID ID, ArrayRef<Type *> Overloads,
                     ArrayRef<Value *> Operands) {
   return add(CallInst::Create(
-      Intrinsic::getDeclaration(F.getParent(), ID, Overloads), Operands));
+      Intrinsic::getOrInsertDeclaration(F.getParent(), ID, Overloads),
+      Operands));
 }
 
 Value *Recipe::callOnVectors(Intrinsic::ID ID, ArrayRef<Value *> Vectors,

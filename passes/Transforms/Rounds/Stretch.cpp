@@ -185,7 +185,7 @@ std::optional<Stretch::Bytes> Stretch::join(BasicBlock &BB,
   if (any_of(Differing, [&](unsigned Object) {
         return PointerMayBeCapturedBefore(
             cast<SCEVUnknown>(Objects[Object])->getValue(),
-            /*ReturnCaptures=*/true, /*StoreCaptures=*/true, &BB.front(), &DT,
+            /*ReturnCaptures=*/true, &BB.front(), &DT,
             /*IncludeI=*/true,
             /*MaxUsesToExplore=*/4 * MaxBytes, &LI);
       }))
@@ -234,7 +234,7 @@ void Stretch::grow(BasicBlock *Entry) {
       Stop = std::next(Last->getIterator());
     bool IsWhole = Stop == BB->end();
     if (!IsWhole) {
-      if (&*Stop == BB->getFirstNonPHIOrDbg())
+      if (Stop == BB->getFirstNonPHIOrDbg())
         continue;
       SplitBlock(BB, Stop, &DT, &LI);
     }

@@ -157,7 +157,8 @@ void Rewriter::rewrite(const SBoxTable &T, const SBoxLookup &L,
   CallInst *Call = B.call(Inst.first, {Base, PreparedIndexs[Key].Prepared},
                           {T.Id, Byte, !T.IsCached});
   // A cache keeps the address, but no store can miss the sync that we place.
-  Call->addParamAttr(0, Attribute::NoCapture);
+  Call->addParamAttr(0, Attribute::getWithCaptureInfo(Call->getContext(),
+                                                      CaptureInfo::none()));
   if (DL.getTypeStoreSize(L.Load->getType()) == T.From.Stride && !T.IsWidened)
     Call->setAAMetadata(L.Load->getAAMetadata());
 

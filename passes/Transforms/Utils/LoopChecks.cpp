@@ -23,7 +23,7 @@ using namespace llvm::xcrypt;
 
 Value *xcrypt::expandFrozen(const SCEV *S, IRBuilder<> &B,
                             ScalarEvolution &SE) {
-  return B.CreateFreeze(SCEVExpander(SE, SE.getDataLayout(), "gate", false)
+  return B.CreateFreeze(SCEVExpander(SE, "gate", false)
                             .expandCodeFor(S, nullptr, B.GetInsertPoint()));
 }
 

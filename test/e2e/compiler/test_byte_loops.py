@@ -8,7 +8,7 @@ import pytest
 
 from cases import both_widths
 from command import crypto_ext
-from toolchain import compile_program, run
+from toolchain import STOCK_CC, compile_program, run
 
 SOURCE = Path(__file__).parent / "Inputs" / "byte-loops.c"
 TUNED = ("-march=rv64gc_zba_zbb_zbkb", "-mtune=cx-1w")
@@ -35,7 +35,7 @@ def built(tmp_path_factory):
 @pytest.fixture(scope="module")
 def native(tmp_path_factory):
     program = tmp_path_factory.mktemp("native") / "p"
-    run("clang-19", SOURCE, "-o", program)
+    run(STOCK_CC, SOURCE, "-o", program)
     return program
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from cases import both_widths
 from command import crypto_ext
-from toolchain import BIN, compile_program, run
+from toolchain import BIN, STOCK_CC, compile_program, run
 
 SOURCE = Path(__file__).parent / "Inputs" / "missed-idioms.c"
 MAIN = SOURCE.with_name("missed-idioms-main.c")
@@ -74,7 +74,7 @@ def test_constant_time_code_gains_no_branch_or_lookup(level):
 @pytest.fixture(scope="module")
 def native_values(tmp_path_factory):
     program = tmp_path_factory.mktemp("native") / "idioms"
-    run("clang-19", MAIN, "-o", program)
+    run(STOCK_CC, MAIN, "-o", program)
     return run(program).stdout.splitlines()
 
 

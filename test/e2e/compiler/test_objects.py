@@ -6,7 +6,7 @@ from cases import both_widths, full
 from crypto_ext.bench.suite import load_suite
 from crypto_ext.bench.workspace import prepare
 from sources import plain_kernels
-from toolchain import BIN, run
+from toolchain import BIN, STOCK_CC, run
 
 TARGETS = {
     64: ("--target=riscv64-linux-gnu", "rv64gc"),
@@ -46,7 +46,7 @@ def compile_object(compiler, kernel, xlen, extensions, flags, output):
 def test_without_the_flag_the_object_is_stock_clangs(kernel, xlen, level, extensions, tmp_path):
     ours, stock = (
         compile_object(compiler, kernel, xlen, extensions, [level, "-fno-ident"], tmp_path / name)
-        for name, compiler in {"ours.o": BIN / "clang", "stock.o": "clang-19"}.items()
+        for name, compiler in {"ours.o": BIN / "clang", "stock.o": STOCK_CC}.items()
     )
     assert ours.read_bytes() == stock.read_bytes()
 

@@ -47,7 +47,8 @@ def test_assertions_change_no_class_that_the_passes_share_with_llvm(tmp_path):
     compiler = words[: words.index("-o")]
     assert "-UNDEBUG" in compiler
     sources = [*ROOT.glob("passes/Analysis/*"), *ROOT.glob("passes/Transforms/**/*.*")]
-    includes = re.findall(r'#include "llvm/.*"\n', "".join(path.read_text() for path in sources))
+    text = "".join(path.read_text() for path in sources)
+    includes = re.findall(r'#include "llvm/.*"\n', text)
     everything = tmp_path / "everything.cpp"
     everything.write_text("".join(sorted(set(includes))))
 
@@ -63,5 +64,8 @@ def test_assertions_change_no_class_that_the_passes_share_with_llvm(tmp_path):
 
     ours, debians = layouts("-UNDEBUG"), layouts("-DNDEBUG")
     assert any(name.endswith("llvm::Instruction") for name in ours)
-    assert [name for name in ours if ours[name] != debians.get(name, ours[name])] == []
+    differing = [name.split()[-1] for name in ours if ours[name] != debians.get(name, ours[name])]
+    # No other class holds that one.
+    assert differing == ["llvm::OverflowTracking"]
+    assert "OverflowTracking" not in text
     assert virtual_functions("-UNDEBUG") == virtual_functions("-DNDEBUG")

@@ -31,6 +31,8 @@ def test_gnu_as_assembles_the_output_and_qemu_runs_it_without_a_plugin(xlen, tmp
         assembly = run(BIN / "clang", *flags, KERNELS / name / f"{name}.c", "-o-").stdout
         assert re.search(rf"\t{instruction}\t", assembly), name
         assert not re.search(r"xcrypt|\bcx\.", assembly, re.IGNORECASE)
+        # Debian 12's assembler is older than Zca and Zaamo, which the attribute spells out.
+        assembly = re.sub(r"\t\.attribute\t5,.*\n", "", assembly)
         run(
             "riscv64-linux-gnu-as", *TARGETS[xlen][1:], "-o", tmp_path / f"{name}.o", input=assembly
         )

@@ -9,7 +9,7 @@ import pytest
 from cases import both_widths
 from command import crypto_ext
 from crypto_ext.running.timing import time_program
-from toolchain import BIN, compile_program, run
+from toolchain import BIN, STOCK_CC, compile_program, run
 
 SOURCE = Path(__file__).parent / "Inputs" / "textbook.c"
 MAIN = SOURCE.with_name("textbook-main.c")
@@ -97,7 +97,7 @@ def test_remarks_give_the_advice_that_applies():
 @pytest.fixture(scope="module")
 def native_values(tmp_path_factory):
     program = tmp_path_factory.mktemp("native") / "textbook"
-    run("clang-19", SOURCE, MAIN, "-o", program)
+    run(STOCK_CC, SOURCE, MAIN, "-o", program)
     return run(program).stdout.splitlines()
 
 

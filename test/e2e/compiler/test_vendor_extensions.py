@@ -10,7 +10,7 @@ CUSTOM_0_TO_2 = (0x0B, 0x2B, 0x5B)
 # Each funct7 and funct3, with the values of rs2 that the instructions without operands need.
 WORDS = [
     funct7 << 25 | rs2 << 20 | funct3 << 12 | opcode
-    for funct7, rs2, funct3, opcode in product(range(128), (1, 24), range(8), CUSTOM_0_TO_2)
+    for funct7, rs2, funct3, opcode in product(range(128), (0, 1, 2, 24), range(8), CUSTOM_0_TO_2)
 ]
 # The loads of a pair need two different destinations.
 WORDS += [word | 2 << 7 | 3 << 15 for word in WORDS]

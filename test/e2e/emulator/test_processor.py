@@ -20,7 +20,10 @@ WORKLOAD = INPUTS / "workload.c"
 LACKING = {
     *("xcvalu", "xcvbi", "xcvbitmanip", "xcvelw", "xcvmac", "xcvmem", "xcvsimd", "xwchc"),
     *("xsfvcp", "xsfvfnrclipxfqf", "xsfvfwmaccqqq", "xsfvqmaccdod", "xsfvqmaccqoq", "xtheadvdot"),
+    *("p", "q", "zclsd", "zibi", "zvbc32e", "zvfbfa", "zvfofp8min", "zvkgs", "zvqdotq"),
+    *("xmipsexectl", "xqccmp", "xrivosvisni", "xrivosvizip", "xsfvfbfexp16e"),
 }
+LACKING_FAMILIES = "xandes", "xqci", "xsfmm", "xsfvfexp"
 TOO_LONG = {f"zvl{1 << n}b" for n in range(11, 17)}
 
 
@@ -83,7 +86,9 @@ def test_program_gets_the_processor_it_was_built_for(tmp_path, flags, instructio
 
 
 def test_only_the_listed_extensions_are_lacking():
-    assert {name for name in supported()[0] if not is_emulated(name)} == LACKING
+    names = supported()[0]
+    families = {name for name in names if name.startswith(LACKING_FAMILIES)}
+    assert {name for name in names if not is_emulated(name)} == LACKING | families
 
 
 @pytest.mark.full
@@ -108,7 +113,7 @@ def test_every_extension_profile_and_cpu(tmp_path, xlen):
             if run(BIN / "clang", *target, flag, "-E", "-", input="", check=False).returncode:
                 continue
             program = bare(tmp_path / "program", flag, xlen=xlen)
-            if name in LACKING | TOO_LONG:
+            if name in LACKING | TOO_LONG or name.startswith(LACKING_FAMILIES):
                 with pytest.raises(Error, match=name):
                     status(program)
             else:

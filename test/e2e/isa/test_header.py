@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from toolchain import BIN, ROOT, run
+from toolchain import BIN, ROOT, STOCK_CC, STOCK_CXX, run
 
-NATIVE = ["gcc -std=c99", "clang-19 -std=c99", "g++ -x c++", "clang++-19 -x c++"]
+NATIVE = ["gcc -std=c99", f"{STOCK_CC} -std=c99", "g++ -x c++", f"{STOCK_CXX} -x c++"]
 INCLUDE = ["-I", ROOT / "intrinsics"]
 
 # Each call, with the last value that its operand may take on a 64-bit target and one it may not.
@@ -69,7 +69,7 @@ def test_constants_are_checked_up_to_their_limits(tmp_path, compiler):
     assert [limit for i, limit in enumerate(LIMITS) if i not in blamed] == []
 
 
-@pytest.mark.parametrize(("c", "cxx"), [("gcc", "g++"), ("clang-19", "clang++-19")])
+@pytest.mark.parametrize(("c", "cxx"), [("gcc", "g++"), (STOCK_CC, STOCK_CXX)])
 def test_fallback_tables_are_per_thread_and_shared_between_files(tmp_path, c, cxx):
     (tmp_path / "fill.c").write_text("""
         #include <xcrypt.h>

@@ -9,7 +9,7 @@ import pytest
 from cases import both_widths, full
 from command import COMMAND
 from e2e.isa.model import ENTRY_SIZES, ROTATES, Form, Hart, forms
-from toolchain import ROOT, compile_program, run
+from toolchain import ROOT, STOCK_CC, STOCK_CXX, compile_program, run
 
 STEPS = Path(__file__).parent / "Inputs" / "steps.c"
 MEMORY_SIZE = 8192
@@ -215,10 +215,10 @@ def test_header_on_riscv_computes_what_the_model_says(tmp_path, xlen, flags, at_
 @pytest.mark.parametrize(
     ("compiler", "at_most"),
     [
-        ("clang-19 -std=c99 -O0", 2048),
+        (f"{STOCK_CC} -std=c99 -O0", 2048),
         ("gcc -std=c99 -O2", 24),
         ("gcc -std=c11 -O0 -fsanitize=undefined -fno-sanitize-recover", 24),
-        ("clang++-19 -x c++ -std=c++11 -O2", 24),
+        (f"{STOCK_CXX} -x c++ -std=c++11 -O2", 24),
         ("g++ -x c++ -std=c++20 -O2", 24),
     ],
 )

@@ -14,7 +14,7 @@ from command import COMMAND
 from crypto_ext.bench.algorithms import Kind, standard_algorithms
 from e2e.kernels import ascon_model
 from sources import plain_kernels
-from toolchain import ROOT, compile_program, run
+from toolchain import ROOT, STOCK_CC, STOCK_CXX, compile_program, run
 
 KERNELS = ROOT / "kernels"
 INPUTS = Path(__file__).parent / "Inputs"
@@ -236,7 +236,7 @@ def command_for(tables, tmp_path_factory):
         flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", f"-I{KERNELS}", f"-I{tables}"]
         if build.xlen is None:
             checks = ["-pedantic", "-fsanitize=undefined", "-fsanitize-trap=undefined"]
-            run("clang-19", *flags, *checks, *sources, "-o", program)
+            run(STOCK_CC, *flags, *checks, *sources, "-o", program)
             return [program]
         compile_program(sources, program, *flags, *build.flags(), xlen=build.xlen)
         return [COMMAND, "run", program]
@@ -247,7 +247,7 @@ def command_for(tables, tmp_path_factory):
 @pytest.fixture(scope="module")
 def cryptopp_answers(tmp_path_factory):
     oracle = tmp_path_factory.mktemp("oracle") / "oracle"
-    run("clang++-19", INPUTS / "oracle.cpp", "-lcrypto++", "-o", oracle)
+    run(STOCK_CXX, INPUTS / "oracle.cpp", "-lcrypto++", "-o", oracle)
     requests = [request for name in ALL if name != "ascon" for request in random_requests(name)]
     modelled = [(request, sealed_by_model(request)) for request in random_requests("ascon")]
     return [*zip(requests, ask([oracle], requests), strict=True), *modelled]

@@ -15,12 +15,12 @@ from crypto_ext.report.lab import Lab, Own
 from crypto_ext.report.public_key import limb_operations
 from e2e.kernels import public_key_model as model
 from e2e.kernels.public_key_model import BASE, G, N, P, Q, pack
-from toolchain import BIN, ROOT, run
+from toolchain import BIN, ROOT, STOCK_CC, run
 
 SUITE = load_suite("public-key")
 KERNELS = ROOT / "kernels" / "public-key"
 
-NATIVE = ["clang-19", "-fsanitize=undefined", "-fsanitize-trap"]
+NATIVE = [STOCK_CC, "-fsanitize=undefined", "-fsanitize-trap"]
 RV64 = [BIN / "clang", "-static", "-march=rv64gc_zbkc", "-mcrypto-ext"]
 RV32 = [BIN / "clang", "--target=riscv32-unknown-elf", "-march=rv32imc_zbkc", "-mcrypto-ext"]
 WIDE = ["-Xclang", "-fexperimental-max-bitint-width=256"]

@@ -13,7 +13,7 @@ from crypto_ext.cores.cores import TIMER, load
 from crypto_ext.errors import Error
 from crypto_ext.running import emulator, isolation, timing
 from crypto_ext.toolchain import BIN, LIB
-from toolchain import compile_program, run, run_for_peak
+from toolchain import LIBLLVM, compile_program, run, run_for_peak
 
 # The header, and the records that start and end a call.
 EMPTY_TRACE = b"XCTRACE" + struct.pack("<IB", 1, 64) + bytes([6, 8])
@@ -72,7 +72,7 @@ def test_the_key_covers_every_instrument(tmp_path, monkeypatch):
     tools = [
         BIN.parent / "programs" / name for name in (TIMER.name, "qemu-riscv32", "qemu-riscv64")
     ]
-    tools += [LIB / name for name in ("libLLVM.so.19.1", "libxcrypt-exec.so", "libxcrypt-trace.so")]
+    tools += [LIB / name for name in (LIBLLVM, "libxcrypt-exec.so", "libxcrypt-trace.so")]
     tools.append(Path(emulator.__file__))
     assert {tool.resolve() for tool in tools} <= {file.resolve() for file in timing.instruments()}
 

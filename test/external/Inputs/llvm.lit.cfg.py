@@ -12,7 +12,7 @@ config.targets = {"RISCV"}
 config.target_triple = "riscv64-unknown-linux-gnu"
 config.available_features |= {"riscv-registered-target", "shell", "system-linux"}
 config.environment["PATH"] = os.pathsep.join(
-    [lit_config.params["tools"], "/usr/lib/llvm-19/bin", os.environ["PATH"]]
+    [lit_config.params["tools"], lit_config.params["stock"], os.environ["PATH"]]
 )
 config.environment["CLANG_NO_DEFAULT_CONFIG"] = "1"
 config.substitutions += [

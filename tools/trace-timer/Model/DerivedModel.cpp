@@ -23,13 +23,13 @@ DerivedModel::DerivedModel(const Decoder &MC,
                            const CoreSpec &Spec)
     : MC(MC), Base(std::move(TheBase)), Spec(Spec), Model(createModel()),
       Processor{"derived", NoFeatures, NoFeatures, &Model},
-      STI(Triple(), Processor.Key, Processor.Key, "", {}, Processor,
+      STI(Triple(), Processor.Key, Processor.Key, "", {}, {}, Processor,
           Uses.data(), Latencies.data(), Base->getBypasses().data(), nullptr,
           nullptr, nullptr),
-      Chooser(STI, MC.getInstrInfo()),
+      Chooser(STI, MC.getInstrInfo()), Calls(&MC.getInstrInfo()),
       // Of real instructions, LLVM marks only c.jal and c.jalr as calls, and
       // those arrive expanded: a call costs what the model says of jal.
-      Builder(STI, MC.getInstrInfo(), MC.getRegisterInfo(), nullptr, Chooser,
+      Builder(STI, MC.getInstrInfo(), MC.getRegisterInfo(), &Calls, Chooser,
               /*CallLatency=*/1) {}
 
 MCSchedModel DerivedModel::createModel() {
@@ -102,19 +102,6 @@ unsigned DerivedModel::getClass(const InstTiming &Timing) {
   return ID;
 }
 
-/// The disassembler gives a register pair as its even register.
-static MCInst withWholePairs(MCInst Inst, const Decoder &MC) {
-  const MCRegisterInfo &MRI = MC.getRegisterInfo();
-  const MCInstrDesc &Desc = MC.getInstrInfo().get(Inst.getOpcode());
-  for (auto [Operand, Info] : zip(Inst, Desc.operands()))
-    if (Info.RegClass == RISCV::GPRPairRegClassID &&
-        Operand.getReg() != RISCV::X0)
-      Operand.setReg(MRI.getMatchingSuperReg(Operand.getReg(),
-                                             RISCV::sub_gpr_even,
-                                             &MRI.getRegClass(Info.RegClass)));
-  return Inst;
-}
-
 static uint32_t encode(const MCInst &Inst, const Decoder &MC) {
   auto STI = MC.createSubtarget("generic", "");
   MCContext Context(STI->getTargetTriple(), nullptr, &MC.getRegisterInfo(),
@@ -150,7 +137,7 @@ Expected<InstTiming> DerivedModel::getTiming(const MCInst &Inst) const {
 Expected<std::unique_ptr<mca::Instruction>>
 DerivedModel::build(const MCInst &Inst, const InstTiming &Timing) {
   Chooser.Chosen = getClass(Timing);
-  auto Built = Builder.createInstruction(withWholePairs(Inst, MC), {});
+  auto Built = Builder.createInstruction(Inst, {});
   if (Built && Spec.get("coprocessor") &&
       (Timing.Kind == "pack" ||
        MC.getInstrInfo().getName(Inst.getOpcode()).starts_with("CX_")))

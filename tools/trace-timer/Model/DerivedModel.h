@@ -83,6 +83,8 @@ private:
   llvm::SubtargetSubTypeKV Processor;
   llvm::MCSubtargetInfo STI;
   ClassChooser Chooser;
+  /// Not the target's, which would take every jal for a call.
+  llvm::MCInstrAnalysis Calls;
   llvm::mca::InstrBuilder Builder;
 };
 

@@ -12,13 +12,13 @@ using namespace xcrypt;
 
 unsigned AddressLSUnit::admit(const mca::Instruction &Inst,
                               ProducerCallback OnProducer) {
-  unsigned GroupID = createMemoryGroup();
+  unsigned GroupID = NextGroupID++;
   if (QueueSize && (nextLoads() || nextStores()))
     Queue.push_back(GroupID);
-  mca::MemoryGroup &Group = getGroup(GroupID);
+  MemoryGroup &Group = *(Groups[GroupID] = std::make_unique<MemoryGroup>());
   Group.addInstruction();
   auto WaitFor = [&](const Write &Earlier) {
-    getGroup(Earlier.GroupID).addSuccessor(&Group, /*IsDataDependent=*/true);
+    Groups.at(Earlier.GroupID)->addSuccessor(&Group, /*IsDataDependent=*/true);
     OnProducer(*Earlier.Writer);
   };
 
@@ -37,13 +37,13 @@ unsigned AddressLSUnit::dispatch(const mca::InstRef &IR) {
   bool IsStore = nextStores(), Waits = nextWaitsForAllStores();
   unsigned GroupID =
       admit(*IR.getInstruction(), [](const mca::Instruction &) {});
-  while (!Stores.empty() && !isValidGroupID(Stores.front()))
+  while (!Stores.empty() && !Groups.contains(Stores.front()))
     Stores.pop_front();
   if (Waits)
     for (unsigned Store : make_filter_range(
-             Stores, [&](unsigned ID) { return isValidGroupID(ID); }))
-      getGroup(Store).addSuccessor(&getGroup(GroupID),
-                                   /*IsDataDependent=*/true);
+             Stores, [&](unsigned ID) { return Groups.contains(ID); }))
+      Groups.at(Store)->addSuccessor(Groups.at(GroupID).get(),
+                                     /*IsDataDependent=*/true);
   if (IsStore)
     Stores.push_back(GroupID);
   return GroupID;

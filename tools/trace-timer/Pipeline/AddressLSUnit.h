@@ -75,7 +75,7 @@ private:
   using Block = std::array<Write, BlockCells>;
 
   static bool inMemory(llvm::ArrayRef<Range> Ranges);
-  bool isInFlight(const Write &W) const { return isValidGroupID(W.GroupID); }
+  bool isInFlight(const Write &W) const { return Groups.contains(W.GroupID); }
   void forEachProducer(const Range &Read,
                        llvm::function_ref<void(const Write &)> Callback);
   void record(const Range &Cells, const Write &W);

@@ -20,7 +20,7 @@ Error WakeupStage::execute(mca::InstRef &IR) {
 
   for (const mca::ReadState &Read : Inst.getUses())
     for (MCRegUnit Unit : MRI.regunits(Read.getRegisterID()))
-      if (std::optional<Token> Writer = Writers[Unit]) {
+      if (std::optional<Token> Writer = Writers[unsigned(Unit)]) {
         if (!STI || !waitForBypass(*Writer, Read, Self))
           waitFor(*Writer, Self);
         Issue.updateRank(Entries[*Writer].IR);
@@ -29,7 +29,7 @@ Error WakeupStage::execute(mca::InstRef &IR) {
     orderAccess(Inst);
   for (const mca::WriteState &Write : Inst.getDefs())
     for (MCRegUnit Unit : MRI.regunits(Write.getRegisterID()))
-      Writers[Unit] = Self;
+      Writers[unsigned(Unit)] = Self;
 
   return Entries[Self].NumProducersLeft ? Error::success()
                                         : moveToTheNextStage(IR);
@@ -89,12 +89,13 @@ void WakeupStage::orderAccess(mca::Instruction &Inst) {
 
   if (LSU.nextStores()) {
     Entries[Self].Lifts.push_back(&Stores.emplace_back());
-    // It follows the data in a plain store, and the result in an atomic one.
-    constexpr int AddressOperand = 1;
+    // It follows the data, which in an atomic store follows the result.
+    int AddressOperand = Inst.getDesc().Writes.empty() ? 1 : 2;
     for (const mca::ReadState &Read : Inst.getUses())
       if (LoadsWaitForAddresses &&
           Read.getDescriptor().OpIndex == AddressOperand)
-        if (auto Writer = Writers[*MRI.regunits(Read.getRegisterID()).begin()])
+        if (auto Writer =
+                Writers[unsigned(*MRI.regunits(Read.getRegisterID()).begin())])
           Entries[*Writer].Lifts.push_back(&Addresses.emplace_back());
   }
   Inst.setLSUTokenID(LSU.admit(Inst, [&](const mca::Instruction &Producer) {
@@ -111,8 +112,8 @@ void WakeupStage::onEvent(const mca::HWInstructionEvent &Event) {
   Token Self = Inst.getRCUTokenID();
   for (const mca::WriteState &Write : Inst.getDefs())
     for (MCRegUnit Unit : MRI.regunits(Write.getRegisterID()))
-      if (Writers[Unit] == Self)
-        Writers[Unit].reset();
+      if (Writers[unsigned(Unit)] == Self)
+        Writers[unsigned(Unit)].reset();
   if (STI)
     releaseEarly(Inst);
   // Moved, so that a long list does not keep its memory.

@@ -3,7 +3,6 @@
 Flags cannot show a target attribute, inline assembly or a library that was built elsewhere.
 """
 
-import bisect
 import itertools
 import re
 import tempfile
@@ -25,8 +24,9 @@ from .store import compiler_stamp, digest, load_entry, save_entry, store_dir
 
 # The major opcodes that RISC-V leaves to vendors, of which XCrypt has the first two.
 _CUSTOM_OPCODES = (0x0B, 0x2B)
-_LABEL_OR_UNKNOWN = re.compile(r"^\w+ <(.*)>:$|^ *(\w+): (\w+)[^\t\n]*\t<unknown>", re.MULTILINE)
-_MAPPING_SYMBOL = re.compile(r"^ *\d+: (\w+) +0 NOTYPE +LOCAL +\w+ +(\d+) \$([dx])", re.MULTILINE)
+_LABEL_OR_UNKNOWN = re.compile(
+    r"^\w+ <(.*)>:$|^ *(\w+): (?:(\w+)[^\t\n]*\t<unknown>|[^\t\n]*\t\.word\t0x(\w+))", re.MULTILINE
+)
 
 
 class Unknown(NamedTuple):
@@ -68,26 +68,18 @@ def read_contents(program: Path) -> Contents:
 
 
 def _find_unknowns(program: Path) -> list[Unknown]:
-    """The disassembler takes its ISA from the attributes, but decodes data as if it were code."""
+    """The disassembler takes its ISA from the attributes."""
     # It writes a line at a time, which through a pipe would take as long as the disassembly.
     with tempfile.TemporaryFile("w+", errors="replace") as file:
         command: list[str | Path] = [built(BIN / "llvm-objdump"), "-d", program]
         call(command, "cannot disassemble the program", stdout=file)
         file.seek(0)
         listing = file.read()
-    if "<unknown>" not in listing:
-        return []
-    table = call([built(BIN / "llvm-readelf"), "--syms", program], "cannot read the program")
-    symbols = _MAPPING_SYMBOL.findall(table)
-    code = {section for _, section, kind in symbols if kind == "x"}
-    marks = sorted((int(at, 16), kind) for at, section, kind in symbols if section in code)
     found, function = [], ""
-    for label, at, word in _LABEL_OR_UNKNOWN.findall(listing):
+    for label, at, code, data in _LABEL_OR_UNKNOWN.findall(listing):
         function = label or function
-        if word:
-            index = bisect.bisect(marks, (int(at, 16), "x"))
-            is_instruction = index > 0 and marks[index - 1][1] == "x"
-            found.append(Unknown(int(at, 16), int(word, 16), function, is_instruction))
+        if at:
+            found.append(Unknown(int(at, 16), int(code or data, 16), function, bool(code)))
     return found
 
 

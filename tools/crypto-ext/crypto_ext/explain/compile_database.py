@@ -66,7 +66,7 @@ _KEPT_FOR_RISCV = re.compile(
 )
 # The host's C library has to come after the one for RISC-V.
 _HOST_INCLUDES = re.compile(r"/usr/include(/\w+-linux-gnu)?/?")
-# What GCC 12 accepts, and Clang 19 by default does not.
+# What GCC 12 accepts, and Clang by default does not.
 _LENIENT = (
     "-w",
     "-Wno-c++11-narrowing",

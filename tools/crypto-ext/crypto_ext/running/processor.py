@@ -34,13 +34,15 @@ _UNREPORTED = {
 _ON_REQUEST = (
     "zama16b", "ztso", "zcmp", "zcmt", "xventanacondops", "xtheadba", "xtheadbb", "xtheadbs",
     "xtheadcmo", "xtheadcondmov", "xtheadfmemidx", "xtheadmac", "xtheadmemidx", "xtheadmempair",
-    "xtheadsync",
+    "xtheadsync", "xmipscbop", "xmipscmov", "xmipslsp", "zilsd",
 )  # fmt: skip
 # Parts and bundles of the above, promises about memory, hints, and what only privileged code sees.
 _IMPLICIT = re.compile(
     r"[beg]|zmmul|zaamo|zalrsc|zc[adef]|zk|zks|zvk[ns][cg]?|zve(32[xf]|64[xfd])"
-    r"|zic64b|zicc(amoa|if|lsm|rse)|za(64|128)rs|zicfi(lp|ss)|s\w+"
-    r"|xsfcease|xsifivec(flush|discard)dlone"
+    r"|zic64b|zicc(amo[ac]|if|lsm|rse)|za(64|128)rs|zicfi(lp|ss)|s\w+"
+    r"|xsfcease|xsifivec(flush|discard)dlone|xsf[ms]clic"
+    # No C leads to it, and a processor that has it should still run compiled code.
+    r"|xsmtvdot"
 )
 _VECTOR_LENGTH = re.compile(r"zvl(\d{1,9})b")
 
@@ -55,7 +57,13 @@ _CUSTOM_OPCODES = [
     ("xcrypt", "xcrypt.*", {0, 1}),
     ("xthead", "xthead.*", {0}),
     ("xventana", "xventanacondops", {3}),
-    ("xsf", "xsfv.*", {2}),
+    ("xsf", "xsfv(cp|fnr|fw|q).*", {2}),
+    ("xmips", "xmips(cbop|cmov|lsp)", {0}),
+    ("xsmt", "xsmtvdot", {1}),
+    ("xandes", "xandesperf", {0, 1, 2}),
+    ("xandes", "xandes.*", {2}),
+    ("xrivos", "xrivos.*", {2}),
+    ("xqci", "xqci(a|ac|bm|cli|cm|cs|io|lsm|sls)?", {0, 1, 2}),
     ("xcv", "xcv(bi|elw)", {0}),
     ("xcv", "xcvmem", {0, 1}),
     ("xcv", "xcvalu", {1}),

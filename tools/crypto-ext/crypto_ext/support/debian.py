@@ -94,7 +94,7 @@ def _offers(package: SourcePackage) -> Iterator[Package]:
     listed = [
         describe(suite, fields)
         for suite in _SUITES
-        for fields in read_index(suite, True, keys, gpgv)
+        for fields in read_index(suite, "source", keys, gpgv)
         if fields["Package"] == package.name
     ]
     yield from sorted(listed, key=lambda each: each.version != package.version)
@@ -122,7 +122,7 @@ def _fetch_best(package: SourcePackage) -> str:
 
 def _label(name: str, version: str) -> str:
     # Make, Meson and search paths all give a colon a meaning of its own.
-    return f"{name}_{version.replace(':', '_')}"
+    return f"{name}_{version}".replace(":", "_")
 
 
 def _source_entry(name: str, version: str) -> Path:

@@ -22,7 +22,6 @@ from ..errors import Error
 # The release that the build and the suites take their packages from.
 RELEASE = "bookworm"
 _SECONDS_OF_SILENCE, _ATTEMPTS = 60, 3
-_INDICES = {False: "main/binary-amd64/Packages.xz", True: "main/source/Sources.xz"}
 
 
 class NotOfferedError(Error):
@@ -102,8 +101,12 @@ def _signed_text(signed: Path, keyring: Path, gpgv: str | Path) -> str | None:
     return text.read_text() if b"[GNUPG:] GOODSIG " in status else None
 
 
-def read_index(suite: str, sources: bool, keyring: Path, gpgv: str | Path) -> list[dict[str, str]]:
-    """The fields of each package of `suite`; none if no archive has that."""
+def read_index(suite: str, form: str, keyring: Path, gpgv: str | Path) -> list[dict[str, str]]:
+    """The fields of each package of `suite`; none if no archive has that.
+
+    `form` is "source" or an architecture.
+    """
+    name = "main/source/Sources.xz" if form == "source" else f"main/binary-{form}/Packages.xz"
     for archive in archives():
         with tempfile.TemporaryDirectory() as scratch:
             signed = Path(scratch, "InRelease")
@@ -112,8 +115,7 @@ def read_index(suite: str, sources: bool, keyring: Path, gpgv: str | Path) -> li
             if not (release := _signed_text(signed, keyring, gpgv)):
                 raise Error(f"{archive}/dists/{suite}/InRelease is not signed by Debian")
             rows = map(str.split, email.message_from_string(release)["SHA256"].strip().split("\n"))
-            hashes = {name: sha256 for sha256, _, name in rows}
-            name = _INDICES[sources]
+            hashes = {path: sha256 for sha256, _, path in rows}
             index = download(File(f"dists/{suite}/{name}", hashes[name]), signed.parent, [archive])
             paragraphs = lzma.decompress(index.read_bytes()).decode().strip().split("\n\n")
             return [dict(email.message_from_string(each)) for each in paragraphs if each]

@@ -71,9 +71,10 @@ Value *clang::CodeGen::emitXCryptBuiltin(IRBuilderBase &Builder,
     Ops.push_back(XLen == 64 ? Builder.getInt64(0)
                              : Builder.CreateLShr(Ops[0], 32));
 
-  Function *Callee = Intrinsic::getDeclaration(
+  Function *Callee = Intrinsic::getOrInsertDeclaration(
       Builder.GetInsertBlock()->getModule(), ID,
-      Intrinsic::isOverloaded(ID) ? llvm::ArrayRef(XLenTy) : std::nullopt);
+      Intrinsic::isOverloaded(ID) ? llvm::ArrayRef(XLenTy)
+                                  : llvm::ArrayRef<llvm::Type *>());
   for (auto [Op, Param] : zip_equal(Ops, Callee->args())) {
     llvm::Type *Ty = Param.getType();
     if (Ty->isIntegerTy())
@@ -87,7 +88,8 @@ Value *clang::CodeGen::emitXCryptBuiltin(IRBuilderBase &Builder,
   // An aliased lookup is an ordinary load.
   if (Callee->onlyReadsMemory() && Ops.front()->getType()->isPointerTy() &&
       cast<ConstantInt>(Ops.back())->isOne())
-    Result->addParamAttr(0, Attribute::NoCapture);
+    Result->addParamAttr(0, Attribute::getWithCaptureInfo(Result->getContext(),
+                                                          CaptureInfo::none()));
   if (ResultType->isVectorTy())
     return Builder.CreateExtractVector(ResultType, Result, Builder.getInt64(0));
   return Result->getType()->isVoidTy()

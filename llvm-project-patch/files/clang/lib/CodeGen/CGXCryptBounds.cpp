@@ -45,6 +45,18 @@ void clang::CodeGen::recordXCryptBounds(LoadInst &Load) {
       !Load.getType()->isIntegerTy())
     return;
 
+  const DataLayout &DL = Load.getDataLayout();
+  auto Number = [&](uint64_t N) {
+    return ConstantAsMetadata::get(
+        ConstantInt::get(Type::getInt64Ty(Load.getContext()), N));
+  };
+  // An array of one element may stand for a flexible one.
+  if (Type *Row = Subscript->getSourceElementType();
+      Row->getArrayNumElements() > 1)
+    Load.setMetadata(
+        "xcrypt.row",
+        MDNode::get(Load.getContext(), Number(DL.getTypeAllocSize(Row))));
+
   // Widen to the outermost dimension that has a variable subscript.
   GetElementPtrInst *Outer = Subscript;
   while (auto *Row = getSelection<ArrayType>(Outer->getPointerOperand())) {
@@ -56,14 +68,9 @@ void clang::CodeGen::recordXCryptBounds(LoadInst &Load) {
   if (!Member || (Outer == Subscript && isTrailing(*Member)))
     return;
 
-  const DataLayout &DL = Load.getDataLayout();
   APInt Offset(DL.getIndexTypeSizeInBits(Subscript->getType()), 0);
   Subscript->getPointerOperand()->stripAndAccumulateConstantOffsets(
       DL, Offset, /*AllowNonInbounds=*/true);
-  auto Number = [&](uint64_t N) {
-    return ConstantAsMetadata::get(
-        ConstantInt::get(Type::getInt64Ty(Load.getContext()), N));
-  };
   Load.setMetadata("xcrypt.bounds",
                    MDNode::get(Load.getContext(),
                                {Number(Offset.getSExtValue()),

@@ -23,6 +23,9 @@ namespace clang::CodeGen {
 /// attaches `!xcrypt.bounds !{i64 offset, i64 size}`: where the array lies, in
 /// bytes, from the pointer to the struct. A trailing member may be allocated
 /// shorter than it is declared, so of that only a whole row counts.
+///
+/// A load whose last subscript is variable, in any array of fixed size, also
+/// gets `!xcrypt.row !{i64 size}`: the bytes of that array.
 void recordXCryptBounds(llvm::LoadInst &Load);
 
 } // namespace clang::CodeGen

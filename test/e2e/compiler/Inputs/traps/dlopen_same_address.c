@@ -40,7 +40,7 @@ int main(void) {
     *(const u32 **)dlsym(library, "keys") = keys;
     on_signal(SIGSEGV, (void (*)(int))dlsym(library, "handler"));
     forbid_keys(keys);
-    CHECK(((u32(*)(const u32 *))dlsym(library, "with_keys"))(keys),
+    CHECK(((u32 (*)(const u32 *))dlsym(library, "with_keys"))(keys),
           model_cipher(&m, 1, ROUNDS));
     on_signal(SIGSEGV, SIG_DFL);
     NEED(dlclose(library) == 0);

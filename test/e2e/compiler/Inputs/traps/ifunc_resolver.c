@@ -18,8 +18,8 @@ HOT u32 keyed(const Keyed *own, u32 rounds) {
 // With nothing but cx.sbox, this loop works on an aligned copy.
 #define CHAIN(t, x)                                                            \
   ((t[0][BYTE(x, 3)] + t[1][BYTE(x, 2)] ^ t[2][BYTE(x, 1)]) + t[3][BYTE(x, 0)])
-__attribute__((target("arch=rv64gc_xcryptsbox;tune=cx-4w"))) HOT u32
-chained(const Keyed *own, u32 rounds) {
+__attribute__((target("arch=rv64gc_xcryptsbox;tune=cx-4w")))
+HOT u32 chained(const Keyed *own, u32 rounds) {
   u32 x = 1;
   for (u32 r = 0; r < rounds; r++)
     for (u32 i = 0; i < 16; i++)

@@ -70,7 +70,7 @@ void RISCVValueFlow::addDefinitions(const MachineInstr &MI, unsigned Position) {
     if (Def.getReg() != RISCV::X0 &&
         !(MI.isCall() && Def.getReg() == RISCV::X2))
       for (MCRegUnit Unit : TRI.regunits(Def.getReg()))
-        Add(Unit, /*IsPartial=*/false);
+        Add(Location(Unit), /*IsPartial=*/false);
 
   if (!MI.mayStore() || MI.isCall())
     return;
@@ -102,7 +102,7 @@ void RISCVValueFlow::ask(const MachineInstr &User, Location Where) {
 void RISCVValueFlow::askRegister(const MachineInstr &User, MCRegister Reg) {
   if (Reg && Reg != RISCV::X0)
     for (MCRegUnit Unit : TRI.regunits(Reg))
-      ask(User, Unit);
+      ask(User, Location(Unit));
 }
 
 void RISCVValueFlow::askOperands(const MachineInstr &MI, Location Defined,
@@ -112,7 +112,7 @@ void RISCVValueFlow::askOperands(const MachineInstr &MI, Location Defined,
     bool ToSaved = MI.getOpcode() == RISCV::CM_MVSA01;
     for (unsigned I : {0, 1}) {
       MCRegister Saved = MI.getOperand(I).getReg(), Argument = RISCV::X10 + I;
-      if (TRI.hasRegUnit(ToSaved ? Saved : Argument, Defined))
+      if (TRI.hasRegUnit(ToSaved ? Saved : Argument, MCRegUnit(Defined)))
         askRegister(MI, ToSaved ? Argument : Saved);
     }
     return;
@@ -123,7 +123,7 @@ void RISCVValueFlow::askOperands(const MachineInstr &MI, Location Defined,
   if (unsigned Last = MI.getNumExplicitDefs() - 1;
       MI.getNumExplicitDefs() == 1u + MI.mayLoad() && MI.mayLoadOrStore() &&
       MI.getOperand(Last).isTied() && Defined < TRI.getNumRegUnits() &&
-      TRI.hasRegUnit(MI.getOperand(Last).getReg(), Defined)) {
+      TRI.hasRegUnit(MI.getOperand(Last).getReg(), MCRegUnit(Defined))) {
     for (const MachineOperand &Use : MI.all_uses())
       if (Use.getOperandNo() >= MI.findTiedOperandIdx(Last))
         askRegister(MI, Use.getReg());
@@ -167,11 +167,11 @@ void RISCVValueFlow::answer(const Query &Q, const Visitor &V) {
     return;
   bool IsRegister = Q.Where < TRI.getNumRegUnits();
   if (Q.MBB->isEntryBlock() && IsRegister)
-    V.OnEntry(Q.Where);
+    V.OnEntry(MCRegUnit(Q.Where));
   // The unwinder sets these to an exception and its type.
   if (Q.MBB->isEHPad() && IsRegister &&
-      (TRI.hasRegUnit(RISCV::X10, Q.Where) ||
-       TRI.hasRegUnit(RISCV::X11, Q.Where)))
+      (TRI.hasRegUnit(RISCV::X10, MCRegUnit(Q.Where)) ||
+       TRI.hasRegUnit(RISCV::X11, MCRegUnit(Q.Where))))
     return;
   for (const MachineBasicBlock *From : Q.MBB->predecessors())
     Worklist.push_back({From, UINT_MAX, Q.Where});

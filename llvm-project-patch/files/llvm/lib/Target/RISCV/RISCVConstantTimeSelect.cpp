@@ -22,9 +22,11 @@ using namespace llvm;
 bool llvm::emitRISCVBranchlessSelect(MachineInstr &MI) {
   MachineFunction &MF = *MI.getMF();
   const auto &ST = MF.getSubtarget<RISCVSubtarget>();
+  // Some vendors' conditions test a bit. The check reports their branches.
   if (!ST.cryptoConstantTime() ||
-      (MI.getOpcode() != RISCV::Select_GPR_Using_CC_GPR &&
-       MI.getOpcode() != RISCV::Select_GPR_Using_CC_Imm))
+      !is_contained(
+          {RISCV::Select_GPR_Using_CC_GPR, RISCV::Select_GPR_Using_CC_SImm5_CV},
+          MI.getOpcode()))
     return false;
 
   auto Emit = [&](unsigned Opcode, Register First, MachineOperand Second) {
@@ -47,7 +49,7 @@ bool llvm::emitRISCVBranchlessSelect(MachineInstr &MI) {
            Other = MI.getOperand(5).getReg();
   if (is_contained({RISCVCC::COND_EQ, RISCVCC::COND_GE, RISCVCC::COND_GEU},
                    CC)) {
-    CC = RISCVCC::getOppositeBranchCondition(CC);
+    CC = RISCVCC::getInverseBranchCondition(CC);
     std::swap(Chosen, Other);
   }
 

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "RISCVConstantTimeSources.h"
+#include "RISCVCallingConv.h"
 #include "RISCVSubtarget.h"
 #include "XCrypt/Analysis/DataSources.h"
 #include "llvm/CodeGen/Analysis.h"
@@ -34,13 +35,12 @@ void RISCVDataSources::locateArguments() {
   SmallVector<CCValAssign> Places;
   CCState State(CC, F.isVarArg(), const_cast<MachineFunction &>(MF), Places,
                 Context);
-  RVVArgDispatcher Vectors(&MF, &TLI, F.getFunctionType()->params());
   SmallVector<const Argument *> Owners;
   auto Assign = [&](const Argument *Owner, Type *Ty, MVT VT,
                     ISD::ArgFlagsTy Flags) {
-    (CC == CallingConv::Fast ? RISCV::CC_RISCV_FastCC : RISCV::CC_RISCV)(
-        DL, ST.getTargetABI(), Owners.size(), VT, VT, CCValAssign::Full, Flags,
-        State, /*IsFixed=*/true, /*IsRet=*/false, Ty, TLI, Vectors);
+    (CC == CallingConv::Fast ? CC_RISCV_FastCC : CC_RISCV)(
+        Owners.size(), VT, VT, CCValAssign::Full, Flags, State, /*IsRet=*/false,
+        Ty);
     Owners.push_back(Owner);
   };
 
@@ -48,8 +48,8 @@ void RISCVDataSources::locateArguments() {
   SmallVector<ISD::OutputArg> Results;
   GetReturnInfo(CC, F.getReturnType(), F.getAttributes(), Results, TLI, DL);
   if (!static_cast<const TargetLowering &>(TLI).CanLowerReturn(
-          CC, const_cast<MachineFunction &>(MF), F.isVarArg(), Results,
-          Context))
+          CC, const_cast<MachineFunction &>(MF), F.isVarArg(), Results, Context,
+          F.getReturnType()))
     Assign(nullptr, nullptr, ST.getXLenVT(), {});
 
   for (const Argument &Arg : F.args()) {

@@ -11,42 +11,37 @@
 //
 //===----------------------------------------------------------------------===//
 
-class XCryptExtension<string name, string desc,
-                      list<SubtargetFeature> implies = []>
-    : RISCVExtension<!tolower(name), 1, 0, "'" # name # "' (" # desc # ")",
-                     implies>;
-
 class HasXCrypt<SubtargetFeature feature>
     : Predicate<"Subtarget->" # !subst("Has", "has", NAME) # "()">,
       AssemblerPredicate<(all_of feature), feature.Desc>;
 
 def FeatureVendorXCryptRot
-    : XCryptExtension<"XCryptRot", "Rotate Fused with Exclusive Or">;
+    : RISCVExtension<1, 0, "Rotate Fused with Exclusive Or">;
 def FeatureVendorXCryptSBox
-    : XCryptExtension<"XCryptSBox", "Byte-Indexed Table Loads">;
+    : RISCVExtension<1, 0, "Byte-Indexed Table Loads">;
 def FeatureVendorXCryptXBox
-    : XCryptExtension<"XCryptXBox", "Bit Gather">;
+    : RISCVExtension<1, 0, "Bit Gather">;
 def FeatureVendorXCryptMulMod
-    : XCryptExtension<"XCryptMulMod", "Multiplication Modulo 65537">;
+    : RISCVExtension<1, 0, "Multiplication Modulo 65537">;
 def FeatureVendorXCryptPTLU
-    : XCryptExtension<"XCryptPTLU", "Parallel Lookups in On-Chip Tables">;
+    : RISCVExtension<1, 0, "Parallel Lookups in On-Chip Tables">;
 def FeatureVendorXCryptPTLUX
-    : XCryptExtension<"XCryptPTLUX", "Parallel Lookups with Exclusive Or",
-                      [FeatureVendorXCryptPTLU]>;
+    : RISCVExtension<1, 0, "Parallel Lookups with Exclusive Or",
+                     [FeatureVendorXCryptPTLU]>;
 // Not part of XCrypt, since it needs vector registers.
 def FeatureVendorXCryptVPTLU
-    : XCryptExtension<"XCryptVPTLU", "Parallel Lookups on Vector Registers",
-                      [FeatureVendorXCryptPTLU, FeatureStdExtZve32x,
-                       FeatureStdExtZvl128b]>;
+    : RISCVExtension<1, 0, "Parallel Lookups on Vector Registers",
+                     [FeatureVendorXCryptPTLU, FeatureStdExtZve32x,
+                      FeatureStdExtZvl128b]>;
 // Not part of XCrypt, which is the set of version 1.0.
 def FeatureVendorXCryptWatch
-    : XCryptExtension<"XCryptWatch", "On-Chip Tables That Follow Their Source",
-                      [FeatureVendorXCryptPTLU]>;
+    : RISCVExtension<1, 0, "On-Chip Tables That Follow Their Source",
+                     [FeatureVendorXCryptPTLU]>;
 def FeatureVendorXCrypt
-    : XCryptExtension<"XCrypt", "General Instructions for Symmetric Ciphers",
-                      [FeatureVendorXCryptRot, FeatureVendorXCryptSBox,
-                       FeatureVendorXCryptXBox, FeatureVendorXCryptMulMod,
-                       FeatureVendorXCryptPTLU, FeatureVendorXCryptPTLUX]>;
+    : RISCVExtension<1, 0, "General Instructions for Symmetric Ciphers",
+                     [FeatureVendorXCryptRot, FeatureVendorXCryptSBox,
+                      FeatureVendorXCryptXBox, FeatureVendorXCryptMulMod,
+                      FeatureVendorXCryptPTLU, FeatureVendorXCryptPTLUX]>;
 
 def HasVendorXCryptRot : HasXCrypt<FeatureVendorXCryptRot>;
 def HasVendorXCryptSBox : HasXCrypt<FeatureVendorXCryptSBox>;

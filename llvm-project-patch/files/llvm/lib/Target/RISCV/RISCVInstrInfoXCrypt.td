@@ -39,7 +39,7 @@ def cx_size : XCryptImm {
 // A count, encoded less one.
 def cx_count : XCryptImm {
   let EncoderMethod = "getImmOpValueMinus1";
-  let DecoderMethod = "decodeUImmPlus1Operand";
+  let DecoderMethod = "decodeUImmPlus1Operand<3>";
 }
 
 //===----------------------------------------------------------------------===//

@@ -305,12 +305,13 @@ multiclass CXSchedModel<CXCore core, int xlen> {
     foreach read = CXReads in
       def : ReadAdvance<read, 0>;
 
+    defm : UnsupportedSchedQ;
     defm : UnsupportedSchedSFB;
     defm : UnsupportedSchedV;
-    defm : UnsupportedSchedXsfvcp;
+    defm : UnsupportedSchedXsf;
     defm : UnsupportedSchedZabha;
     defm : UnsupportedSchedZfa;
-    defm : UnsupportedSchedZfh;
+    defm : UnsupportedSchedZfhmin;
     defm : UnsupportedSchedZvk;
   }
 }
@@ -329,7 +330,10 @@ defvar CXFeatures = [
   FeatureVendorXCrypt, FeatureVendorXCryptWatch, FeatureUnalignedScalarMem
 ];
 
-// Without prefer-w-inst, mulw becomes the slower mul.
+// Without prefer-w-inst, mulw becomes the slower mul. No core pairs accesses.
+defvar CXTuning = [TunePreferWInst, TuneDisableMISchedLoadClustering,
+                   TuneDisableMISchedStoreClustering];
+
 multiclass CXProcessor<string name, CXCore core> {
   defm _64 : CXSchedModel<core, 64>;
   defm _32 : CXSchedModel<core, 32>;
@@ -339,12 +343,11 @@ multiclass CXProcessor<string name, CXCore core> {
                         FeatureStdExtZvkned, FeatureVendorXCryptVPTLU],
                        []<SubtargetFeature>);
   def "" : RISCVProcessorModel<name, !cast<SchedMachineModel>(NAME # "_64Model"),
-                               [Feature64Bit] # features, [TunePreferWInst],
-                               "rv64gc">;
+                               [Feature64Bit] # features, CXTuning, "rv64gc">;
   def _RV32 : RISCVProcessorModel<name # "-rv32",
                                   !cast<SchedMachineModel>(NAME # "_32Model"),
-                                  [Feature32Bit] # features,
-                                  [TunePreferWInst], "rv32imc">;
+                                  [Feature32Bit] # features, CXTuning,
+                                  "rv32imc">;
 }
 
 defm CX_1W : CXProcessor<"cx-1w", CX1W>;

@@ -151,7 +151,7 @@ bool RISCVXCrypt::pinLookupsNearAssembly(Function &F) {
 }
 
 bool RISCVXCrypt::getMemIntrinsicInfo(TargetLowering::IntrinsicInfo &Info,
-                                      const CallInst &Call,
+                                      const CallBase &Call,
                                       unsigned IntrinsicID) {
   const IntrinsicDesc *Desc = findIntrinsic(IntrinsicID);
   if (!Desc || Call.doesNotAccessMemory() || !Call.onlyReadsMemory() ||
@@ -216,7 +216,8 @@ SDValue RISCVXCrypt::combineIntrinsic(SDNode *N,
   }
 
   for (unsigned Source = 0; Source != Node->NumSources; ++Source) {
-    APInt Used(XLen, getUsedBits(Node->Desc->Opcode, Source, Node->Imms, XLen));
+    APInt Used(XLen, getUsedBits(Node->Desc->Opcode, Source, Node->Imms, XLen),
+               /*isSigned=*/false, /*implicitTrunc=*/true);
     if (Used.isAllOnes() || Used.isZero())
       continue;
     unsigned OpNo = Node->FirstSource + Source;

@@ -45,7 +45,7 @@ bool pinLookupsNearAssembly(Function &F);
 
 /// Describes the memory that a lookup reads.
 bool getMemIntrinsicInfo(TargetLowering::IntrinsicInfo &Info,
-                         const CallInst &Call, unsigned IntrinsicID);
+                         const CallBase &Call, unsigned IntrinsicID);
 
 /// Diagnoses an intrinsic that cannot be selected, and otherwise drops the work
 /// that goes into bits of its operands that it ignores.

@@ -23,6 +23,7 @@
 #include "XCrypt/Analysis/Remainders.h"
 #include "XCrypt/Analysis/Round.h"
 #include "XCrypt/Transforms/Bytes/BytePasses.h"
+#include "XCrypt/Transforms/KeepIdioms.h"
 #include "XCrypt/Transforms/MarkRegions.h"
 #include "XCrypt/Transforms/Passes.h"
 #include "XCrypt/Transforms/Utils/RegionMarks.h"
@@ -95,7 +96,7 @@ static std::unique_ptr<MCSubtargetInfo>
 createCore(StringRef Name, const RISCVTargetMachine &TM) {
   const Triple &TT = TM.getTargetTriple();
   return std::unique_ptr<MCSubtargetInfo>(TM.getTarget().createMCSubtargetInfo(
-      TT.str(), RISCV::resolveTuneCPU(Name, TT.isArch64Bit()), ""));
+      TT, RISCV::resolveTuneCPU(Name, TT.isArch64Bit()), ""));
 }
 
 /// Takes the timings from the model of the core that is tuned for. What that
@@ -234,7 +235,10 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
     // InstCombine would sink a load into the one arm that uses it.
     MPM.addPass(createModuleToFunctionPassAdaptor(RemoveBranchesPass()));
   };
-  PB.registerPipelineEarlySimplificationEPCallback(Prepare);
+  PB.registerPipelineEarlySimplificationEPCallback(
+      [=](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
+        Prepare(MPM, Level);
+      });
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(Prepare);
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel) {
@@ -245,7 +249,7 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
         MPM.addPass(ReleaseCiphersPass());
       });
   PB.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &MPM, OptimizationLevel Level) {
+      [](ModulePassManager &MPM, OptimizationLevel Level, ThinOrFullLTOPhase) {
         if (Level != OptimizationLevel::O0)
           MPM.addPass(SelectRoundsPass(/*IsEarly=*/true));
       });
@@ -258,6 +262,16 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
           PB.getPassInstrumentationCallbacks()) {
     skipLeakingPasses(*PIC, [&TM](const Function &F) {
       return TM.getSubtargetImpl(F)->cryptoConstantTime();
+    });
+    keepRemainderLoops(*PIC, [&TM](const Function &F) {
+      const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
+      return ST.cryptoConstantTime() ||
+             (isEnabled(F, TM) && (ST.hasStdExtZbkc() || ST.hasStdExtZbc()));
+    });
+    keepScalarLookups(*PIC, [&TM](const Function &F) {
+      const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
+      return isEnabled(F, TM) && ST.hasVInstructions() &&
+             (ST.hasVendorXCryptSBox() || ST.hasVendorXCryptPTLU());
     });
     // For -print-after=NAME and -print-pipeline-passes.
     PIC->registerClassToPassNameCallback([PIC] {
@@ -386,6 +400,10 @@ INITIALIZE_PASS_BEGIN(RISCVXCryptIdioms, DEBUG_TYPE, PASS_NAME, false, false)
 INITIALIZE_PASS_DEPENDENCY(TargetPassConfig)
 INITIALIZE_PASS_END(RISCVXCryptIdioms, DEBUG_TYPE, PASS_NAME, false, false)
 
-ModulePass *llvm::createRISCVXCryptIdiomsPass() {
-  return new RISCVXCryptIdioms();
+void llvm::insertRISCVXCryptIdiomsPass(TargetPassConfig &Config) {
+  // addIRPasses is too late: by then a wide division is a loop with branches.
+  const PassInfo *Before = PassRegistry::getPassRegistry()->getPassInfo(
+      StringRef("pre-isel-intrinsic-lowering"));
+  assert(Before && "the code generator's passes are not registered");
+  Config.insertPass(Before->getTypeInfo(), &RISCVXCryptIdioms::ID);
 }

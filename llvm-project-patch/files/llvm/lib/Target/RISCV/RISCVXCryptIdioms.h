@@ -14,12 +14,12 @@
 
 namespace llvm {
 
-class ModulePass;
 class PassBuilder;
 class PassRegistry;
 class RISCVTargetMachine;
+class TargetPassConfig;
 
-ModulePass *createRISCVXCryptIdiomsPass();
+void insertRISCVXCryptIdiomsPass(TargetPassConfig &Config);
 void initializeRISCVXCryptIdiomsPass(PassRegistry &);
 
 /// Makes the analyses and passes known by name.

@@ -70,7 +70,7 @@ static bool collectBytes(SDValue V, uint64_t Shift,
 
 /// Whether \p N is only stored as a word, perhaps after an xor.
 static bool isOnlyStoredAsWord(const SDNode *N, bool AllowXor = true) {
-  return all_of(N->uses(), [=](const SDNode *User) {
+  return all_of(N->users(), [=](const SDNode *User) {
     if (const auto *Store = dyn_cast<StoreSDNode>(User))
       return Store->getMemoryVT() == MVT::i32 &&
              Store->getBasePtr().getNode() != N;
