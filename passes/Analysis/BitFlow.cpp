@@ -71,7 +71,7 @@ public:
 
   bool isOutOfSteps() const { return Steps == MaxSteps; }
 
-  std::optional<Gather> asGather(unsigned MaxSources) const;
+  std::optional<BitGather> asGather(unsigned MaxSources) const;
 
 private:
   struct Source {
@@ -257,17 +257,17 @@ bool BitFlow::Flow::step(unsigned MaxSources, Visitor Substituted) {
   return false;
 }
 
-std::optional<Gather> BitFlow::Flow::asGather(unsigned MaxSources) const {
+std::optional<BitGather> BitFlow::Flow::asGather(unsigned MaxSources) const {
   if (Sources.empty() || Sources.size() > MaxSources || NumWires > Width)
     return std::nullopt;
-  Gather G;
+  BitGather G;
   G.Bits.resize(Width);
   G.Constant = Constant;
   G.Depth = Steps;
   for (const Source &S : Sources) {
     for (int Bit = 0; Bit != getWidth(S.V); ++Bit) {
       for (uint64_t To = S.Wires[Bit]; To; To &= To - 1) {
-        Gather::Origin &O = G.Bits[countr_zero(To)];
+        BitGather::Origin &O = G.Bits[countr_zero(To)];
         if (O)
           return std::nullopt;
         O = {int16_t(G.Sources.size()), int16_t(Bit)};
@@ -338,21 +338,21 @@ BitFlow::Known BitFlow::getKnown(Value *V) {
 }
 
 bool BitFlow::forEachGather(Value *Root, unsigned MaxSources,
-                            function_ref<void(const Gather &)> Visit) {
+                            function_ref<void(const BitGather &)> Visit) {
   if (!isTracked(Root))
     return true;
   Flow F(*this, Root);
   do {
-    if (std::optional<Gather> G = F.asGather(MaxSources))
+    if (std::optional<BitGather> G = F.asGather(MaxSources))
       Visit(*G);
   } while (F.step(MaxSources));
   return !F.isOutOfSteps();
 }
 
-std::optional<Gather> BitFlow::findDeepestGather(Value *Root,
-                                                 unsigned MaxSources) {
-  std::optional<Gather> Deepest;
-  forEachGather(Root, MaxSources, [&](const Gather &G) { Deepest = G; });
+std::optional<BitGather> BitFlow::findDeepestGather(Value *Root,
+                                                    unsigned MaxSources) {
+  std::optional<BitGather> Deepest;
+  forEachGather(Root, MaxSources, [&](const BitGather &G) { Deepest = G; });
   return Deepest;
 }
 
@@ -372,7 +372,7 @@ BitFlow::findConstantSum(ArrayRef<std::pair<Value *, Wiring>> Terms,
   return F.asConstant();
 }
 
-uint64_t Gather::getVariableBits() const {
+uint64_t BitGather::getVariableBits() const {
   uint64_t Mask = 0;
   for (auto [Bit, From] : enumerate(Bits))
     Mask |= uint64_t(bool(From)) << Bit;
@@ -380,7 +380,7 @@ uint64_t Gather::getVariableBits() const {
 }
 
 /// Runs of bits, the highest first: "0*24 %x[15:8]".
-void Gather::print(raw_ostream &OS) const {
+void BitGather::print(raw_ostream &OS) const {
   ListSeparator Space(" ");
   for (int High = Bits.size() - 1, Low; High >= 0; High = Low - 1) {
     Origin From = Bits[High];
@@ -404,7 +404,7 @@ PreservedAnalyses BitFlowPrinterPass::run(Function &F,
   OS << "Bit flow in '" << F.getName() << "':\n";
   BitFlow Flows(F);
   for (Instruction &I : instructions(F)) {
-    std::optional<Gather> G = Flows.findDeepestGather(&I, /*MaxSources=*/4);
+    std::optional<BitGather> G = Flows.findDeepestGather(&I, /*MaxSources=*/4);
     if (!G || !G->Depth)
       continue;
     OS << "  ";

@@ -30,7 +30,7 @@
 namespace llvm::xcrypt {
 
 /// A value whose every bit is a source bit or zero, xored with a constant.
-struct Gather {
+struct BitGather {
   struct Origin {
     int16_t Source = -1; ///< Index into Sources; negative for a zero.
     int16_t Bit = Wiring::NoBit;
@@ -69,10 +69,10 @@ public:
   /// \p MaxSources values, nearest first. Returns false if it gave up at
   /// MaxSteps.
   bool forEachGather(Value *Root, unsigned MaxSources,
-                     function_ref<void(const Gather &)> Visit);
+                     function_ref<void(const BitGather &)> Visit);
 
   /// The gather that sees through most.
-  std::optional<Gather> findDeepestGather(Value *Root, unsigned MaxSources);
+  std::optional<BitGather> findDeepestGather(Value *Root, unsigned MaxSources);
 
   /// Calls \p Visit with each value that is met in \p Steps substitutions, and
   /// the way in which its bits reach \p Root.

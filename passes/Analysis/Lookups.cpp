@@ -110,7 +110,7 @@ private:
 SmallVector<Reading, 4> LookupFinder::read(Value *Term,
                                            std::optional<unsigned> MaxBits) {
   SmallVector<Reading, 4> Readings;
-  Flows.forEachGather(Term, /*MaxSources=*/1, [&](const Gather &G) {
+  Flows.forEachGather(Term, /*MaxSources=*/1, [&](const BitGather &G) {
     uint64_t Possible = maskTrailingOnes<uint64_t>(MaxBits.value_or(64));
     uint64_t Variable = G.getVariableBits() & Possible;
     unsigned Scale, Bits;

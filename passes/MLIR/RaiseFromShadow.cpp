@@ -34,7 +34,7 @@
 using namespace mlir;
 using namespace mlir::xcrypt;
 using llvm::xcrypt::BitFlow;
-using llvm::xcrypt::Gather;
+using llvm::xcrypt::BitGather;
 using llvm::xcrypt::MulMod;
 using llvm::xcrypt::MulModAnalysis;
 
@@ -113,9 +113,9 @@ public:
 private:
   Value raiseLookup(memref::LoadOp Load);
   Value raiseGather(Operation *Join);
-  Value raisePermutation(Emitter &B, const Gather &G);
-  bool canUseSources(const Gather &G, Operation *User) const;
-  Value getSource(Emitter &B, const Gather &G, unsigned Index) const;
+  Value raisePermutation(Emitter &B, const BitGather &G);
+  bool canUseSources(const BitGather &G, Operation *User) const;
+  Value getSource(Emitter &B, const BitGather &G, unsigned Index) const;
 
   SmallVector<Operation *> Ops;
   DenseSet<Operation *> Unvisited;
@@ -126,14 +126,14 @@ private:
 
 } // namespace
 
-static unsigned getSourceWidth(const Gather &G, unsigned Index) {
+static unsigned getSourceWidth(const BitGather &G, unsigned Index) {
   return G.Sources[Index]->getType()->getIntegerBitWidth();
 }
 
 /// The map of the bits that come from one source.
-static SmallVector<int32_t> getMap(const Gather &G, int Index) {
+static SmallVector<int32_t> getMap(const BitGather &G, int Index) {
   SmallVector<int32_t> Map;
-  for (Gather::Origin From : G.Bits)
+  for (BitGather::Origin From : G.Bits)
     Map.push_back(From.Source == Index ? From.Bit : PermuteOp::Zero);
   return Map;
 }
@@ -141,7 +141,7 @@ static SmallVector<int32_t> getMap(const Gather &G, int Index) {
 /// The width and amount of the rotate that \p G is, perhaps of a narrower word
 /// in the low bits.
 static std::optional<std::pair<unsigned, unsigned>>
-matchRotate(const Gather &G) {
+matchRotate(const BitGather &G) {
   uint64_t Variable = G.getVariableBits();
   unsigned Width = llvm::popcount(Variable);
   if (G.Sources.size() != 1 || !llvm::isMask_64(Variable) || Width < 8 ||
@@ -153,13 +153,13 @@ matchRotate(const Gather &G) {
   return std::nullopt;
 }
 
-bool GatherRaiser::canUseSources(const Gather &G, Operation *User) const {
+bool GatherRaiser::canUseSources(const BitGather &G, Operation *User) const {
   return llvm::all_of(G.Sources, [&](llvm::Value *Source) {
     return bool(getOperand(S, Source, User));
   });
 }
 
-Value GatherRaiser::getSource(Emitter &B, const Gather &G,
+Value GatherRaiser::getSource(Emitter &B, const BitGather &G,
                               unsigned Index) const {
   return B.resize(S.getOriginal(G.Sources[Index]),
                   B.getIntegerType(getSourceWidth(G, Index)));
@@ -199,9 +199,9 @@ Value GatherRaiser::raiseLookup(memref::LoadOp Load) {
     }
   }
 
-  std::optional<Gather> Deepest;
+  std::optional<BitGather> Deepest;
   FieldAttr Field;
-  Flows.forEachGather(Index, /*MaxSources=*/1, [&](const Gather &G) {
+  Flows.forEachGather(Index, /*MaxSources=*/1, [&](const BitGather &G) {
     uint64_t Variable = G.getVariableBits() & Possible;
     unsigned Bits = llvm::popcount(Variable), Low = G.Bits[0].Bit;
     int64_t First = Offset + (G.Constant & Possible);
@@ -231,13 +231,13 @@ Value GatherRaiser::raiseLookup(memref::LoadOp Load) {
 
 /// The source's own way may be a network that is far better than any lowering.
 /// One of two words is taken to have two outputs, which share its operations.
-static bool isWorthRaising(const Gather &G, unsigned Cost) {
+static bool isWorthRaising(const BitGather &G, unsigned Cost) {
   return getMoves(getMap(G, 0)).size() + getMoves(getMap(G, 1)).size() >=
              MinMoves &&
          Cost * G.Sources.size() <= MaxGrowth * G.Depth;
 }
 
-Value GatherRaiser::raisePermutation(Emitter &B, const Gather &G) {
+Value GatherRaiser::raisePermutation(Emitter &B, const BitGather &G) {
   Type Ty = B.getIntegerType(G.Bits.size());
   unsigned Count = G.Sources.size();
   if (Count == 1 || getSourceWidth(G, 0) + getSourceWidth(G, 1) > 64) {
@@ -279,9 +279,9 @@ Value GatherRaiser::raiseGather(Operation *Join) {
       return User != Join && !Unvisited.contains(User);
     });
   };
-  std::optional<Gather> Chosen;
+  std::optional<BitGather> Chosen;
   bool IsFinal = false;
-  Flows.forEachGather(Root, /*MaxSources=*/2, [&](const Gather &G) {
+  Flows.forEachGather(Root, /*MaxSources=*/2, [&](const BitGather &G) {
     if (IsFinal || !G.Depth || !canUseSources(G, Join))
       return;
     Chosen = G;

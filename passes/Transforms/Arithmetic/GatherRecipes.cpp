@@ -25,7 +25,8 @@ namespace {
 
 class RecipeBuilder {
 public:
-  RecipeBuilder(const Gather &G, const Machine &M, BitFlow &Flows, bool InLoop)
+  RecipeBuilder(const BitGather &G, const Machine &M, BitFlow &Flows,
+                bool InLoop)
       : G(G), M(M), Flows(Flows), InLoop(InLoop), Width(G.Bits.size()),
         Variable(G.getVariableBits()) {}
 
@@ -47,7 +48,7 @@ private:
   /// Adds the steps that give the result its type and its constant.
   GatherRecipe finish(GatherRecipe R, uint64_t Constant) const;
 
-  const Gather &G;
+  const BitGather &G;
   const Machine &M;
   BitFlow &Flows;
   bool InLoop;
@@ -61,7 +62,7 @@ static uint64_t lowBits(unsigned N) { return maskTrailingOnes<uint64_t>(N); }
 
 uint64_t RecipeBuilder::getUsedBits(int Index) const {
   uint64_t Used = 0;
-  for (Gather::Origin From : G.Bits)
+  for (BitGather::Origin From : G.Bits)
     if (From.Source == Index)
       Used |= uint64_t(1) << From.Bit;
   return Used;
@@ -426,7 +427,7 @@ std::optional<GatherRecipe> RecipeBuilder::byCrossbar(unsigned LaneBits) const {
   return finish(std::move(R), G.Constant);
 }
 
-SmallVector<GatherRecipe, 4> xcrypt::findRecipes(const Gather &G,
+SmallVector<GatherRecipe, 4> xcrypt::findRecipes(const BitGather &G,
                                                  const Machine &M,
                                                  BitFlow &Flows, bool InLoop) {
   RecipeBuilder Ways(G, M, Flows, InLoop);

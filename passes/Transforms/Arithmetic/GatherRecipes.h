@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The instruction sequences that can compute a Gather, each with its cost.
+// The instruction sequences that can compute a BitGather, each with its cost.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,7 +29,7 @@ struct GatherRecipe {
 
 /// Every way to compute \p G on \p M. Constants are built outside loops, and so
 /// cost nothing \p InLoop.
-SmallVector<GatherRecipe, 4> findRecipes(const Gather &G, const Machine &M,
+SmallVector<GatherRecipe, 4> findRecipes(const BitGather &G, const Machine &M,
                                          BitFlow &Flows, bool InLoop);
 
 /// Has each cx.xbox of \p F whose map is a constant load it from a table.

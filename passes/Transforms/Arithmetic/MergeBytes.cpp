@@ -118,7 +118,7 @@ void Merger::report(Instruction *At, StringRef Idiom, StringRef Instruction) {
 /// of its low bytes and mostly die with it; the lowest placed first.
 SmallVector<Merger::Piece, 8> Merger::findPieces(Instruction &Root,
                                                  BitFlow &Flows) const {
-  std::optional<Gather> G = Flows.findDeepestGather(&Root, /*MaxSources=*/8);
+  std::optional<BitGather> G = Flows.findDeepestGather(&Root, /*MaxSources=*/8);
   if (!G || G->Constant || G->Sources.size() < 2 ||
       !isPowerOf2_32(G->Sources.size()))
     return {};

@@ -37,7 +37,7 @@ namespace {
 
 struct Output {
   Instruction *I;
-  Gather Bits;
+  BitGather Bits;
 };
 
 using Network = SmallVector<Output, 2>;
@@ -175,13 +175,13 @@ void Selector::reportBudget(Instruction &I) {
 void Selector::selectNetworks(BasicBlock &BB, BitFlow &Flows) {
   MapVector<std::pair<Value *, Value *>, Network> Networks;
   // The instructions on the way from some output to its sources.
-  DenseMap<const Value *, const Gather *> Inside;
-  std::deque<Gather> Gathers;
+  DenseMap<const Value *, const BitGather *> Inside;
+  std::deque<BitGather> Gathers;
 
   for (Instruction &I : reverse(BB)) {
     if (!isa<BinaryOperator, CastInst, IntrinsicInst>(I) || I.use_empty())
       continue;
-    const Gather *Enclosing = nullptr;
+    const BitGather *Enclosing = nullptr;
     if (all_of(I.users(), [&](const User *U) {
           Enclosing = Inside.lookup(U);
           return Enclosing && !is_contained(Enclosing->Sources, &I);
@@ -190,9 +190,9 @@ void Selector::selectNetworks(BasicBlock &BB, BitFlow &Flows) {
       continue;
     }
 
-    std::optional<Gather> G;
+    std::optional<BitGather> G;
     if (!Flows.forEachGather(&I, /*MaxSources=*/2,
-                             [&](const Gather &Deeper) { G = Deeper; }))
+                             [&](const BitGather &Deeper) { G = Deeper; }))
       reportBudget(I);
     if (!G || !G->Depth)
       continue;
@@ -215,8 +215,8 @@ void Selector::selectValues(BasicBlock &BB, BitFlow &Flows) {
         (I.hasOneUse() && isJoin(I.user_back()) &&
          cast<Instruction>(I.user_back())->getOpcode() == I.getOpcode()))
       continue;
-    SmallVector<Gather, 4> Ways;
-    Flows.forEachGather(&I, /*MaxSources=*/1, [&](const Gather &G) {
+    SmallVector<BitGather, 4> Ways;
+    Flows.forEachGather(&I, /*MaxSources=*/1, [&](const BitGather &G) {
       if (G.Depth)
         Ways.push_back(G);
     });
