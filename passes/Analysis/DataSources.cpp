@@ -115,6 +115,11 @@ void DataSources::assumePublic(const Value *Bound) {
   });
 }
 
+/// The elements that a vectorised loop takes in this trip.
+static bool isVectorStep(const Value *V) {
+  return match(V, m_Intrinsic<Intrinsic::experimental_get_vector_length>());
+}
+
 /// Whether \p I can be part of counting, as shifts and xors cannot.
 static bool isCounting(const Instruction &I, const Loop &L) {
   if (const auto *Load = dyn_cast<LoadInst>(&I))
@@ -127,7 +132,8 @@ static bool isCounting(const Instruction &I, const Loop &L) {
   return isa<PHINode, CastInst, GetElementPtrInst, ICmpInst, SelectInst,
              FreezeInst, ExtractValueInst, MinMaxIntrinsic, BinaryOpIntrinsic>(
              I) ||
-         isPublicMarker(I) || match(&I, m_Add(m_Value(), m_Value())) ||
+         isPublicMarker(I) || isVectorStep(&I) ||
+         match(&I, m_Add(m_Value(), m_Value())) ||
          match(&I, m_Sub(m_Value(), m_Value()));
 }
 

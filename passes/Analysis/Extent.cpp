@@ -97,6 +97,8 @@ static bool stillHolds(Instruction &Access, Instruction &At,
 /// far.
 bool ExistingTables::isAccessedBeyond(Value *Base, int64_t End) {
   constexpr unsigned MaxUsers = 64;
+  if (!Base->hasUseList())
+    return false;
   unsigned Seen = 0;
   for (User *U : Base->users()) {
     if (++Seen > MaxUsers)

@@ -48,6 +48,9 @@ bool xcrypt::isInterruptHandler(const Function &F) {
 static bool namesRoutine(const GlobalValue &Symbol) {
   if (Symbol.hasLocalLinkage())
     return false;
+  // LLVM's list for RISC-V lacks these.
+  if (is_contained({"sincos", "sincosf", "sincosl"}, Symbol.getName()))
+    return true;
   Triple Target(Symbol.getParent()->getTargetTriple());
   if (RTLIB::RuntimeLibcallsInfo(Target).getSupportedLibcallImpl(
           Symbol.getName()) != RTLIB::Unsupported)

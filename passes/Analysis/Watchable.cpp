@@ -76,12 +76,17 @@ static uint64_t getReach(const Value &Index, const APInt &Scale,
       computeKnownBits(&Index, DL).getMaxValue().getLimitedValue(),
       Scale.getLimitedValue());
   // The last subscript stays within the array that the source declared.
-  if (const MDNode *Row = Load.getMetadata("xcrypt.row");
-      Row && Row->getNumOperands() == 1 &&
-      Scale == DL.getTypeStoreSize(Load.getType()))
-    if (auto *Size = mdconst::dyn_extract<ConstantInt>(Row->getOperand(0)))
-      return std::min(Reach, Size->getLimitedValue() - 1);
-  return Reach;
+  const MDNode *Row = Load.getMetadata("xcrypt.row");
+  if (!Row || Row->getNumOperands() != 2 ||
+      Scale != DL.getTypeStoreSize(Load.getType()))
+    return Reach;
+  auto *Size = mdconst::dyn_extract<ConstantInt>(Row->getOperand(0));
+  // After inlining, the index may be one that the caller added to a pointer.
+  bool IsSubscript =
+      Row->getOperand(1).equalsStr("") ||
+      Row->getOperand(1).equalsStr(Load.getFunction()->getName());
+  return Size && IsSubscript ? std::min(Reach, Size->getLimitedValue() - 1)
+                             : Reach;
 }
 
 bool xcrypt::showsItsBase(const Lookup &L) {

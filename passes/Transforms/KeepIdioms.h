@@ -24,7 +24,7 @@ namespace xcrypt {
 using FunctionTest = std::function<bool(const Function &)>;
 
 /// LoopIdiomRecognize would make a table of a CRC's loop over bits. Two
-/// carry-less products are better, and in constant time a table is a leak.
+/// carry-less products are better.
 void keepRemainderLoops(PassInstrumentationCallbacks &PIC, FunctionTest Where);
 
 /// The SLP vectoriser would make gathers of a round's lookups.

@@ -13,6 +13,7 @@
 // SCALAR: error: {{.*}}xcryptvptlu
 
 typedef unsigned words __attribute__((ext_vector_type(4)));
+typedef unsigned char bytes __attribute__((ext_vector_type(16)));
 
 // CHECK-LABEL: look_up:
 // CHECK: vle32.v [[INDEX:v[0-9]+]]
@@ -32,4 +33,18 @@ void around_a_write(words *p, unsigned long x) {
   words before = __builtin_riscv_cx_vptlu(*p, 4, 4, 0, 0);
   __builtin_riscv_cx_ptlw(x, x, 0, 4, 0);
   *p = before ^ __builtin_riscv_cx_vptlu(*p, 4, 4, 0, 0);
+}
+
+// A shuffle of the entries is one gather, at the width that it has.
+// CHECK-LABEL: turn_entries:
+// CHECK: cx.vptlu
+// CHECK-NOT: {{vslide|e32}}
+// CHECK: vrgather.vv
+// CHECK-NOT: {{vslide|e32}}
+// CHECK: ret
+void turn_entries(bytes *p) {
+  bytes entries = (bytes)__builtin_riscv_cx_vptlu((words)(*p + *p), 4, 4, 0, 0);
+  *p = __builtin_shufflevector(entries, entries, 4, 5, 6, 7, 8, 9, 10, 11, 12,
+                               13, 14, 15, 0, 1, 2, 3) ^
+       *p;
 }

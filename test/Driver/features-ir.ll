@@ -7,6 +7,12 @@
 ; RUN: sed 's/"+m"/"+m,-xcrypt"/' %s | %{cc} - -mcrypto-ext \
 ; RUN:   | FileCheck %s --check-prefix=KEPT
 
+; Constant-time mode applies to any IR, and keeps -Werror for an LTO link.
+; RUN: sed 's/"+m"/"+m,-xcrypt"/' %s \
+; RUN:   | %{cc} - -mcrypto-ext-constant-time -flto -Werror \
+; RUN:   | FileCheck %s --check-prefix=MODE
+; MODE: "crypto-constant-time-level"="error" "target-features"="+c,+crypto-constant-time"
+
 ; CHECK-COUNT-2: "target-features"="+{{[mc]}},+crypto-constant-time,+xcryptptlu,+zbkb"
 ; KEPT: "target-features"="+c"
 

@@ -158,14 +158,15 @@ u32 secret_row(const u32 *all, const u8 *key, const u32 *in, long n, u32 x) {
 // Every lookup in a column shows which it is, unless data may also have moved
 // it by whole rows.
 // RUN: %{cc} -mcrypto-ext -DCOLUMNS -Rpass=xcrypt-on-chip -o /dev/null 2>&1 \
-// RUN:   | grep 'remark:.*cx.ptlus' | uniq | FileCheck %s --check-prefix=COLUMNS
+// RUN:   | grep 'remark:.*cx.ptlus' | uniq \
+// RUN:   | FileCheck %s --check-prefix=COLUMNS --implicit-check-not=cx.ptlus
 #ifdef COLUMNS
 #define OVER_BYTES(entry)                                                      \
   for (long i = 0; i < n; i++)                                                 \
   out[i] ^= (entry)
 void secret_column(u8 *restrict out, const u8 *in, long n, const u8 t[][256],
                    u32 k) {
-  OVER_BYTES(t[in[i]][k]); // COLUMNS: .c:[[#@LINE]]:
+  OVER_BYTES(t[in[i]][k]); // COLUMNS: .c:[[#@LINE]]:{{.*}}
 }
 
 void beyond_the_row(u8 *restrict out, const u8 *in, long n, const u8 *t,
@@ -174,7 +175,22 @@ void beyond_the_row(u8 *restrict out, const u8 *in, long n, const u8 *t,
 }
 
 void byte_column(u8 *restrict out, const u8 *in, long n, const u8 *t, u8 k) {
-  OVER_BYTES((t + k)[256 * (long)in[i]]); // COLUMNS-NEXT: .c:[[#@LINE]]:
+  OVER_BYTES((t + k)[256 * (long)in[i]]); // COLUMNS: .c:[[#@LINE]]:{{.*}}
+}
+
+// The row's size bounds a subscript, which the offset is not.
+static u8 entry(const u8 t[][4], u8 x, u32 column) { return t[x][column]; }
+
+void offset_by_the_caller(u8 *restrict out, const u8 *in, long n, const u8 *t,
+                          long k) {
+  OVER_BYTES(entry((const void *)(t + k), in[i], 0));
+}
+
+void offset_in_place(u8 *restrict out, const u8 *in, long n, const u8 t[][4],
+                     long k) {
+  u32 column = 0;
+  t = (const void *)((const u8 *)t + k);
+  OVER_BYTES(t[in[i]][column]);
 }
 #endif
 

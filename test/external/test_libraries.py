@@ -55,7 +55,8 @@ def mnemonics_in(library, setting):
 def test_cx_instructions_are_selected(library):
     found = mnemonics_in(library, XCRYPT)
     print(f"{sum(n for name, n in found.items() if name.startswith('cx.'))} cx instructions")
-    assert set(found) >= {"cx.ptlux", "cx.rolxw", "cx.sbox", "cx.sboxa.w", "cx.xrolw"}
+    kinds = {name.split(".")[1] for name in found if name.startswith("cx.")}
+    assert kinds >= {"ptlux", "rolxw", "sbox", "sboxa", "xrolw"}
 
 
 @pytest.mark.full

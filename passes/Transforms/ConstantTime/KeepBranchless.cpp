@@ -7,7 +7,8 @@
 //
 // A few of the optimiser's passes make a branch from a select, which may be
 // what it made of a mask. The vectorisers turn lookups into gathers, which can
-// no longer be cured. A function in constant-time mode goes without them.
+// no longer be cured, and a loop may become a table or a call. A function in
+// constant-time mode goes without them.
 //
 // This only spares the user warnings. The check of the machine code does not
 // count on the list being complete.
@@ -43,6 +44,15 @@ void xcrypt::skipLeakingPasses(
     std::function<bool(const Function &)> IsConstantTime) {
   PIC.registerShouldRunOptionalPassCallback(
       [IsConstantTime = std::move(IsConstantTime)](StringRef Pass, Any IR) {
+        // It would make a table of a CRC, or a call of a search for zero, whose
+        // result then counts as public. Its other idioms write memory.
+        if (const auto *L = any_cast<const Loop *>(&IR);
+            L && Pass == "LoopIdiomRecognizePass")
+          return !IsConstantTime(*getFunction(IR)) ||
+                 any_of((*L)->blocks(), [](const BasicBlock *BB) {
+                   return any_of(*BB,
+                                 std::mem_fn(&Instruction::mayWriteToMemory));
+                 });
         bool Branches = is_contained(
             {"JumpThreadingPass", "DFAJumpThreadingPass",
              "SimpleLoopUnswitchPass", "ControlHeightReductionPass"},

@@ -46,12 +46,12 @@ static Value *splitLanes(Instruction &I) {
     return B.CreateExtractElement(Operand, Lane);
   };
 
-  uint64_t Alignment, Stride;
-  if (To && match(&I, m_Intrinsic<Intrinsic::masked_gather>(
-                          m_Value(), m_ConstantInt(Alignment), m_AllOnes())))
+  uint64_t Stride;
+  if (To && match(&I, m_MaskedGather(m_Value(), m_AllOnes(), m_Value())))
     return Build([&](unsigned Lane) {
-      return B.CreateAlignedLoad(To->getElementType(), Extract(Lane),
-                                 MaybeAlign(Alignment));
+      return B.CreateAlignedLoad(
+          To->getElementType(), Extract(Lane),
+          cast<CallInst>(I).getParamAlign(0).valueOrOne());
     });
   if (To && match(&I, m_Intrinsic<Intrinsic::experimental_vp_strided_load>(
                           m_Value(Base), m_ConstantInt(Stride), m_AllOnes(),

@@ -49,7 +49,7 @@ def _build(design: Design, scratch: Path) -> Path:
     flags = ["-O2", "-shared", "-fPIC", "-fvisibility=hidden"]
     compile_model(generated, [SIM / "Model.cpp"], result / _MODEL, flags)
     options = ["--target=riscv32-unknown-elf", "-march=rv32i_zicsr", "-nostdlib"]
-    options.append("-Wl,--oformat=binary,-Ttext=0")
+    options.append("-Wl,--oformat=binary,--image-base=0,-Ttext=0")
     call(
         [built(BIN / "clang"), *options, SIM / "monitor.S", "-o", result / _MONITOR],
         "cannot assemble the monitor",

@@ -5,14 +5,16 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Reads the GEPs that were just emitted, whose types are still the source's.
+// Reads the GEPs as they were emitted, whose types are still the source's.
 //
 //===----------------------------------------------------------------------===//
 
 #include "CGXCryptBounds.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
@@ -25,6 +27,10 @@ static GetElementPtrInst *getSelection(Value *V) {
     return nullptr;
   auto *First = dyn_cast<ConstantInt>(GEP->getOperand(1));
   return First && First->isZero() ? GEP : nullptr;
+}
+
+static Metadata *getNumber(LLVMContext &Ctx, uint64_t N) {
+  return ConstantAsMetadata::get(ConstantInt::get(Type::getInt64Ty(Ctx), N));
 }
 
 /// Whether only what may be padding follows the member that \p GEP selects.
@@ -46,17 +52,6 @@ void clang::CodeGen::recordXCryptBounds(LoadInst &Load) {
     return;
 
   const DataLayout &DL = Load.getDataLayout();
-  auto Number = [&](uint64_t N) {
-    return ConstantAsMetadata::get(
-        ConstantInt::get(Type::getInt64Ty(Load.getContext()), N));
-  };
-  // An array of one element may stand for a flexible one.
-  if (Type *Row = Subscript->getSourceElementType();
-      Row->getArrayNumElements() > 1)
-    Load.setMetadata(
-        "xcrypt.row",
-        MDNode::get(Load.getContext(), Number(DL.getTypeAllocSize(Row))));
-
   // Widen to the outermost dimension that has a variable subscript.
   GetElementPtrInst *Outer = Subscript;
   while (auto *Row = getSelection<ArrayType>(Outer->getPointerOperand())) {
@@ -71,9 +66,55 @@ void clang::CodeGen::recordXCryptBounds(LoadInst &Load) {
   APInt Offset(DL.getIndexTypeSizeInBits(Subscript->getType()), 0);
   Subscript->getPointerOperand()->stripAndAccumulateConstantOffsets(
       DL, Offset, /*AllowNonInbounds=*/true);
+  LLVMContext &Ctx = Load.getContext();
+  uint64_t Size = DL.getTypeAllocSize(Subscript->getSourceElementType());
   Load.setMetadata("xcrypt.bounds",
-                   MDNode::get(Load.getContext(),
-                               {Number(Offset.getSExtValue()),
-                                Number(DL.getTypeAllocSize(
-                                    Subscript->getSourceElementType()))}));
+                   MDNode::get(Ctx, {getNumber(Ctx, Offset.getSExtValue()),
+                                     getNumber(Ctx, Size)}));
+}
+
+static bool holdsOnlyParameters(const Instruction &I) {
+  return isa<AllocaInst>(I) && all_of(I.users(), [](const User *U) {
+           const auto *Store = dyn_cast<StoreInst>(U);
+           return Store ? isa<Argument>(Store->getValueOperand())
+                        : isa<LoadInst>(U);
+         });
+}
+
+void clang::CodeGen::recordXCryptRows(Function &F) {
+  const DataLayout &DL = F.getDataLayout();
+  LLVMContext &Ctx = F.getContext();
+  SmallPtrSet<const Value *, 8> Parameters;
+  for (const Instruction &I : F.getEntryBlock())
+    if (holdsOnlyParameters(I))
+      Parameters.insert(&I);
+
+  for (Instruction &I : instructions(F)) {
+    GetElementPtrInst *Subscript =
+        isa<LoadInst>(I) && I.getType()->isIntegerTy()
+            ? getSelection<ArrayType>(I.getOperand(0))
+            : nullptr;
+    if (!Subscript || Subscript->hasAllConstantIndices())
+      continue;
+    // An array of one element may stand for a flexible one.
+    Type *Row = Subscript->getSourceElementType();
+    if (Row->getArrayNumElements() <= 1)
+      continue;
+
+    // Go back through the subscripts that step over at least a row.
+    uint64_t Size = DL.getTypeAllocSize(Row);
+    Value *Root = Subscript->getPointerOperand();
+    while (auto *Step = dyn_cast<GEPOperator>(Root)) {
+      if (!Step->hasAllConstantIndices() &&
+          DL.getTypeAllocSize(Step->getResultElementType()) < Size)
+        break;
+      Root = Step->getPointerOperand();
+    }
+    bool IsGlobal = isa<GlobalVariable>(Root);
+    if (IsGlobal || Parameters.contains(getLoadStorePointerOperand(Root)))
+      I.setMetadata(
+          "xcrypt.row",
+          MDNode::get(Ctx, {getNumber(Ctx, Size),
+                            MDString::get(Ctx, IsGlobal ? "" : F.getName())}));
+  }
 }

@@ -14,6 +14,7 @@
 #define LLVM_CLANG_LIB_CODEGEN_CGXCRYPTBOUNDS_H
 
 namespace llvm {
+class Function;
 class LoadInst;
 } // namespace llvm
 
@@ -23,10 +24,15 @@ namespace clang::CodeGen {
 /// attaches `!xcrypt.bounds !{i64 offset, i64 size}`: where the array lies, in
 /// bytes, from the pointer to the struct. A trailing member may be allocated
 /// shorter than it is declared, so of that only a whole row counts.
-///
-/// A load whose last subscript is variable, in any array of fixed size, also
-/// gets `!xcrypt.row !{i64 size}`: the bytes of that array.
 void recordXCryptBounds(llvm::LoadInst &Load);
+
+/// Attaches `!xcrypt.row !{i64 size, !"function"}` to each load of \p F whose
+/// last subscript is variable, in an array of that many bytes, and whose
+/// address has no variable part but subscripts. It must therefore lie in a
+/// global, or behind a parameter that never changes. A caller may compute a
+/// parameter, so the latter holds only in the function that is named; for a
+/// global the name is empty.
+void recordXCryptRows(llvm::Function &F);
 
 } // namespace clang::CodeGen
 

@@ -181,7 +181,8 @@ static bool searchesMemory(StringRef Name) {
        "stpcpy",      "stpncpy", "strcasecmp", "strcat",  "strchr",  "strcmp",
        "strcpy",      "strcspn", "strdup",     "strlcat", "strlcpy", "strlen",
        "strncasecmp", "strncat", "strncmp",    "strncpy", "strndup", "strnlen",
-       "strpbrk",     "strrchr", "strspn",     "strstr"},
+       "strpbrk",     "strrchr", "strspn",     "strstr",  "wcschr",  "wcscmp",
+       "wcscpy",      "wcslen",  "wcsncmp",    "wcsnlen", "wmemchr", "wmemcmp"},
       Name);
 }
 

@@ -91,6 +91,14 @@ RISCVTunedSubtarget::RISCVTunedSubtarget(const Triple &TT, StringRef CPU,
   setSchedModel(Model, Uses.data(), Latencies.data());
 }
 
+/// The wide cx cores keep the generic policy, which schedules bottom-up. From
+/// both ends, the start and the end of a block cipher take them longer.
+void RISCVTunedSubtarget::overrideSchedPolicy(MachineSchedPolicy &Policy,
+                                              const SchedRegion &Region) const {
+  if (!getTuneCPU().starts_with("cx-") || !getSchedModel().isOutOfOrder())
+    RISCVSubtarget::overrideSchedPolicy(Policy, Region);
+}
+
 void RISCVTunedSubtarget::copyModel() {
   Units = ArrayRef(Model.ProcResourceTable, Model.NumProcResourceKinds);
   Classes = ArrayRef(Model.SchedClassTable, Model.NumSchedClasses);

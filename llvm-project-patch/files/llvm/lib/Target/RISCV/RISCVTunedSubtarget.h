@@ -30,6 +30,9 @@ public:
                       unsigned RVVVectorBitsMin, unsigned RVVVectorBitsMax,
                       const TargetMachine &TM);
 
+  void overrideSchedPolicy(MachineSchedPolicy &Policy,
+                           const SchedRegion &Region) const override;
+
 private:
   /// What is left out stays as it is.
   struct Change {

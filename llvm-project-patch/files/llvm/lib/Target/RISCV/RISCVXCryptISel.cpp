@@ -14,10 +14,12 @@
 #include "MCTargetDesc/RISCVMCTargetDesc.h"
 #include "MCTargetDesc/RISCVXCryptInfo.h"
 #include "RISCVSubtarget.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsRISCV.h"
 #include "llvm/IR/IntrinsicsXCrypt.h"
 
 using namespace llvm;
@@ -192,8 +194,50 @@ static std::optional<std::string> diagnose(const SDNode *N,
   return std::nullopt;
 }
 
+/// cx.vptlu works under any vtype, so a round around it needs no vsetvli if its
+/// shuffles keep their elements' width. The generic lowering would widen them,
+/// or make two slides of one.
+static SDValue gatherEntries(ShuffleVectorSDNode &Shuffle, SelectionDAG &DAG) {
+  const auto &ST = DAG.getSubtarget<RISCVSubtarget>();
+  const RISCVTargetLowering &TLI = *ST.getTargetLowering();
+  SDValue From = Shuffle.getOperand(0);
+  EVT VT = From.getValueType();
+  // The generic combiner has widened it already, if it could.
+  if (SDNode *User = Shuffle.hasOneUse() ? *Shuffle.user_begin() : nullptr;
+      User && User->getOpcode() == ISD::BITCAST &&
+      User->getValueType(0).getScalarSizeInBits() < VT.getScalarSizeInBits())
+    VT = User->getValueType(0);
+  std::optional<IntrinsicNode> Node = matchIntrinsic(
+      peekThroughExtractSubvectors(peekThroughBitcasts(From)).getNode());
+  if (!Node || Node->Desc->Opcode != RISCV::CX_VPTLU ||
+      !Shuffle.getOperand(1).isUndef() || Shuffle.isSplat() ||
+      !TLI.isTypeLegal(VT) || !VT.isInteger() || VT.getScalarSizeInBits() < 8)
+    return SDValue();
+
+  SDLoc DL(&Shuffle);
+  SmallVector<int, 16> Mask;
+  narrowShuffleMaskElts(VT.getVectorNumElements() / Shuffle.getMask().size(),
+                        Shuffle.getMask(), Mask);
+  SmallVector<SDValue, 16> Picks;
+  for (int Pick : Mask)
+    Picks.push_back(DAG.getConstant(std::max(Pick, 0), DL, VT.getScalarType()));
+  MVT Register = TLI.getContainerForFixedLengthVector(VT.getSimpleVT());
+  SDValue Undef = DAG.getUNDEF(Register);
+  SDValue Gathered = DAG.getNode(
+      ISD::INTRINSIC_WO_CHAIN, DL, Register,
+      {DAG.getTargetConstant(Intrinsic::riscv_vrgather_vv, DL, ST.getXLenVT()),
+       Undef, DAG.getInsertSubvector(DL, Undef, DAG.getBitcast(VT, From), 0),
+       DAG.getInsertSubvector(DL, Undef, DAG.getBuildVector(VT, DL, Picks), 0),
+       DAG.getConstant(Picks.size(), DL, ST.getXLenVT())});
+  return DAG.getBitcast(From.getValueType(),
+                        DAG.getExtractSubvector(DL, VT, Gathered, 0));
+}
+
 SDValue RISCVXCrypt::combineIntrinsic(SDNode *N,
                                       TargetLowering::DAGCombinerInfo &DCI) {
+  if (auto *Shuffle = dyn_cast<ShuffleVectorSDNode>(N))
+    return DCI.isBeforeLegalize() ? gatherEntries(*Shuffle, DCI.DAG)
+                                  : SDValue();
   std::optional<IntrinsicNode> Node = matchIntrinsic(N);
   if (!Node)
     return SDValue();

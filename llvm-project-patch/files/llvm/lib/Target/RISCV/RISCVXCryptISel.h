@@ -48,7 +48,8 @@ bool getMemIntrinsicInfo(TargetLowering::IntrinsicInfo &Info,
                          const CallBase &Call, unsigned IntrinsicID);
 
 /// Diagnoses an intrinsic that cannot be selected, and otherwise drops the work
-/// that goes into bits of its operands that it ignores.
+/// that goes into bits of its operands that it ignores. Also takes shuffles of
+/// one.
 SDValue combineIntrinsic(SDNode *N, TargetLowering::DAGCombinerInfo &DCI);
 
 /// Whether only XCrypt instructions use \p I. If it is a mask, they are likely

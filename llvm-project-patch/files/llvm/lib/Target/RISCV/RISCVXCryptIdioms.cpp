@@ -265,8 +265,7 @@ void llvm::registerRISCVXCryptPasses(PassBuilder &PB,
     });
     keepRemainderLoops(*PIC, [&TM](const Function &F) {
       const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
-      return ST.cryptoConstantTime() ||
-             (isEnabled(F, TM) && (ST.hasStdExtZbkc() || ST.hasStdExtZbc()));
+      return isEnabled(F, TM) && (ST.hasStdExtZbkc() || ST.hasStdExtZbc());
     });
     keepScalarLookups(*PIC, [&TM](const Function &F) {
       const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);

@@ -132,7 +132,12 @@ SDValue RISCVXCrypt::combineBytePack(SDNode *N,
   }
   if (IsWordSigned || Top != ISD::ZEXTLOAD || isOnlyStoredAsWord(N))
     return SDValue(Pack(RISCV::PACKW, Low, High), 0);
-  SDNode *Shifted = DAG.getMachineNode(RISCV::SLLI, DL, VT, SDValue(High, 0),
-                                       DAG.getTargetConstant(16, DL, VT));
-  return SDValue(Pack(RISCV::OR, Low, Shifted), 0);
+  // The patterns make a packw of this if no user reads the upper word.
+  auto AsHalf = [&](SDNode *Pair) {
+    return DAG.getNode(ISD::AssertZext, DL, VT, SDValue(Pair, 0),
+                       DAG.getValueType(MVT::i16));
+  };
+  return DAG.getNode(
+      ISD::OR, DL, VT, AsHalf(Low),
+      DAG.getNode(ISD::SHL, DL, VT, AsHalf(High), DAG.getConstant(16, DL, VT)));
 }
