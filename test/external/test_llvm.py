@@ -15,8 +15,8 @@ GROUPS = {
         "clang/test/Driver/print-supported-extensions-riscv.c",
         *(f"clang/test/Driver/riscv-{name}.c" for name in ("arch", "cpus", "features", "profiles")),
         "clang/test/Driver/riscv-march-mcpu-mtune.c",
-        "clang/test/Misc/target-invalid-cpu-note.c",
-        "clang/test/Preprocessor/riscv-target-features.c",
+        "clang/test/Misc/target-invalid-cpu-note/riscv.c",
+        "clang/test/Preprocessor/riscv-target-features*.c",
     ],
     "codegen": ["llvm/test/CodeGen/RISCV"],
 }

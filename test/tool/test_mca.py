@@ -1,5 +1,6 @@
 import itertools
 import json
+import math
 import re
 from pathlib import Path
 
@@ -67,7 +68,9 @@ def test_agrees_with_time_on_straight_loops(tmp_path, core, xlen):
         for side, program in zip([comparison.baseline, comparison.extended], programs, strict=True):
             passes = ITERATIONS * element_size / side.region.scope.strides[-1]
             traced = traced_cycles(program, function, core)
-            assert side.throughput.cycles * passes == pytest.approx(traced, rel=0.05), function
+            # A short loop may settle at either rate, by the phase in which it starts.
+            rates = side.throughput.cycles, math.ceil(side.throughput.cycles)
+            assert traced / passes in [pytest.approx(rate, rel=0.05) for rate in rates], function
 
 
 @pytest.fixture(scope="module")

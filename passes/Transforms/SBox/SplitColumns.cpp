@@ -27,6 +27,7 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
 
 using namespace llvm;
 using namespace llvm::xcrypt;
@@ -96,8 +97,12 @@ static bool splitTable(GlobalVariable &GV, ArrayRef<Lookup> Lookups,
   for (const Lookup &L : Lookups)
     Changed.insert(L.Load->getFunction());
   Changes.apply();
-  for (Function *F : Changed)
+  for (Function *F : Changed) {
     FAM.invalidate(*F, PreservedAnalyses::allInSet<CFGAnalyses>());
+    // With two GEPs for each lookup, the loads of one index word often lie
+    // further apart than GVN looks.
+    FAM.invalidate(*F, EarlyCSEPass(/*UseMemorySSA=*/true).run(*F, FAM));
+  }
   GV.removeDeadConstantUsers();
   if (GV.use_empty())
     GV.eraseFromParent();
