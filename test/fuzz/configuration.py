@@ -103,7 +103,10 @@ def mixed_flags_for(number: int) -> list[str]:
 
 def hosted_flags_for(number: int) -> list[str]:
     """The same on RV64 only, which has a C++ library."""
-    return _mixed_flags(number, replace(_target(number), xlen=64))
+    flags = _mixed_flags(number, replace(_target(number), xlen=64))
+    # A file may have V without XCrypt, and GCC 12 cannot unwind such frames by sp alone.
+    has_v = any(flag.startswith("-march=") and "v" in flag.split("_") for flag in flags)
+    return [*flags, *["-fno-omit-frame-pointer"] * has_v]
 
 
 def secret_flags_for(number: int) -> list[str]:

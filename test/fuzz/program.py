@@ -24,6 +24,8 @@ _TIME_LIMIT = 300
 # A pass that never ends may otherwise take all of the machine's memory.
 _MEMORY_LIMIT = ("prlimit", f"--data={4 << 30}")
 _NOISE = re.compile(r"\s|$|#\d|bb\.|; |.*warning: ")
+# Stock LLVM calls outlined code with an instruction that it wrongly marks as a barrier.
+_OUTLINER_FAULT = "fall-through but ends with a barrier"
 
 # The functions at fault, and what is wrong with them.
 Difference = tuple[tuple[str, ...], str]
@@ -116,6 +118,8 @@ class Program(ABC):
             *_backend_option("-xcrypt-widen-tables"),
         ]
         _, problem = _execute([*command, *_backend_option("-verify-machineinstrs")])
+        if _OUTLINER_FAULT in problem and "-Oz" in arguments:
+            _, problem = _execute(command)
         if problem:
             raise BuildError(f"the compiler {problem}")
         return output

@@ -251,6 +251,8 @@ def library(w: SecretWriter) -> None:
         f"w0 += memchr(In, 0, {length}) != 0;",
         "w0 += strnlen((const char *)In, 30);",
         "char text[9] = {0}; memcpy(text, In, 8); w0 += strlen(text);",
+        "char text[9] = {0}; memcpy(text, In, 8); size_t n = 0; while (text[n]) n++; w0 += n;",
+        "u32 wide[5] = {0}; memcpy(wide, In, 16); size_t n = 0; while (wide[n]) n++; w0 += n;",
         "char text[9] = {0}; memcpy(text, In, 8); strcpy((char *)Out, text);",
         'w0 += strncmp((const char *)In, "\\xff\\xff", 2) == 0;',
         'w0 += memchr("abc\\xff", $ & 255, 4) != 0;',

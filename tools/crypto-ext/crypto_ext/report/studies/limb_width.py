@@ -53,8 +53,7 @@ def study(lab: Lab) -> list[Block]:
             _by_label({"From the counts": predicted, "Measured": measured, "Error": errors}),
             SPEEDUP,
             units={"Error": _ERROR},
-            note="The counts miss what else the width changes. On the curve, the compiler unrolls "
-            "the inner loop over three limbs, but not that over six.",
+            note="The counts miss what else the width changes, such as which loops are unrolled.",
         ),
         _superscalar(lab),
     ]

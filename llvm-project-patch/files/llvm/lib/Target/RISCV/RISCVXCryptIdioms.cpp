@@ -383,10 +383,20 @@ public:
         MPM.addPass(PreserveTablesPass());
       });
     }
-    for (Function &F : M)
-      if (!F.isDeclaration() &&
-          RISCVXCrypt::hasInstructions(*TM.getSubtargetImpl(F)))
+    for (Function &F : M) {
+      if (F.isDeclaration())
+        continue;
+      const RISCVSubtarget &ST = *TM.getSubtargetImpl(F);
+      if (RISCVXCrypt::hasInstructions(ST))
         Changed |= RISCVXCrypt::pinLookupsNearAssembly(F);
+      // If a vector is spilt, only vlenb leads from sp to the caller's frame,
+      // and the unwinder of GCC 12 aborts on that.
+      if (ST.hasVendorXCryptVPTLU() && !F.doesNotThrow() &&
+          F.getFnAttribute("frame-pointer").getValueAsString() != "all") {
+        F.addFnAttr("frame-pointer", "non-leaf");
+        Changed = true;
+      }
+    }
     return Changed;
   }
 };
